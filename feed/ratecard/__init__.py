@@ -1,0 +1,1 @@
+"""Ratecard: dated, sourced prices for LLM APIs."""

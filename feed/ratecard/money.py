@@ -1,0 +1,27 @@
+"""Exact amounts: scaling a source's number to a rate, and printing one."""
+
+from decimal import Context, Decimal
+from functools import lru_cache
+
+# No price list has twelve significant digits; what lies beyond them is binary-float noise.
+_RATE_CONTEXT = Context(prec=12)
+
+ONE = Decimal(1)
+THOUSAND = Decimal(1000)
+MILLION = Decimal(1_000_000)
+THOUSANDTH = Decimal("0.001")
+
+
+@lru_cache(maxsize=1 << 16)
+def scaled(amount: Decimal, factor: Decimal = ONE) -> Decimal:
+    """Return `amount * factor` without float noise, whatever the caller's decimal context."""
+    return _RATE_CONTEXT.multiply(amount, factor)
+
+
+@lru_cache(maxsize=1 << 16)
+def plain(amount: Decimal) -> str:
+    """Spell an amount in full: no exponent, no trailing zeros, no rounding."""
+    if not amount:
+        return "0"
+    digits = format(amount, "f")
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits

@@ -1,0 +1,1 @@
+"""The static site that is published beside the feed."""

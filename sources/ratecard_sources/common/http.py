@@ -1,0 +1,107 @@
+"""The shared HTTP client: retries that honour Retry-After, within a deadline and a size limit."""
+
+from collections.abc import Callable
+from email.utils import mktime_tz, parsedate_tz
+from time import monotonic, time
+
+import httpx
+import tenacity
+
+from ratecard.observation import SourceError
+
+ATTEMPTS = 3
+_backoff = tenacity.wait_exponential_jitter(initial=0.5, jitter=0.25)
+
+
+class Transient(SourceError):
+    """A failure that another try may cure, after `wait` seconds if the server named them."""
+
+    def __init__(self, cause: str, wait: float | None = None) -> None:
+        super().__init__(cause)
+        self.wait = wait
+
+
+class Http:
+    """One source's access to the network. The size limit covers all of its documents together."""
+
+    def __init__(
+        self,
+        client: httpx.AsyncClient,
+        *,
+        seconds: float,
+        max_bytes: int,
+        on_progress: Callable[[int], None] = lambda received: None,
+    ) -> None:
+        self._client = client
+        self._deadline = monotonic() + seconds
+        self._max_bytes = max_bytes
+        self._on_progress = on_progress
+        self._received = 0
+
+    async def get(self, url: str, check: Callable[[bytes], None] = lambda body: None) -> bytes:
+        """Fetch a body. `check` may raise Transient for a failure that came with status 200."""
+        retrying = tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception_type(Transient),
+            wait=_pause,
+            stop=tenacity.stop_after_attempt(ATTEMPTS)
+            | tenacity.stop_before_delay(self._deadline - monotonic()),
+            reraise=True,
+        )
+        body: bytes = await retrying(self._get_once, url, check)
+        self._received += len(body)
+        return body
+
+    async def _get_once(self, url: str, check: Callable[[bytes], None]) -> bytes:
+        try:
+            async with self._client.stream("GET", url) as response:
+                _check_status(response)
+                body = await self._read(response)
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            raise Transient(f"unreachable: {str(error) or 'no answer'}") from error
+        except (httpx.UnsupportedProtocol, httpx.InvalidURL) as error:
+            raise SourceError(f"bad URL: {error}") from error
+        except httpx.TransportError as error:
+            raise Transient(f"cut short: {str(error) or 'timed out'}") from error
+        except httpx.HTTPError as error:
+            raise SourceError(f"unreadable response: {error}") from error
+        check(body)
+        return body
+
+    async def _read(self, response: httpx.Response) -> bytes:
+        self._check_size(int(response.headers.get("content-length", 0)))
+        body = bytearray()
+        async for chunk in response.aiter_bytes():
+            body += chunk
+            self._check_size(len(body))
+            self._on_progress(self._received + len(body))
+        return bytes(body)
+
+    def _check_size(self, size: int) -> None:
+        if self._received + size > self._max_bytes:
+            raise SourceError(f"body over the size limit of {self._max_bytes:,} bytes")
+
+
+def _check_status(response: httpx.Response) -> None:
+    cause = f"HTTP {response.status_code} {response.reason_phrase}".strip()
+    if response.status_code == httpx.codes.TOO_MANY_REQUESTS or response.is_server_error:
+        raise Transient(cause, _retry_after(response.headers))
+    if not response.is_success:
+        raise SourceError(cause)
+
+
+def _retry_after(headers: httpx.Headers) -> float | None:
+    # Azure sends the wait as `x-ms-ratelimit-retailPrices-retry-after`.
+    for name, value in headers.items():
+        if name.endswith("retry-after"):
+            if value.isdecimal():
+                return float(value)
+            if moment := parsedate_tz(value):
+                return max(0.0, mktime_tz(moment) - time())
+    return None
+
+
+def _pause(state: tenacity.RetryCallState) -> float:
+    failure = state.outcome.exception() if state.outcome else None
+    if isinstance(failure, Transient) and failure.wait is not None:
+        return failure.wait
+    return _backoff(state)

@@ -1,0 +1,52 @@
+"""The contract between a source and the rest of Ratecard."""
+
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ratecard.observation import Finding, SourceError, SourceInfo
+from ratecard.price import Day
+
+if TYPE_CHECKING:
+    from ratecard_sources.common.http import Http
+
+Documents = Mapping[str, bytes]  # by file name
+
+
+@dataclass(frozen=True)
+class Capture:
+    """A source's raw answer, and the UTC day on which it was taken."""
+
+    day: Day
+    documents: Documents
+
+    @property
+    def body(self) -> bytes:
+        """The only document of a source that serves one."""
+        if len(self.documents) != 1:
+            raise SourceError(f"expected one document, found {len(self.documents)}")
+        return next(iter(self.documents.values()))
+
+
+@dataclass(frozen=True)
+class Request:
+    url: str  # the source's own, or a mirror's
+    region: str  # empty for a source that has no regions
+
+
+async def fetch_json(http: "Http", request: Request) -> Documents:
+    return {"index.json": await http.get(request.url)}
+
+
+async def fetch_markdown(http: "Http", request: Request) -> Documents:
+    return {"index.md": await http.get(request.url)}
+
+
+@dataclass(frozen=True)
+class Source:
+    """`parse` is pure: no network, clock or disk. It raises SourceError for a whole bad capture."""
+
+    info: SourceInfo
+    parse: Callable[[Capture], Iterable[Finding]]
+    fetch: Callable[["Http", Request], Awaitable[Documents]] = fetch_json
+    region: str = ""  # the default of a source that is read for one region

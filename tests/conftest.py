@@ -1,0 +1,37 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from typer.testing import CliRunner
+
+from ratecard.cli import make_app
+from support.server import running_server
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def server():
+    with running_server() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real captures and samples, which is not part of the repository."""
+    folder = Path(__file__).parents[2] / "shared"
+    if not (folder / "captures").is_dir():
+        pytest.skip("needs the real captures in ../shared")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Run `ratecard ARGS…` in this process."""
+    app = make_app()
+
+    def run(*args, stdin=None):
+        return CliRunner().invoke(app, list(map(str, args)), input=stdin, catch_exceptions=False)
+
+    return run
