@@ -1,11 +1,11 @@
 """The `ratecard` command."""
 
 from importlib import import_module
+from pkgutil import iter_modules
 
 import typer
 
-# Each module has an `app` with its commands; this is their order in `--help`.
-_MODULES: tuple[str, ...] = ()
+from ratecard.cli import commands
 
 
 def make_app() -> typer.Typer:
@@ -15,8 +15,8 @@ def make_app() -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
     )
-    for name in _MODULES:
-        app.add_typer(import_module(f"{__name__}.{name}").app)
+    for module in iter_modules(commands.__path__):
+        app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
     return app
 
 
