@@ -1,0 +1,121 @@
+"""The Gemini API's price page: a section for each model, with a table for each tier."""
+
+import re
+from typing import NamedTuple
+
+from ratecard.observation import Finding, SourceInfo
+from ratecard_sources.common.markdown import (
+    Heading,
+    Table,
+    blocks,
+    check_width,
+    page_text,
+    text_of,
+)
+from ratecard_sources.common.source import Capture, Source, fetch_markdown
+from ratecard_sources.common.testimony import (
+    FINE_TUNING,
+    NO_LIST_PRICE,
+    NOT_PER_TOKEN,
+    TOOL_PRICE,
+    Testimony,
+)
+from ratecard_sources.gemini_docs.cells import MODALITIES, STORAGE, read_cell
+from ratecard_sources.gemini_docs.markdoc import as_markdown
+
+_TIERS = {"": "", "standard": "", "batch": "batch", "flex": "flex", "priority": "priority"}
+_RATES = {
+    "input price": "input",
+    "output price": "output",
+    "context caching price": "cache_read",
+    "context caching (storage)": STORAGE,
+}
+_OTHER_ROWS = {"grounding": TOOL_PRICE, "tuning": FINE_TUNING, "image generation": NOT_PER_TOKEN}
+_LEADING_MODALITY = re.compile(r"^(text|image|audio|video) (?=input|output)")
+_PER_TOKEN = "paid tier, per 1m tokens in usd"
+_ID = r"`([a-z][a-z0-9.-]*)`"
+_ID_LINE = re.compile(rf"[*_]\[?{_ID}")
+_PRICED_IN_PROSE = re.compile(rf"{_ID}: ")
+
+
+class _Section(NamedTuple):
+    title: str = ""
+    ids: tuple[str, ...] = ()
+    tab: str = ""
+
+    def key(self, label: str = "") -> str:
+        place = ", ".join(filter(None, (self.title, self.tab))) or "a table with no heading"
+        return f"{place}: {label}" if label else place
+
+
+def parse(capture: Capture) -> list[Finding]:
+    testimony = Testimony("google")
+    section = _Section()
+    for block in blocks(as_markdown(page_text(capture.body))):
+        if isinstance(block, Table):
+            _read_table(testimony, section, block)
+        elif isinstance(block, Heading):
+            text = text_of(block.markup)
+            section = _Section(text) if block.level <= 2 else section._replace(tab=text)
+        elif _ID_LINE.match(block.markup):
+            section = section._replace(ids=tuple(re.findall(_ID, block.markup)))
+        elif prose := _PRICED_IN_PROSE.match(block.markup):
+            testimony.remark(section.key(prose[1]), "a price in a sentence is not read")
+    return testimony.findings(capture.day)
+
+
+def _read_table(testimony: Testimony, section: _Section, table: Table) -> None:
+    header = [text_of(cell).lower().rstrip("*") for cell in table.header]
+    if reason := _out_of_scope(section, header, table):
+        testimony.skip(section.key(), reason)
+    elif section.tab.lower() not in _TIERS:
+        testimony.remark(section.key(), f"unknown tier {section.tab!r}")
+    else:
+        for name in section.ids or ("",):
+            with testimony.reading(section.key(), name):
+                if not name:
+                    raise ValueError("no model id above the table")
+                if _PER_TOKEN not in header:
+                    raise ValueError(f"no {_PER_TOKEN!r} column")
+                for row in table.rows:
+                    with testimony.reading(section.key(text_of(row[0])), name):
+                        check_width(row, header)
+                        paid = row[header.index(_PER_TOKEN)]
+                        _read_row(testimony, section, name, text_of(row[0]), paid)
+
+
+def _out_of_scope(section: _Section, header: list[str], table: Table) -> str:
+    if section.title.lower() in ("pricing for tools", "pricing for agents"):
+        return TOOL_PRICE
+    if section.tab.lower() == "contributor" or not any("$" in "".join(r) for r in table.rows):
+        return NO_LIST_PRICE
+    by_piece = any(re.match(r"paid tier, per (?!.*token)", column) for column in header)
+    return NOT_PER_TOKEN if by_piece else ""
+
+
+def _read_row(testimony: Testimony, section: _Section, name: str, label: str, paid: str) -> None:
+    words = label.lower().replace("(including thinking tokens)", "")
+    modalities = " ".join(_LEADING_MODALITY.findall(words) + MODALITIES.findall(words))
+    rate = _RATES.get(_LEADING_MODALITY.sub("", MODALITIES.sub("", words)).strip(" *"))
+    if rate and paid not in ("Not available", "Free of charge"):
+        stated = read_cell(text_of(paid), rate, modalities, _TIERS[section.tab.lower()])
+        testimony.add(name, section.key(name), stated)
+        if not stated:
+            testimony.skip(section.key(label), NOT_PER_TOKEN)
+    elif "$" in paid:
+        reasons = [reason for start, reason in _OTHER_ROWS.items() if words.startswith(start)]
+        if not reasons:
+            raise ValueError(f"unknown row {label!r}")
+        testimony.skip(section.key(label), reasons[0])
+
+
+SOURCE = Source(
+    SourceInfo(
+        "gemini-docs",
+        "witness",
+        "https://aistudio.google.com/docs/pricing.md",
+        "vendor's page; compared, not republished",
+    ),
+    parse,
+    fetch_markdown,
+)

@@ -1,0 +1,75 @@
+"""One Paid Tier cell, which may hold prices by prompt size, modality, date and unit."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from ratecard.price import TOKEN_RATES, When
+from ratecard_sources.common.testimony import Statement
+from ratecard_sources.common.wording import DOLLARS, TOKENS, dollars, take_span, token_count
+
+STORAGE = "cache_storage_per_mtok_hour"
+
+_IMAGE = r"(?:[\d.]+k(?:/[\d.]+k)? )?(?:resolution )?image"
+_PIECE = rf"{DOLLARS}(?: per | ?/ ?)(?:{_IMAGE}|\d+s audio|second|min(?:ute)?|frame)\b\**"
+# In `$3.00 or $0.005/min (audio)`, what follows the second amount belongs to both.
+_ALTERNATIVE = re.compile(rf" or {_PIECE}| \({_PIECE}\)")
+_PER_PIECE = re.compile(
+    rf"(?:equivalent to |and )?{_PIECE}(?: \([a-z /]+\))?(?: (?:through|starting) \w+ \d+, \d+)*"
+)
+_ASIDES = re.compile(
+    r"same as standard(?= \$)|implicit caching only \(explicit caching is not supported\)"
+)
+_CLAUSE = re.compile(rf"{DOLLARS}([^$]*)")
+_UNIT = re.compile(r"^ ?(?:/|per) (?:1,000,000|1m) tokens( per hour(?: \(storage price\))?)?")
+_PROMPT_SIZE = re.compile(rf"prompts (<=|>) {TOKENS}(?: tokens?)?")
+_MODALITY = r"(?:text|thinking|images?|video|audio)"
+MODALITIES = re.compile(rf"\(({_MODALITY}(?:(?: ?/ ?|, | and |, and ){_MODALITY})*)\)")
+_PUNCTUATION = " ,.;*"
+# `$0.0006 (image)` is the price of one image, though the header says per million tokens.
+_LEAST_IMAGE_TOKEN_RATE = Decimal("0.01")
+
+
+def read_cell(cell: str, rate: str, modalities: str, tier: str) -> list[Statement]:
+    """Give the token prices. One unknown word refuses the cell: it may qualify any of them."""
+    text = _PER_PIECE.sub("", _ALTERNATIVE.sub("", _ASIDES.sub("", cell.lower())))
+    try:
+        if _CLAUSE.sub("", text).strip(_PUNCTUATION):
+            raise ValueError("words before the first amount")
+        return [
+            statement
+            for amount, terms in _CLAUSE.findall(text)
+            for statement in _read_clause(dollars(amount), terms, rate, modalities, tier)
+        ]
+    except ValueError as error:
+        raise ValueError(f"unreadable price {cell!r}") from error
+
+
+def _read_clause(
+    amount: Decimal, terms: str, rate: str, modalities: str, tier: str
+) -> Iterator[Statement]:
+    span, terms = take_span(terms)
+    unit, terms = _take(_UNIT, terms)
+    size, terms = _take(_PROMPT_SIZE, terms)
+    named, terms = _take(MODALITIES, terms)
+    per_hour = bool(unit and unit[1])
+    if terms.strip(_PUNCTUATION) or (per_hour and rate not in ("cache_read", STORAGE)):
+        raise ValueError(f"unknown terms {terms!r}")
+    when = When(tier=tier, above_tokens=token_count(size[2]) if size and size[1] == ">" else 0)
+    for name in _rate_names(STORAGE if per_hour else rate, named[1] if named else modalities):
+        if not (name.endswith("_image") and amount < _LEAST_IMAGE_TOKEN_RATE):
+            yield Statement(when, name, amount, span)
+
+
+def _take(pattern: re.Pattern[str], terms: str) -> tuple[re.Match[str] | None, str]:
+    return pattern.search(terms), pattern.sub("", terms, count=1)
+
+
+def _rate_names(rate: str, modalities: str) -> list[str]:
+    """A price that covers text is the plain rate, whatever else it covers."""
+    if not modalities or "text" in modalities:
+        return [rate]
+    names = [f"{rate}_{each}" for each in ("audio", "image", "video") if each in modalities]
+    if known := [name for name in names if name in TOKEN_RATES]:
+        return known
+    raise ValueError(f"no rate for {rate} of {modalities}")

@@ -1,0 +1,137 @@
+"""One of OpenAI's tables, read by its headers."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+
+from ratecard.price import TOKEN_RATES, When
+from ratecard_sources.common.markdown import Table, check_width, text_of
+from ratecard_sources.common.testimony import (
+    FINE_TUNING,
+    NO_LIST_PRICE,
+    NOT_PER_TOKEN,
+    TOOL_PRICE,
+    Statement,
+    Testimony,
+)
+from ratecard_sources.common.wording import DOLLARS, TOKENS, Span, dollars, token_count
+from ratecard_sources.openai_docs.sections import Section
+
+_RATES = {
+    "input": "input",
+    "output": "output",
+    "output / cost": "output",
+    "cached input": "cache_read",
+    "cache writes": "cache_write",
+    "30m write": "cache_write",
+    "12h write": "cache_write_12h",
+}
+_DESCRIPTIVE = ("model", "category", "modality", "use case", "estimated cost")
+_SUFFIXES = {"text": "", "audio": "_audio", "image": "_image", "video": "_video"}
+_CONTEXT = re.compile(r"^(?:short|long) context ")
+_NAME = re.compile(
+    rf"([a-z][a-z0-9.-]*)(?: \((?:<{TOKENS} context length|(short|long) context|legacy)\))?"
+)
+_THRESHOLD = re.compile(rf"Long context: \\?> ?{TOKENS} input tokens|\(\\?<{TOKENS} context length")
+_PRICE = re.compile(rf"{DOLLARS}(?: / 1M tokens)?")
+_OTHER_UNIT = re.compile(rf"{DOLLARS} / (?:minute|second|hour|image|1M characters)")
+_NO_PRICE = ("", "-", "Free")
+
+
+def page_threshold(page: str) -> int:
+    """Give the size at which long context starts, or 0 unless the page names exactly one."""
+    sizes = {token_count(sentence or suffix) for sentence, suffix in _THRESHOLD.findall(page)}
+    return sizes.pop() if len(sizes) == 1 else 0
+
+
+def read_table(testimony: Testimony, section: Section, table: Table, threshold: int) -> None:
+    header, rows = _header_and_rows(table)
+    if reason := _out_of_scope(section, header):
+        for row in rows:
+            testimony.skip(section.key(row[0]), reason)
+        return
+    try:
+        when, span = section.terms()
+    except ValueError as error:
+        testimony.remark(section.key(""), str(error))
+        return
+    for column in header:
+        if column not in _DESCRIPTIVE and not _rate_of(column):
+            testimony.remark(section.key(""), f"unknown column {column!r}")
+    for row in _unmerged(rows, header):
+        cells = dict(zip(header, row, strict=False))
+        label = cells.get("model", row[0])
+        name = label.partition(" ")[0]
+        with testimony.reading(section.key(name), name):
+            check_width(row, header)
+            _read_row(testimony, section.key(name), cells, when, span, threshold)
+
+
+def _header_and_rows(table: Table) -> tuple[list[str], list[list[str]]]:
+    header = [text_of(cell).lower() for cell in table.header]
+    rows = [[text_of(cell) for cell in row] for row in table.rows]
+    if rows and rows[0][0] == "Model":  # `Short context` and `Long context` span a second header
+        groups: Iterator[str] = accumulate(header, lambda left, group: group or left)
+        header = [f"{a} {b.lower()}".strip() for a, b in zip(groups, rows.pop(0), strict=False)]
+    return header, rows
+
+
+def _out_of_scope(section: Section, header: list[str]) -> str:
+    if "training" in header or section.title.replace("-", "") == "Finetuning":
+        return FINE_TUNING
+    if "tool" in header:
+        return TOOL_PRICE
+    return "" if section.per_token and any(map(_rate_of, header)) else NOT_PER_TOKEN
+
+
+def _rate_of(column: str) -> str:
+    return _RATES.get(_CONTEXT.sub("", column), "")
+
+
+def _unmerged(rows: list[list[str]], header: list[str]) -> Iterator[list[str]]:
+    """Give back the first cell to a row that shares it with the row above."""
+    first = ""
+    for row in rows:
+        if len(row) == len(header) - 1 and (
+            (header[:2] == ["model", "modality"] and row[0].lower() in _SUFFIXES)
+            or (header[:2] == ["category", "model"] and _NAME.fullmatch(row[0]))
+        ):
+            row = [first, *row]
+        first = row[0]
+        yield row
+
+
+def _read_row(
+    testimony: Testimony, key: str, cells: dict[str, str], when: When, span: Span, threshold: int
+) -> None:
+    priced = {col: cell for col, cell in cells.items() if _rate_of(col) and cell not in _NO_PRICE}
+    if not priced:
+        by_piece = any(map(_OTHER_UNIT.fullmatch, cells.values()))
+        testimony.skip(key, NOT_PER_TOKEN if by_piece else NO_LIST_PRICE)
+        return
+    model = _NAME.fullmatch(cells.get("model", ""))
+    if not model:
+        raise ValueError(f"unreadable model name {cells.get('model', '')!r}")
+    name, own_threshold, context = model.groups()
+    threshold = token_count(own_threshold) if own_threshold else threshold
+    for column, cell in priced.items():
+        is_long = context == "long" or column.startswith("long")
+        if _OTHER_UNIT.fullmatch(cell):
+            testimony.skip(key, NOT_PER_TOKEN)
+        elif is_long and not threshold:
+            testimony.remark("Long context", "the page does not say where long context starts")
+        else:
+            with testimony.reading(key, name):
+                price = _PRICE.fullmatch(cell)
+                if not price:
+                    raise ValueError(f"unreadable price {cell!r} under {column!r}")
+                rate = _with_modality(_rate_of(column), cells.get("modality", "text"))
+                sized = when._replace(above_tokens=threshold if is_long else 0)
+                testimony.add(name, key, [Statement(sized, rate, dollars(price[1]), span)])
+
+
+def _with_modality(rate: str, modality: str) -> str:
+    suffix = _SUFFIXES.get(modality.lower())
+    if suffix is None or rate + suffix not in TOKEN_RATES:
+        raise ValueError(f"no rate for {rate} of modality {modality!r}")
+    return rate + suffix

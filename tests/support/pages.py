@@ -1,0 +1,35 @@
+"""Running a price page's adapter on a few lines of markdown."""
+
+from ratecard.money import plain
+from ratecard.observation import Observation
+from ratecard_sources.common.source import Capture
+
+
+class Reading:
+    def __init__(self, source, page, day="2026-11-10"):
+        body = page if isinstance(page, bytes) else page.encode()
+        self.findings = list(source.parse(Capture(day, {"index.md": body})))
+        self.models = {each.name: each for each in self.findings if isinstance(each, Observation)}
+
+    def price(self, name):
+        return spelled(self.models[name].price)
+
+    def scheduled(self, name):
+        return {start: spelled(price) for start, price in self.models[name].scheduled}
+
+    def reasons(self, kind):
+        return [each.reason for each in self.findings if isinstance(each, kind)]
+
+
+def spelled(price):
+    """Give a price as `{"base": "input=3 output=15"}`, with its rates in name order."""
+    return {
+        str(when): " ".join(f"{rate}={plain(rates[rate])}" for rate in sorted(rates))
+        for when, rates in price.items()
+    }
+
+
+def table(*rows):
+    """Write a pipe table from rows such as `"Model | Input"`."""
+    ruler = " | ".join("---" for _ in rows[0].split("|"))
+    return "\n" + "".join(f"| {row} |\n" for row in (rows[0], ruler, *rows[1:])) + "\n"
