@@ -131,7 +131,7 @@ SOURCE = Source(
         "anthropic-docs",
         "witness",
         "https://platform.claude.com/docs/en/about-claude/pricing.md",
-        "vendor's page; compared, not republished",
+        "none stated",
     ),
     parse,
     fetch_markdown,

@@ -114,7 +114,7 @@ SOURCE = Source(
         "gemini-docs",
         "witness",
         "https://aistudio.google.com/docs/pricing.md",
-        "vendor's page; compared, not republished",
+        "none stated",
     ),
     parse,
     fetch_markdown,

@@ -23,7 +23,7 @@ SOURCE = Source(
         "openai-docs",
         "witness",
         "https://developers.openai.com/api/docs/pricing.md",
-        "vendor's page; compared, not republished",
+        "none stated",
     ),
     parse,
     fetch_markdown,
