@@ -11,7 +11,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from ratecard.money import ONE, scaled
 from ratecard.observation import Finding, ModelKind, Problem, SourceError
-from ratecard.price import Price, Rates, When
+from ratecard.price import BASE, Price, Rates, When
 
 T = TypeVar("T")
 # Finite, and bounded so that scaling cannot overflow. The gates judge sign and size.
@@ -79,7 +79,22 @@ def put(price: Price, when: When, rates: Rates) -> None:
 def threshold(tokens: int) -> int:
     """Spell a long-context boundary one way: 199999, 200000 and 200001 are all 200000."""
     nearest = round(tokens, -3)
-    return nearest if abs(tokens - nearest) == 1 else tokens
+    return nearest if nearest and abs(tokens - nearest) == 1 else tokens
+
+
+def out_of_scope(price: Price, kind: ModelKind) -> str | None:
+    """Say why a row is no token price, if it is none.
+
+    Sources put per-second and per-character prices of speech models in their token fields.
+    Those that really bill tokens charge more for output than for input.
+    """
+    rates = price.get(BASE, {})
+    if "input" not in rates and (kind != "chat" or "output" not in rates):
+        return "no price per token"
+    output = rates.get("output") or rates.get("output_audio", Decimal(0))
+    if kind == "audio" and 0 <= output <= rates["input"]:
+        return "billed by the second or character"
+    return None
 
 
 def says_free(name: str) -> bool:
@@ -90,6 +105,7 @@ _KIND_WORDS: dict[ModelKind, re.Pattern[str]] = {
     "rerank": re.compile("rerank"),
     "embedding": re.compile(r"embed|voyage-|minilm|mpnet|(?<![a-z])(bge|gte|e5)(?![a-z0-9])"),
     "image": re.compile("image"),
+    "audio": re.compile(r"whisper|transcrib|speech|(?<![a-z])(tts|stt|asr)(?![a-z])"),
     "other": re.compile("decision|decider|moderation"),
 }
 

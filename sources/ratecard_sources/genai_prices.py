@@ -1,0 +1,244 @@
+"""pydantic's genai-prices (v2): USD per million tokens; the one aggregator with start dates."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, time
+from typing import Any
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from ratecard.identity import identify, lab_of, seller_name
+from ratecard.money import ONE, THOUSANDTH, scaled
+from ratecard.observation import (
+    AsOf,
+    Dated,
+    Finding,
+    Observation,
+    Problem,
+    Remark,
+    Skipped,
+    SourceInfo,
+)
+from ratecard.price import BASE, Day, Price, When
+from ratecard_sources.common import week
+from ratecard_sources.common.reading import (
+    Amount,
+    describe,
+    kind_by_name,
+    one_row,
+    out_of_scope,
+    put,
+    read_json,
+    says_free,
+    text_field,
+    threshold,
+)
+from ratecard_sources.common.source import Capture, Source
+
+_RATES = {
+    "input_mtok": "input",
+    "output_mtok": "output",
+    "cache_read_mtok": "cache_read",
+    "cache_write_mtok": "cache_write",
+    "cache_write_1h_mtok": "cache_write_1h",
+    "cache_write_12h_mtok": "cache_write_12h",
+    "output_reasoning_mtok": "reasoning",
+    "output_citation_mtok": "citation",
+    "input_audio_mtok": "input_audio",
+    "output_audio_mtok": "output_audio",
+    "cache_audio_read_mtok": "cache_read_audio",
+    "input_image_mtok": "input_image",
+    "output_image_mtok": "output_image",
+    "cache_image_read_mtok": "cache_read_image",
+    "input_video_mtok": "input_video",
+    "output_video_mtok": "output_video",
+    "web_searches_kcount": "web_search_per_call",
+    "storage_searches_kcount": "file_search_per_call",
+    "requests_kcount": "request_per_call",
+}
+_TIER_CONDITIONS = ("processing", "service_tier", "speed")
+# The source says in prose where a price is not the seller's own USD price.
+_COPIED_FROM_GATEWAY = re.compile(r"(Imported from|Seen on) OpenRouter")
+_CONVERTED = re.compile(r"\bCNY\b.*converted to USD", re.DOTALL)
+
+
+class _Step(BaseModel):
+    start: int
+    price: Amount
+
+
+class _Tiered(BaseModel):
+    base: Amount
+    tiers: list[_Step]
+
+
+class _Constraint(BaseModel, extra="forbid"):
+    start_date: date | None = None
+    start_time: time | None = None
+    end_time: time | None = None
+
+
+class _Entry(BaseModel):
+    prices: dict[str, Amount | _Tiered]
+    constraint: _Constraint = _Constraint()
+
+    @property
+    def start(self) -> Day:
+        """The first day, or the empty text, which sorts before every day."""
+        return self.constraint.start_date.isoformat() if self.constraint.start_date else ""
+
+
+class _Variant(_Entry):
+    when: dict[str, str]
+
+
+class _Model(BaseModel):
+    id: str
+    match: dict[str, Any] = {}
+    price_comments: str = ""
+    prices: list[_Entry]
+    price_variants: list[_Variant] = []
+
+
+class _Provider(BaseModel):
+    id: str
+    price_comments: str = ""
+    models: list[Any]
+
+
+_DOCUMENT = TypeAdapter(list[Any])
+
+
+def parse(capture: Capture) -> Iterator[Finding]:
+    for place, entry in enumerate(read_json(capture.body, _DOCUMENT)):
+        try:
+            provider = _Provider.model_validate(entry)
+        except ValidationError as error:
+            yield Problem(f"provider {place}", f"malformed: {describe(error)}")
+            continue
+        for raw in provider.models:
+            name = text_field(raw, "id")
+            key, seller = f"{provider.id}/{name}", _seller(provider.id, name)
+            yield from one_row(_read(key, seller, provider, raw, capture.day), key, seller, name)
+
+
+def _seller(provider: str, name: str) -> str:
+    """`google` mixes the Gemini API with what only Vertex sells."""
+    if provider == "google" and (name.endswith("-maas") or lab_of(name) != "google"):
+        return "vertex"
+    return "perplexity-agent" if provider == "perplexity" and "/" in name else seller_name(provider)
+
+
+def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Iterator[Finding]:
+    if isinstance(raw, dict) and isinstance(raw.get("prices"), dict):
+        raw = {**raw, "prices": [{"prices": raw["prices"]}]}
+    model = _Model.model_validate(raw)
+    periods = _periods(model, day)
+    begun = [period for period in periods if (period.start or "") <= day]
+    kind = kind_by_name(model.id)
+    if seller != "openrouter" and _COPIED_FROM_GATEWAY.search(model.price_comments):
+        yield Skipped(key, "a gateway's price filed under the lab")
+    elif _CONVERTED.search(provider.price_comments + model.price_comments):
+        yield Skipped(key, "not priced in USD")
+    elif reason := out_of_scope(begun[-1].price if begun else {}, kind):
+        yield Skipped(key, reason)
+    else:
+        start, price = begun[-1]
+        name = model.id.removesuffix(":batch")
+        yield Observation(
+            seller,
+            name,
+            key,
+            _with_windows(price, [e for e in model.prices if e.constraint.start_time]),
+            kind,
+            as_of=AsOf(start, "effective") if start else None,
+            past=tuple(begun[:-1]),
+            scheduled=tuple(periods[len(begun) :]),
+            aliases=_aliases(seller, model),
+            tier="batch" if name != model.id else "",
+            free=says_free(name),
+        )
+        if unread := sorted(_unread(model)):
+            yield Remark(key, f"unread price fields: {', '.join(unread)}")
+
+
+def _periods(model: _Model, day: Day) -> list[Dated]:
+    # Of two entries with one start, the source lets the last win.
+    entries = {e.start: e for e in model.prices if not e.constraint.start_time}
+    starts = sorted(entries)
+    periods = []
+    for start, end in zip(starts, [*starts[1:], "9999"], strict=False):
+        price = _price(entries[start])
+        # A variant's date is often just the day it was checked, so it holds for its whole period.
+        for variant in sorted(model.price_variants, key=lambda variant: variant.start):
+            dated_here = start <= variant.start < end and variant.start <= max(day, start)
+            if (tier := _tier(variant)) and (
+                dated_here or (not variant.start and start <= day < end)
+            ):
+                price = {w: r for w, r in price.items() if w.tier != tier} | _price(variant, tier)
+        periods.append(Dated(start or None, price))
+    return periods
+
+
+def _tier(variant: _Variant) -> str:
+    tiers = [tier for condition, tier in variant.when.items() if condition in _TIER_CONDITIONS]
+    return tiers[0] if len(tiers) == len(variant.when) == 1 and tiers[0] != "default" else ""
+
+
+def _price(entry: _Entry, tier: str = "") -> Price:
+    price: Price = {}
+    for field, value in entry.prices.items():
+        if field in _RATES:
+            factor = THOUSANDTH if field.endswith("_kcount") else ONE
+            base, steps = (value.base, value.tiers) if isinstance(value, _Tiered) else (value, [])
+            for start, amount in [(0, base), *((step.start, step.price) for step in steps)]:
+                when = When(tier=tier, above_tokens=threshold(start))
+                put(price, when, {_RATES[field]: scaled(amount, factor)})
+    return price
+
+
+def _with_windows(price: Price, windowed: list[_Entry]) -> Price:
+    """Make the peak price the base and the rest of the day a variant, as other sources do.
+
+    Windows carry no date, so they are read as part of the present price only.
+    """
+    if not windowed:
+        return price
+    inside, minutes = _price(windowed[0]), 0
+    for entry in windowed:
+        start, end = entry.constraint.start_time, entry.constraint.end_time
+        if not (start and end) or start.utcoffset() or end.utcoffset() or _price(entry) != inside:
+            raise ValueError("daily windows must be in UTC, have both ends and share one price")
+        minutes |= week.daily(start.hour * 60 + start.minute, end.hour * 60 + end.minute)
+    if inside.get(BASE, {}).get("input", 0) > price[BASE].get("input", 0):
+        price, inside, minutes = inside, price, minutes ^ week.WHOLE_WEEK
+    windows = week.windows(minutes)
+    return price | {
+        when._replace(windows=windows): rates for when, rates in inside.items() if windows
+    }
+
+
+def _aliases(seller: str, model: _Model) -> tuple[str, ...]:
+    """Keep the exact ids that are this model's dated names; other matches are likenesses."""
+    clauses = model.match.get("or")
+    exact = [text_field(c, "equals") for c in clauses] if isinstance(clauses, list) else []
+    own = identify(seller, model.id).model
+    return tuple(name for name in exact if name and identify(seller, name).model == own)
+
+
+def _unread(model: _Model) -> set[str]:
+    fields = {field for entry in model.prices for field in entry.prices}
+    conditions = {condition for variant in model.price_variants for condition in variant.when}
+    by_token = {field for field in fields - _RATES.keys() if field.endswith("_mtok")}
+    return by_token | conditions.difference(_TIER_CONDITIONS)
+
+
+SOURCE = Source(
+    SourceInfo(
+        "genai-prices",
+        "aggregator",
+        "https://raw.githubusercontent.com/pydantic/genai-prices/main/prices/new_data/v2/data.json",
+        "MIT",
+    ),
+    parse,
+)

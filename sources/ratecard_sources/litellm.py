@@ -1,0 +1,272 @@
+"""LiteLLM's cost map: USD per one token, with each condition spelled into a field's name."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from decimal import Decimal
+from functools import lru_cache
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo
+
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field, TypeAdapter
+
+from ratecard.identity import seller_name
+from ratecard.money import MILLION, ONE, scaled
+from ratecard.observation import Dated, Finding, ModelKind, Observation, Remark, Skipped, SourceInfo
+from ratecard.price import BASE, TOKEN_RATES, Day, Price, Rates, When
+from ratecard_sources.common import week
+from ratecard_sources.common.reading import (
+    Amount,
+    kind_by_name,
+    one_row,
+    out_of_scope,
+    put,
+    read_json,
+    says_free,
+    text_field,
+    threshold,
+)
+from ratecard_sources.common.source import Capture, Source
+
+_TOKEN_FIELDS = {
+    "input_cost_per_token": "input",
+    "output_cost_per_token": "output",
+    "cache_read_input_token_cost": "cache_read",
+    "input_cost_per_token_cache_hit": "cache_read",
+    "cache_creation_input_token_cost": "cache_write",
+    "cache_creation_input_token_cost_above_1hr": "cache_write_1h",
+    "cache_creation_input_token_cost_above_12hr": "cache_write_12h",
+    "output_cost_per_reasoning_token": "reasoning",
+    "citation_cost_per_token": "citation",
+    "input_cost_per_audio_token": "input_audio",
+    "output_cost_per_audio_token": "output_audio",
+    "cache_read_input_audio_token_cost": "cache_read_audio",
+    "cache_read_input_token_cost_per_audio_token": "cache_read_audio",
+    "cache_creation_input_audio_token_cost": "cache_write_audio",
+    "input_cost_per_image_token": "input_image",
+    "output_cost_per_image_token": "output_image",
+    "cache_read_input_image_token_cost": "cache_read_image",
+    "input_cost_per_video_token": "input_video",
+    "output_cost_per_video_token": "output_video",
+}
+_FEE_FIELDS = {
+    "google_maps_grounding_cost_per_query": "maps_search_per_call",
+    "input_cost_per_request": "request_per_call",
+}
+_FIELD = re.compile(
+    r"(?P<stem>.+?)(?:_above_(?P<thousands>\d+)k_tokens)?"
+    r"(?:_(?P<tier>batches|batch_requests|flex|priority|ultrafast|balanced|decisions))?"
+)
+_OTHER_UNITS = re.compile(r"_dbu?_|_1k_tokens|_character|_image(?!_token)|_second")
+_UPLIFTS = {
+    "regional_processing_uplift_multiplier_us": "us",
+    "regional_processing_uplift_multiplier_eu": "eu",
+    "regional_endpoint_uplift_multiplier": "regional",
+}
+_KINDS: dict[str, ModelKind] = {
+    "embedding": "embedding",
+    "rerank": "rerank",
+    "image_generation": "image",
+    "image_edit": "image",
+    "audio_speech": "audio",
+    "audio_transcription": "audio",
+}
+_CHAT_MODES = (None, "chat", "completion", "responses", "realtime")
+_NOT_MODELS = re.compile(r"sample_spec|fallback_generalizations|(together|fireworks)-ai-.*")
+_SCOPED_KEY = re.compile(r"(global(?:-standard)?|us|eu|apac|us-gov|[a-z]{2}(?:-[a-z]+)+-\d)/(.+)")
+# Second listings of a model that the seller's main one outranks.
+_SIDE_PROVIDERS = re.compile("azure_ai|azure_text|bedrock_mantle|.*codestral|palm")
+
+_Hours = Annotated[str, Field(pattern=r"^\d\d:\d\d-\d\d:\d\d$")]
+_DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_Weekday = Annotated[
+    int,
+    Field(ge=1, le=7),
+    BeforeValidator(lambda day: _DAY_NAMES.index(day) + 1 if day in _DAY_NAMES else day),
+]
+
+
+class _Window(BaseModel):
+    hours_utc: _Hours | list[_Hours] = []
+    weekdays: list[_Weekday] = list(week.EVERY_DAY)
+
+
+class _OffPeak(_Window, extra="allow"):
+    windows: list[_Window] = []
+    weekday_timezone: ZoneInfo = ZoneInfo("UTC")
+
+
+class _Range(BaseModel, extra="allow"):
+    range: tuple[int, int] | None = None  # search engines have tiers by result count instead
+
+
+class _Scheduled(BaseModel, extra="allow"):
+    effective_at: AwareDatetime
+
+
+class _Multipliers(BaseModel):
+    us: Amount | None = None
+    fast: Amount | None = None
+
+
+class _Row(BaseModel):
+    litellm_provider: str
+    mode: str | None = None
+    currency: str = "USD"
+    tiered_pricing: tuple[_Range, ...] = ()
+    off_peak_pricing: _OffPeak | None = None
+    scheduled_pricing: tuple[_Scheduled, ...] = ()
+    provider_specific_entry: _Multipliers | None = None
+    search_context_cost_per_query: dict[str, Amount] | None = None
+
+
+_DOCUMENT = TypeAdapter(dict[str, Any])
+_AMOUNTS = TypeAdapter(dict[str, Amount])
+
+
+def parse(capture: Capture) -> Iterator[Finding]:
+    for key, raw in read_json(capture.body, _DOCUMENT).items():
+        if _NOT_MODELS.fullmatch(key):
+            yield Skipped(key, "not a model")
+        elif isinstance(raw, dict) and "alias_of" in raw:
+            yield Skipped(key, "a moving alias")
+        else:
+            place = _place(key, text_field(raw, "litellm_provider"))
+            yield from one_row(_read(place, raw, capture.day), key, place.seller, place.name)
+
+
+def _place(key: str, provider: str) -> Observation:
+    """Read seller, region and name from the provider field and the key; no price yet."""
+    seller = seller_name(provider)
+    prefix, _, name = key.partition("/")
+    prefixed = bool(name) and seller_name(prefix) == seller
+    name = name if prefixed else key
+    # A bare key may be a copy kept for old callers, as `gemini-exp-1206` is.
+    rank = 2 * bool(_SIDE_PROVIDERS.fullmatch(provider)) + (not prefixed and seller != "bedrock")
+    region = ""
+    if seller in ("azure", "bedrock") and (scoped := _SCOPED_KEY.fullmatch(name)):
+        region, name = scoped[1].removesuffix("-standard"), scoped[2]
+    if seller == "bedrock" and "/" in name:
+        route, _, name = name.partition("/")
+        seller, rank = "aws-claude-platform" if route == "claude_platform" else seller, 3
+    if seller == "perplexity" and "/" in name:
+        seller = "perplexity-agent"
+    return Observation(seller, name, key, {}, region=region, rank=rank)
+
+
+def _read(found: Observation, raw: Any, day: Day) -> Iterator[Finding]:
+    row = _Row.model_validate(raw)
+    price = _price(raw)
+    for tier in row.tiered_pricing:
+        if tier.range:
+            put(price, When(above_tokens=threshold(tier.range[0])), _base_rates(tier))
+    found.kind = _kind(row.mode, found.name)
+    if "-commitment/" in found.key:
+        yield Skipped(found.key, "provisioned capacity")
+    elif row.currency != "USD":
+        yield Skipped(found.key, "not priced in USD")
+    elif reason := out_of_scope(price, found.kind):
+        yield Skipped(found.key, reason)
+    else:
+        if row.off_peak_pricing:
+            when = When(windows=week.windows(_off_peak_minutes(row.off_peak_pricing, day)))
+            put(price, when, _base_rates(row.off_peak_pricing) if when.windows else {})
+        _multiply(price, raw, row.provider_specific_entry)
+        put(price, BASE, _search_fees(row.search_context_cost_per_query or {}))
+        found.price, found.free = price, says_free(found.name)
+        found.scheduled = tuple(
+            Dated(start, _price(entry.model_extra or {}))
+            for entry in row.scheduled_pricing
+            if (start := entry.effective_at.astimezone(UTC).date().isoformat()) > day
+        )
+        yield found
+        if unread := sorted(filter(_is_unread, raw)):
+            yield Remark(found.key, f"unread price fields: {', '.join(unread)}")
+
+
+def _kind(mode: str | None, name: str) -> ModelKind:
+    return kind_by_name(name) if mode in _CHAT_MODES else _KINDS.get(mode or "", "other")
+
+
+@lru_cache(maxsize=4096)
+def _meaning(field: str) -> tuple[When, str, Decimal] | None:
+    """Give the condition, the rate and the unit's factor that a field's name spells."""
+    if field in _FEE_FIELDS:
+        return BASE, _FEE_FIELDS[field], ONE
+    parts = _FIELD.fullmatch(field)
+    if not parts or parts["stem"] not in _TOKEN_FIELDS:
+        return None
+    tier = "batch" if (parts["tier"] or "").startswith("batch") else parts["tier"] or ""
+    when = When(tier=tier, above_tokens=int(parts["thousands"] or 0) * 1000)
+    return when, _TOKEN_FIELDS[parts["stem"]], MILLION
+
+
+@lru_cache(maxsize=4096)
+def _is_unread(field: str) -> bool:
+    priced_by_token = "cost" in field and "token" in field and not _OTHER_UNITS.search(field)
+    return priced_by_token and not _meaning(field)
+
+
+def _price(fields: dict[str, Any]) -> Price:
+    known = {name: value for name, value in fields.items() if _meaning(name) and value is not None}
+    price: Price = {}
+    for field, amount in sorted(_AMOUNTS.validate_python(known).items()):
+        if meaning := _meaning(field):
+            when, rate, factor = meaning
+            price.setdefault(when, {}).setdefault(rate, scaled(amount, factor))
+    return price
+
+
+def _base_rates(holder: BaseModel) -> Rates:
+    return _price(holder.model_extra or {}).get(BASE, {})
+
+
+def _search_fees(by_size: dict[str, Decimal]) -> Rates:
+    medium = by_size.get("search_context_size_medium")
+    if medium is None:
+        return {}
+    fees = {"web_search_per_call": scaled(medium)}
+    for size in ("low", "high"):
+        if (fee := by_size.get(f"search_context_size_{size}", medium)) != medium:
+            fees[f"web_search_{size}_per_call"] = scaled(fee)
+    return fees
+
+
+def _multiply(price: Price, raw: dict[str, Any], specific: _Multipliers | None) -> None:
+    """Spell out the variants that the source gives as multipliers of every token rate."""
+    uplifts = {region: raw[field] for field, region in _UPLIFTS.items() if raw.get(field)}
+    if specific and specific.us:
+        uplifts["us"] = specific.us
+    if specific and specific.fast:
+        for when in [when for when in price if not when.tier]:
+            price.setdefault(when._replace(tier="fast"), _times(price[when], specific.fast))
+    if uplifts:
+        stated = list(price.items())
+        for region, factor in _AMOUNTS.validate_python(uplifts).items():
+            price.update((w._replace(region=region), _times(rates, factor)) for w, rates in stated)
+
+
+def _times(rates: Rates, factor: Decimal) -> Rates:
+    return {name: scaled(rate, factor) for name, rate in rates.items() if name in TOKEN_RATES}
+
+
+def _off_peak_minutes(off_peak: _OffPeak, day: Day) -> int:
+    offset = off_peak.weekday_timezone.utcoffset(datetime.fromisoformat(day))
+    offset_minutes = int(offset.total_seconds()) // 60 if offset else 0
+    minutes = 0
+    for window in (off_peak, *off_peak.windows):
+        for span in [window.hours_utc] if isinstance(window.hours_utc, str) else window.hours_utc:
+            start, end = (week.minute_of_day(int(t[:2]), int(t[3:])) for t in span.split("-"))
+            minutes |= week.daily(start, end) & week.weekdays(window.weekdays, offset_minutes)
+    return minutes
+
+
+SOURCE = Source(
+    SourceInfo(
+        "litellm",
+        "aggregator",
+        "https://raw.githubusercontent.com/BerriAI/litellm/main/model_prices_and_context_window.json",
+        "MIT",
+    ),
+    parse,
+)

@@ -1,0 +1,162 @@
+"""models.dev: providers, each with its models, in USD per million tokens."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import Any, Literal
+
+from pydantic import BaseModel, TypeAdapter
+
+from ratecard.identity import seller_name
+from ratecard.observation import (
+    AsOf,
+    Finding,
+    ModelKind,
+    Observation,
+    Problem,
+    Remark,
+    Skipped,
+    SourceInfo,
+)
+from ratecard.price import BASE, Day, Price, When
+from ratecard_sources.common.reading import (
+    Amount,
+    kind_by_name,
+    one_row,
+    out_of_scope,
+    put,
+    rates_of,
+    read_json,
+    says_free,
+    threshold,
+)
+from ratecard_sources.common.source import Capture, Source
+
+_SAME_NAMES = (
+    "input",
+    "output",
+    "cache_read",
+    "cache_write",
+    "reasoning",
+    "input_audio",
+    "output_audio",
+)
+_RATES = {name: name for name in _SAME_NAMES}
+_IMAGE_ONLY_RATES = {**_RATES, "output": "output_image"}
+_KINDS: dict[str | None, ModelKind] = {
+    "embedding": "embedding",
+    "reranking": "rerank",
+    "image": "image",
+    "speech": "audio",
+    "transcription": "audio",
+    "video": "other",
+}
+_PLAN = re.compile(r"-plan(-|$)")
+_SIDE_PROVIDERS = ("azure-cognitive-services", "google-vertex-anthropic")
+
+
+class _Rates(BaseModel, extra="allow"):
+    input: Amount | None = None
+    output: Amount | None = None
+    cache_read: Amount | None = None
+    cache_write: Amount | None = None
+    reasoning: Amount | None = None
+    input_audio: Amount | None = None
+    output_audio: Amount | None = None
+
+
+class _Boundary(BaseModel):
+    type: Literal["context"] = "context"
+    size: int
+
+
+class _Tier(_Rates):
+    tier: _Boundary
+
+
+class _Cost(_Rates):
+    tiers: tuple[_Tier, ...] = ()
+    context_over_200k: Any = None  # repeats the first tier, whatever its size
+    currency: str = "USD"
+
+
+class _Mode(BaseModel):
+    cost: _Cost | None = None
+
+
+class _Experimental(BaseModel):
+    modes: dict[str, _Mode] | None = None
+
+
+class _Modalities(BaseModel):
+    output: tuple[str, ...] = ()
+
+
+class _Model(BaseModel):
+    cost: _Cost | None = None
+    type: str | None = None
+    last_updated: str = ""
+    modalities: _Modalities | None = None
+    experimental: _Experimental | None = None
+
+
+_DOCUMENT = TypeAdapter(dict[str, Any])
+
+
+def parse(capture: Capture) -> Iterator[Finding]:
+    for provider, entry in read_json(capture.body, _DOCUMENT).items():
+        models = entry.get("models") if isinstance(entry, dict) else None
+        if not isinstance(models, dict):
+            yield Problem(provider, "malformed: a provider without a table of models")
+            continue
+        for name, raw in models.items():
+            key = f"{provider}/{name}"
+            if _PLAN.search(provider):
+                yield Skipped(key, "a subscription plan")
+            else:
+                reader = _read(key, provider, name, raw, capture.day)
+                yield from one_row(reader, key, seller_name(provider), name)
+
+
+def _read(key: str, provider: str, name: str, raw: Any, day: Day) -> Iterator[Finding]:
+    model = _Model.model_validate(raw)
+    kind = _KINDS.get(model.type) or kind_by_name(name)
+    names = _RATES
+    if model.modalities and model.modalities.output == ("image",):
+        kind, names = "image", _IMAGE_ONLY_RATES
+    modes = model.experimental.modes if model.experimental else None
+    price: Price = {}
+    for tier, cost in [("", model.cost), *((t, mode.cost) for t, mode in (modes or {}).items())]:
+        if cost:
+            put(price, When(tier=tier) if tier else BASE, rates_of(vars(cost), names))
+            for step in cost.tiers:
+                when = When(tier=tier, above_tokens=threshold(step.tier.size))
+                put(price, when, rates_of(vars(step), names))
+    if model.cost and model.cost.currency != "USD":
+        yield Skipped(key, "not priced in USD")
+    elif reason := out_of_scope(price, kind):
+        yield Skipped(key, reason)
+    else:
+        yield Observation(
+            seller_name(provider),
+            name,
+            key,
+            price,
+            kind,
+            as_of=_entry_date(model.last_updated, day),
+            rank=int(provider in _SIDE_PROVIDERS),
+            free=says_free(name),
+        )
+        if model.cost and model.cost.model_extra:
+            yield Remark(key, f"unread price fields: {', '.join(sorted(model.cost.model_extra))}")
+
+
+def _entry_date(last_updated: str, day: Day) -> AsOf | None:
+    try:
+        updated = date.fromisoformat(last_updated).isoformat()
+    except ValueError:
+        return None  # a bare month names no day, and we invent none
+    return AsOf(updated, "entry") if updated <= day else None
+
+
+SOURCE = Source(SourceInfo("modelsdev", "aggregator", "https://models.dev/api.json", "MIT"), parse)
