@@ -1,0 +1,18 @@
+"""The AWS Price List: what Amazon bills for Bedrock's models in one region."""
+
+from ratecard.observation import SourceInfo
+from ratecard_sources.aws.catalog import DEFAULT_REGION, parse
+from ratecard_sources.aws.offers import fetch
+from ratecard_sources.common.source import Source
+
+SOURCE = Source(
+    SourceInfo(
+        name="aws",
+        kind="catalog",
+        url="https://pricing.us-east-1.amazonaws.com",
+        license="AWS's public list prices",
+    ),
+    parse,
+    fetch,
+    region=DEFAULT_REGION,
+)

@@ -1,0 +1,114 @@
+"""Turning a capture's offers into one observation for each model."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from ratecard.identity import identify
+from ratecard.observation import Finding, Problem, Skipped, SourceError
+from ratecard.price import BASE, Day, When
+from ratecard_sources.aws.models import model_of
+from ratecard_sources.aws.offers import read_offer
+from ratecard_sources.aws.products import TokenProduct, attribute, out_of_scope, read_product
+from ratecard_sources.common.long_context import long_context_threshold
+from ratecard_sources.common.meters import Meter, Undecoded, assemble, region_to_read
+from ratecard_sources.common.reading import describe, kind_by_name
+from ratecard_sources.common.source import Capture
+
+SELLER = "bedrock"
+DEFAULT_REGION = "us-east-1"
+
+
+class _Row(NamedTuple):
+    key: str
+    published: Day
+    product: TokenProduct
+
+
+class _Listing(NamedTuple):
+    meter: Meter
+    mantle: bool
+
+
+def parse(capture: Capture) -> Iterator[Finding]:
+    offers = [read_offer(name, body) for name, body in sorted(capture.documents.items())]
+    if not offers:
+        raise SourceError("no offer file")
+    products = [(offer, *entry) for offer in offers for entry in offer.products.items()]
+    region = region_to_read(
+        (attribute(product, "regionCode") for _, _, product in products), DEFAULT_REGION
+    )
+    rows = []
+    for offer, sku, product in products:
+        key = attribute(product, "usagetype") or f"product {sku}"
+        if "-MP:" in key:  # every Marketplace model has the same usagetypes
+            key = f"{attribute(product, 'servicename').partition(' (')[0]}: {key}"
+        if reason := out_of_scope(product, region):
+            yield Skipped(key, reason)
+            continue
+        try:
+            read = read_product(product, offer.terms.on_demand.get(sku, {}))
+        except ValidationError as error:
+            yield Problem(key, f"malformed: {describe(error)}")
+        except Undecoded as error:
+            yield Problem(key, str(error))
+        else:
+            rows.append(_Row(key, offer.published.date().isoformat(), read))
+    yield from _by_model(rows, region)
+
+
+def _by_model(rows: Sequence[_Row], region: str) -> Iterator[Finding]:
+    mantle_ids = defaultdict(set)
+    for _, _, product in rows:
+        if product.usage.mantle_id and product.display_name:
+            mantle_ids[product.display_name].add(product.usage.mantle_id)
+    # The `us.` profiles pay a US region's own rate.
+    unmarked = "us" if re.fullmatch(r"us-(east|west)-\d+", region) else region
+    listings: dict[str, list[_Listing]] = defaultdict(list)
+    for key, published, (display_name, usage, amount) in rows:
+        try:
+            spelled = usage.mantle_id or _model_called(display_name, mantle_ids[display_name])
+            name = identify(SELLER, spelled)
+            threshold = long_context_threshold(name.model) if usage.long_context else 0
+        except Undecoded as error:
+            yield Problem(key, str(error))
+            continue
+        when = When("" if usage.is_global else unmarked, usage.tier, threshold)
+        meter = Meter(key, when, usage.rate, amount, published)
+        listings[name.spelling].append(_Listing(meter, bool(usage.mantle_id)))
+    for model in sorted(listings):
+        yield from _findings(model, listings[model])
+
+
+def _model_called(display_name: str, mantle_ids: set[str]) -> str:
+    """Go by the table, else by the id that mantle rows give for the same display name."""
+    if model := model_of(display_name):
+        return model
+    if len(mantle_ids) != 1:
+        raise Undecoded(f"unknown model {display_name!r}")
+    return min(mantle_ids)
+
+
+def _findings(model: str, listings: Sequence[_Listing]) -> Iterator[Finding]:
+    classic = {(meter.when, meter.rate): meter.amount for meter, mantle in listings if not mantle}
+    differing = {
+        meter.when
+        for meter, mantle in listings
+        if mantle and classic.get((meter.when, meter.rate), meter.amount) != meter.amount
+    }
+    meters = []
+    for meter, mantle in listings:
+        if mantle and meter.when in differing:
+            yield Problem(meter.key, "the mantle endpoint's price differs from the classic one")
+        else:
+            meters.append(meter)
+    kind = kind_by_name(model)
+    sheet = assemble(meters, kind)
+    yield from sheet.problems(SELLER, model)
+    if sheet.used:
+        observation = sheet.observation(SELLER, model, kind, "published")
+        observation.region = "global" if BASE in observation.price else ""
+        yield observation

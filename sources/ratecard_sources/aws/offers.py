@@ -1,0 +1,70 @@
+"""Fetching Bedrock's three offer files for a region, and reading their outer shape."""
+
+from datetime import datetime
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+from ratecard.observation import SourceError
+from ratecard_sources.common.http import Http
+from ratecard_sources.common.links import region_code, same_host_link
+from ratecard_sources.common.reading import read_json
+from ratecard_sources.common.source import Documents, Request
+
+T = TypeVar("T")
+OFFERS = ("AmazonBedrock", "AmazonBedrockFoundationModels", "AmazonBedrockService")
+
+
+class _RegionFile(BaseModel):
+    url: str = Field(alias="currentVersionUrl")
+
+
+class _RegionIndex(BaseModel):
+    regions: dict[str, _RegionFile] = Field(min_length=1)
+
+
+class _Terms(BaseModel):
+    on_demand: dict[str, Any] = Field(alias="OnDemand")
+
+
+class Offer(BaseModel):
+    code: str = Field(alias="offerCode")
+    published: datetime = Field(alias="publicationDate")
+    products: dict[str, Any] = Field(min_length=1)
+    terms: _Terms
+
+
+_REGION_INDEX = TypeAdapter(_RegionIndex)
+_OFFER = TypeAdapter(Offer)
+
+
+async def fetch(http: Http, request: Request) -> Documents:
+    region = region_code(request.region)
+    root = request.url.rstrip("/") + "/"
+    documents: dict[str, bytes] = {}
+    for code in OFFERS:
+        body = await http.get(f"{root}offers/v1.0/aws/{code}/current/region_index.json")
+        regions = _read(f"region index of {code}", body, _REGION_INDEX).regions
+        # Not every offer is sold in every region.
+        if region in regions:
+            # Taken from the root, so that a mirror may live under a path.
+            link = same_host_link(root, regions[region].url.removeprefix("/"))
+            documents[f"{code}.json"] = await http.get(link)
+    if not documents:
+        raise SourceError(f"no Bedrock offer lists the region {region}")
+    return documents
+
+
+def read_offer(name: str, body: bytes) -> Offer:
+    offer = _read(name, body, _OFFER)
+    promised = name.removesuffix(".json")
+    if offer.code not in OFFERS or (promised in OFFERS and promised != offer.code):
+        raise SourceError(f"{name}: holds the wrong offer, {offer.code[:60]!r}")
+    return offer
+
+
+def _read(name: str, body: bytes, shape: TypeAdapter[T]) -> T:
+    try:
+        return read_json(body, shape)
+    except SourceError as error:
+        raise SourceError(f"{name}: {error}") from error

@@ -1,0 +1,90 @@
+"""Turning a capture's items into one observation for each model and snapshot."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic.alias_generators import to_camel
+
+from ratecard.money import ONE, THOUSAND, scaled
+from ratecard.observation import Finding, Problem, Skipped
+from ratecard.price import TOKEN_RATES, When
+from ratecard_sources.azure import timeline
+from ratecard_sources.azure.grammar import decode, is_fine_tuning
+from ratecard_sources.azure.pages import items_of
+from ratecard_sources.azure.regions import DEFAULT_REGION, region_of
+from ratecard_sources.common.long_context import long_context_threshold
+from ratecard_sources.common.meters import Meter, Undecoded, region_to_read
+from ratecard_sources.common.reading import Amount, describe, text_field
+from ratecard_sources.common.source import Capture
+
+_PER_MILLION = {"1K": THOUSAND, "1M": ONE}
+
+
+class _Item(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel)
+
+    product_name: str
+    meter_name: str
+    meter_id: str = ""
+    arm_region_name: str
+    type: Literal["Consumption"]
+    currency_code: Literal["USD"]
+    retail_price: Amount
+    unit_of_measure: Literal["1K", "1M"]
+    tier_minimum_units: Amount | None = None
+    effective_start_date: datetime
+    effective_end_date: datetime | None = None
+
+
+def parse(capture: Capture) -> Iterator[Finding]:
+    items = items_of(capture.documents)
+    region = region_to_read((text_field(item, "armRegionName") for item in items), DEFAULT_REGION)
+    by_model: dict[str, list[timeline.Listing]] = defaultdict(list)
+    for number, item in enumerate(items, 1):
+        key = text_field(item, "meterName") or f"item {number}"
+        if reason := _out_of_scope(item, region):
+            yield Skipped(key, reason)
+            continue
+        try:
+            model, listing = _read(_Item.model_validate(item), region)
+        except ValidationError as error:
+            yield Problem(key, f"malformed: {describe(error)}")
+        except Undecoded as error:
+            yield Problem(key, str(error))
+        else:
+            by_model[model].append(listing)
+    for model in sorted(by_model):
+        yield from timeline.findings(model, by_model[model], capture.day)
+
+
+def _out_of_scope(item: Any, region: str) -> str:
+    product, meter = text_field(item, "productName"), text_field(item, "meterName")
+    if text_field(item, "armRegionName") not in (region, ""):
+        return "another region"
+    billing = text_field(item, "type")
+    if (meter and not meter.lower().endswith("tokens")) or billing not in ("Consumption", ""):
+        return "not priced by the token"
+    if product.endswith("Speech"):
+        return "a service, not a model"
+    return "fine-tuning" if is_fine_tuning(product, meter) else ""
+
+
+def _read(item: _Item, region: str) -> tuple[str, timeline.Listing]:
+    decoded = decode(item.product_name, item.meter_name)
+    if decoded.rate not in TOKEN_RATES:
+        raise Undecoded(f"the feed has no rate {decoded.rate}")
+    if item.tier_minimum_units:
+        raise Undecoded("a volume price")
+    threshold = long_context_threshold(decoded.model) if decoded.long_context else 0
+    meter = Meter(
+        item.meter_name,
+        When(region_of(decoded.scope, region), decoded.tier, threshold),
+        decoded.rate,
+        scaled(item.retail_price, _PER_MILLION[item.unit_of_measure]),
+        item.effective_start_date.date().isoformat(),
+    )
+    last_day = item.effective_end_date.date().isoformat() if item.effective_end_date else None
+    return decoded.model, timeline.Listing(meter, item.meter_id or item.meter_name, last_day)

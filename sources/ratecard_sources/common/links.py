@@ -1,0 +1,26 @@
+"""Building a catalog's addresses from text that a user or a response supplied."""
+
+import re
+
+import httpx
+
+from ratecard.observation import SourceError
+
+
+def same_host_link(base: str, link: str) -> str:
+    """Resolve a link found at `base`, refusing one that leads to another scheme, host or port."""
+    try:
+        home = httpx.URL(base)
+        target = home.join(link)
+    except (httpx.InvalidURL, ValueError) as error:
+        raise SourceError(f"bad link {link[:200]!r}: {error}") from error
+    # httpx drops a default port, so `:443` is no difference.
+    if (target.scheme, target.host, target.port) != (home.scheme, home.host, home.port):
+        raise SourceError(f"refused a link to another host: {link[:200]!r}")
+    return str(target)
+
+
+def region_code(region: str) -> str:
+    if not re.fullmatch(r"[a-z0-9-]+", region):
+        raise SourceError(f"{region!r} is not a region code (lower-case letters, digits, hyphens)")
+    return region

@@ -1,0 +1,109 @@
+"""Building a model's price from a billing catalog, which lists each rate as a meter of its own."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+from ratecard.observation import AsOf, Basis, ModelKind, Observation, Problem, SourceError
+from ratecard.price import BASE, Day, Price, When
+
+_PAIR = ("input", "output")
+
+
+class Undecoded(Exception):
+    """A meter that the grammar cannot read with certainty. The message says why."""
+
+
+class Meter(NamedTuple):
+    key: str
+    when: When
+    rate: str
+    amount: Decimal  # per million tokens
+    day: Day  # the catalog's own date for it
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One model's meters: those that make up its price, and those left out with the reason."""
+
+    used: Sequence[Meter]
+    refused: Sequence[tuple[Meter, str]]
+
+    @property
+    def price(self) -> Price:
+        price: Price = {}
+        for meter in self.used:
+            price.setdefault(meter.when, {})[meter.rate] = meter.amount
+        return price
+
+    @property
+    def headline(self) -> When:
+        """The variant that stands for the model: the global one, else a region's."""
+        return min(meter.when for meter in self.used if _is_standard(meter))
+
+    def observation(self, seller: str, name: str, kind: ModelKind, basis: Basis) -> Observation:
+        headline = self.headline
+        # Of two meters for one rate, the older says since when the price holds.
+        oldest_last = sorted(self.used, key=lambda meter: (meter.day, meter.key), reverse=True)
+        by_rate = {meter.rate: meter for meter in oldest_last if meter.when == headline}
+        pair = [by_rate[rate] for rate in _PAIR if rate in by_rate]
+        return Observation(
+            seller,
+            name,
+            key=" + ".join(meter.key for meter in pair),
+            price=self.price,
+            kind=kind,
+            as_of=AsOf(max(meter.day for meter in pair), basis),
+            rows=len(self.used),
+        )
+
+    def problems(self, seller: str, name: str) -> list[Problem]:
+        """Report what was left out, naming a model that lost its price so that its last stands."""
+        lost = not self.used and any(_is_standard(meter) for meter, _ in self.refused)
+        owner = (seller, name) if lost else ("", "")
+        return [Problem(meter.key, reason, *owner) for meter, reason in self.refused]
+
+
+def assemble(meters: Iterable[Meter], kind: ModelKind) -> Sheet:
+    """Keep each variant that is whole and has one price for each of its rates."""
+    variants: dict[When, list[Meter]] = defaultdict(list)
+    for meter in meters:
+        variants[meter.when].append(meter)
+    used: list[Meter] = []
+    refused: list[tuple[Meter, str]] = []
+    for variant in variants.values():
+        if flaw := _flaw(variant, kind):
+            refused += [(meter, flaw) for meter in variant]
+        else:
+            used += variant
+    # Without this, a region's price would pass for the base price.
+    if any(meter.when == BASE for meter, _ in refused):
+        return Sheet([], refused + [(meter, "its global price is unreadable") for meter in used])
+    if not any(map(_is_standard, used)):
+        return Sheet([], refused + [(meter, "its model has no standard price") for meter in used])
+    return Sheet(used, refused)
+
+
+def region_to_read(regions: Iterable[str], default: str) -> str:
+    """Give a capture's only region or, where it covers several, the source's default."""
+    found = set(regions) - {""}
+    if len(found) == 1:
+        return found.pop()
+    if default not in found:
+        raise SourceError(f"expected the prices of one region, found {len(found)} regions")
+    return default
+
+
+def _flaw(variant: Sequence[Meter], kind: ModelKind) -> str:
+    rates = {meter.rate for meter in variant}
+    if len({(meter.rate, meter.amount) for meter in variant}) > len(rates):
+        return "ambiguous: two meters give one rate different prices"
+    needed = _PAIR if kind == "chat" else _PAIR[:1]
+    missing = [rate for rate in needed if rate not in rates]
+    return f"half a pair: no {' or '.join(missing)} meter beside it" if missing else ""
+
+
+def _is_standard(meter: Meter) -> bool:
+    return not meter.when.tier and not meter.when.above_tokens
