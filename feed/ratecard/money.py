@@ -4,7 +4,7 @@ from decimal import Context, Decimal
 from functools import lru_cache
 
 # No price list has twelve significant digits; what lies beyond them is binary-float noise.
-_RATE_CONTEXT = Context(prec=12)
+_RATE_CONTEXT = Context(prec=12, Emin=-24)
 
 ONE = Decimal(1)
 THOUSAND = Decimal(1000)

@@ -1,0 +1,128 @@
+"""Each row's periods: extended by what we observe, and re-dated by what sources date."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from ratecard.observation import Dated
+from ratecard.pipeline.compare import close, same_pair
+from ratecard.pipeline.dating import Dating
+from ratecard.pipeline.fill import withdrawn_thresholds
+from ratecard.pipeline.voices import Voice
+from ratecard.price import BASE, Day, Json, Price, price_from_json, price_to_json
+
+
+@dataclass(slots=True)
+class _Period:
+    start: Day  # empty before a source's first date
+    basis: str
+    source: str
+    price: Price
+    change: str | None = None
+
+    def has_pair_of(self, price: Price) -> bool:
+        return same_pair(self.price[BASE], price[BASE])
+
+
+def updated(periods: list[Json], row: Json, price: Price, dating: Dating) -> list[Json]:
+    """Give a row's periods with its present price as the last."""
+    if not dating.chronicler:
+        stated: Json = {name: row[name] for name in ("rates", "variants") if name in row}
+        if not periods:
+            return [{"from": dating.starts, "basis": "observed", "source": row["source"], **stated}]
+        if all(periods[-1].get(name) == row.get(name) for name in ("rates", "variants")):
+            return periods
+    known = [_from_json(period) for period in periods]
+    present = _Period(dating.starts, "observed", row["source"], price, dating.change)
+    known = _extended(known, present)
+    if dating.chronicler:
+        known = _redated(known, dating.chronicler)
+        known[-1].price = price
+    return _to_json(_merged(_held_back(known)))
+
+
+def _extended(periods: list[_Period], present: _Period) -> list[_Period]:
+    if not periods:
+        return [present]
+    last = periods[-1]
+    if _adds_at_most(last.price, present.price):
+        return [*periods[:-1], replace(last, price=present.price)]
+    if last.has_pair_of(present.price):
+        present.change = None
+    return [*(period for period in periods if period.start < present.start), present]
+
+
+def _adds_at_most(old: Price, new: Price) -> bool:
+    return all(
+        name in new.get(when, ()) and close(rate, new[when][name])
+        for when, rates in old.items()
+        for name, rate in rates.items()
+    )
+
+
+def _redated(periods: list[_Period], chronicler: Voice) -> list[_Period]:
+    """From a source's first date on, its periods stand; what we saw within them adds detail."""
+    claim = chronicler.claim
+    timeline = [*claim.past, Dated(claim.effective, claim.price)]
+    dated = [(start, price) for start, price in timeline if start]
+    result = [period for period in periods if period.start < dated[0][0]]
+    if not result and timeline[0].start is None:
+        result.append(_Period("", "undated", chronicler.source, timeline[0].price))
+    ends = [start for start, _ in dated[1:]]
+    for (start, price), end in zip(dated, [*ends, "9999"], strict=True):
+        seen = [p for p in periods if start <= p.start < end and p.has_pair_of(price)]
+        first, *later = seen or [_Period(start, "effective", chronicler.source, price)]
+        moved = bool(result) and not result[-1].has_pair_of(price)
+        change = ("correction" if chronicler.kind == "correction" else "seller") if moved else None
+        result += [_Period(start, "effective", chronicler.source, first.price, change), *later]
+    withdrawn = withdrawn_thresholds(chronicler)
+    for period in result:
+        if period.start >= dated[-1][0]:
+            period.price = {
+                w: r for w, r in period.price.items() if w.above_tokens not in withdrawn
+            }
+    return result
+
+
+def _held_back(periods: list[_Period]) -> list[_Period]:
+    """Let newly listed rates hold over earlier periods with the same input and output."""
+    for earlier, later in reversed(list(pairwise(periods))):
+        if earlier.has_pair_of(later.price):
+            thresholds = {when.above_tokens for when in earlier.price}
+            timed = {when.windows for when in earlier.price}
+            # A second scheme of thresholds or hours would contradict the period's own.
+            added = {
+                when: rates | earlier.price.get(when, {})
+                for when, rates in later.price.items()
+                if (len(thresholds) == 1 or when.above_tokens in thresholds)
+                and (len(timed) == 1 or when.windows in timed)
+            }
+            earlier.price = earlier.price | added
+    return periods
+
+
+def _merged(periods: list[_Period]) -> list[_Period]:
+    merged = periods[:1]
+    for period in periods[1:]:
+        if period.price != merged[-1].price:
+            merged.append(period)
+    return merged
+
+
+def _from_json(period: Json) -> _Period:
+    start, price = period["from"] or "", price_from_json(period)
+    return _Period(start, period["basis"], period["source"], price, period.get("change"))
+
+
+def _to_json(periods: list[_Period]) -> list[Json]:
+    ends = [{"until": period.start} for period in periods[1:]]
+    return [
+        {
+            "from": period.start or None,
+            **end,
+            "basis": period.basis,
+            "source": period.source,
+            **({"change": period.change} if period.change and period is not periods[0] else {}),
+            **price_to_json(period.price),
+        }
+        for period, end in zip(periods, [*ends, {}], strict=True)
+    ]

@@ -1,0 +1,130 @@
+"""Write a decision down as a row of the feed."""
+
+import hashlib
+
+from ratecard.identity import lab_of, row_id
+from ratecard.layout import compact
+from ratecard.money import plain
+from ratecard.pipeline.claims import UNSCOPED
+from ratecard.pipeline.compare import PAIR, pair_of
+from ratecard.pipeline.dating import Dating
+from ratecard.pipeline.fill import Filled
+from ratecard.pipeline.rules import Decision
+from ratecard.pipeline.voices import Voice
+from ratecard.price import (
+    BASE,
+    Day,
+    Json,
+    Price,
+    Rates,
+    price_to_json,
+    rates_to_json,
+    when_from_json,
+)
+
+
+def make_row(
+    decision: Decision, filled: Filled, dating: Dating, aliases: list[str], accepted: list[str]
+) -> Json:
+    credited, claim = dating.credited, decision.agreeing[0].claim
+    backers = [*decision.agreeing, *(p for p in decision.pages if p.gives(decision.rates))]
+    dissent = _dissent(decision, filled, accepted)
+    voices = [*decision.agreeing, *decision.pages, *decision.dissenting, *decision.outdated]
+    regions = [voice.claim.base_region for voice in decision.agreeing]
+    fields = {
+        "seller": claim.seller,
+        "lab": lab_of(claim.model),
+        "model": claim.model,
+        "resale": row_id(claim.seller, claim.model) != claim.model,
+        "kind": next((v.claim.kind for v in decision.agreeing if v.claim.kind != "chat"), None),
+        "aliases": aliases or None,
+        **_price_fields(filled),
+        "base_region": regions[0] if all(regions) and UNSCOPED not in regions else None,
+        "source": credited.source,
+        "as_of": dating.as_of and dating.as_of.day,
+        "as_of_basis": dating.as_of and dating.as_of.basis,
+        "first_seen": dating.first_seen,
+        "status": _status(decision, backers, dissent),
+        "agreed_by": sorted(voice.source for voice in backers if voice is not credited) or None,
+        "rule": decision.rule,
+        "change": dating.change,
+        "dissent": dissent or None,
+        "scheduled": _scheduled(decision.agreeing) or None,
+        "keys": dict(sorted((v.source, v.claim.keys[0]) for v in voices if v.claim.keys)) or None,
+    }
+    return {name: value for name, value in fields.items() if value is not None or name == "as_of"}
+
+
+def held_row(old: Json, hold: Json) -> Json:
+    return {**_without(old, "retired_on", "held"), "status": "held", "held": hold}
+
+
+def retired_row(old: Json, day: Day) -> Json:
+    if old["status"] == "retired":
+        return old
+    return {**_without(old, "held", "scheduled"), "status": "retired", "retired_on": day}
+
+
+def price_mark(rates: Rates) -> str:
+    """Name a proposed price by its values, so that accepting it accepts no other."""
+    return _digest([plain(rates[name]) for name in (*PAIR, "cache_read") if name in rates])
+
+
+def conflict_mark(ours: Json, dissent: Json) -> str:
+    """Name a conflict by its values, so that it stays settled until either side moves."""
+    theirs = [dissent.get(name) for name in ("source", "rates", "variants")]
+    return _digest([ours.get("input"), ours.get("output"), *theirs])
+
+
+def _digest(values: object) -> str:
+    return hashlib.sha256(compact(values).encode()).hexdigest()[:12]
+
+
+def _without(row: Json, *names: str) -> Json:
+    return {name: value for name, value in row.items() if name not in names}
+
+
+def _price_fields(filled: Filled) -> Json:
+    fields = price_to_json(filled.price)
+    if filled.borrowed:
+        for holder in (fields, *fields.get("variants", ())):
+            if names := filled.borrowed.get(when_from_json(holder)):
+                holder["filled_from"] = {source: sorted(names[source]) for source in sorted(names)}
+    return fields
+
+
+def _dissent(decision: Decision, filled: Filled, accepted: list[str]) -> list[Json]:
+    pages = [page for page in decision.pages if not page.gives(decision.rates)]
+    differing: dict[tuple[str, bool], Price] = dict(filled.differing)
+    for voice in (*decision.dissenting, *pages, *decision.outdated):
+        differing[voice.source, voice in decision.outdated] = {BASE: pair_of(voice.claim.rates)}
+    entries = []
+    for (source, outdated), price in sorted(differing.items()):
+        entry = {"source": source, **price_to_json(price)}
+        ours = rates_to_json(filled.price[BASE])
+        if outdated:
+            entry["outdated"] = True
+        elif decision.rule == "correction" or conflict_mark(ours, entry) in accepted:
+            entry["settled"] = True
+        entries.append(entry)
+    return entries
+
+
+def _status(decision: Decision, backers: list[Voice], dissent: list[Json]) -> str:
+    open_dissent = {e["source"] for e in dissent if "outdated" not in e and "settled" not in e}
+    if any(page.source in open_dissent for page in decision.pages):
+        return "disputed"
+    if decision.first_hand:
+        return "confirmed"
+    if any(voice.source in open_dissent for voice in decision.dissenting):
+        return "disputed"
+    return "corroborated" if len(backers) > 1 else "single"
+
+
+def _scheduled(agreeing: list[Voice]) -> list[Json]:
+    announced: dict[Day, Json] = {}
+    for voice in agreeing:
+        for start, price in voice.claim.scheduled:
+            if start and start not in announced:
+                announced[start] = {"from": start, "source": voice.source, **price_to_json(price)}
+    return [announced[start] for start in sorted(announced)]

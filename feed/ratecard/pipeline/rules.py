@@ -1,0 +1,192 @@
+"""The rules that choose a row's input and output. Voices always come in their fixed order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ratecard.pipeline.compare import same_pair
+from ratecard.pipeline.voices import Voice
+from ratecard.price import BASE, Day, Rates
+
+Camp = list[Voice]  # those that give one price
+
+
+@dataclass(slots=True)
+class Decision:
+    rule: str
+    agreeing: Camp
+    pages: list[Voice] = field(default_factory=list)  # current ones, agreeing or not
+    dissenting: list[Voice] = field(default_factory=list)
+    outdated: list[Voice] = field(default_factory=list)
+
+    @property
+    def rates(self) -> Rates:
+        return self.agreeing[0].claim.rates
+
+    @property
+    def first_hand(self) -> bool:
+        return any(voice.kind == "catalog" for voice in self.agreeing) or any(
+            page.gives(self.rates) for page in self.pages
+        )
+
+
+class Ballot(NamedTuple):
+    pages: list[Voice]
+    published: Rates | None
+
+
+def decide(
+    voices: list[Voice], published: Rates | None, gateway_read: Day | None
+) -> Decision | None:
+    """Choose among a row's voices, or give None if no source sells it any more.
+
+    `gateway_read` is the day the seller's complete catalog was read, if it is a gateway.
+    """
+    listed = [voice for voice in voices if not voice.claim.dropped]
+    if gateway_read:
+        listed = dropped_by_gateway_unless_listed_anew(listed, gateway_read)
+    sellers = [voice for voice in listed if voice.kind != "witness"]
+    if len(voices) == len(sellers) == 1:
+        return Decision(_lone_rule(sellers), sellers)
+
+    movers = [voice for voice in voices if voice.kind != "witness"]
+    stale = [voice for voice in listed if is_outdated(voice, movers)]
+    pages = [voice for voice in listed if voice.kind == "witness" and voice not in stale]
+    vouchers = [voice for voice in listed if voice.kind != "aggregator" and voice not in stale]
+    current = [
+        voice
+        for voice in sellers
+        if voice not in stale or any(other.gives(voice.claim.rates) for other in vouchers)
+    ]
+    if not current:
+        # Sources that outdate each other all vote; one outdated by a delisted price stays out.
+        gone = [voice for voice in movers if voice.claim.dropped]
+        current = [voice for voice in sellers if not is_outdated(voice, gone)]
+    if not current:
+        return None
+
+    voting = off_peak_figure_abstains(regional_stand_in_abstains(current))
+    rule, winners = _choose(_camps(voting), Ballot(pages, published))
+    rates = winners[0].claim.rates
+    outdated = [voice for voice in stale if voice not in current and not voice.gives(rates)]
+    dissenting = [voice for voice in voting if voice not in winners]
+    if gateway_read:
+        winners = gateway_copy_is_no_second_opinion(winners)
+        dissenting = [] if winners[0].kind == "catalog" else dissenting
+    if not rule:
+        abstained = any(voice.kind != "witness" for voice in outdated)
+        rule = "outdated-abstains" if abstained else _lone_rule(winners)
+    return Decision(rule, winners, pages, dissenting, outdated)
+
+
+def is_outdated(voice: Voice, others: list[Voice]) -> bool:
+    """Another source moved away from this value later, or dates another value from then on."""
+    for other in others:
+        if other is voice:
+            continue
+        if _came_true(voice, other):
+            return True
+        if voice.gives(other.claim.rates):
+            if voice.checked >= other.since:
+                continue
+        elif (other.claim.effective or "") >= voice.since and not _other_scope(voice, other):
+            return True
+        moves = other.claim.moves
+        if any(day > voice.since and voice.gives(left.get(BASE, {})) for day, left in moves):
+            return True
+    return False
+
+
+def _came_true(voice: Voice, other: Voice) -> bool:
+    """The source itself announced the other's price, from a day that the other has seen."""
+    return any(
+        (start or "") <= other.checked
+        and same_pair(price[BASE], other.claim.rates)
+        and not voice.gives(other.claim.rates)
+        for start, price in voice.claim.scheduled
+    )
+
+
+def _other_scope(voice: Voice, other: Voice) -> bool:
+    return bool(other.claim.base_region) and not voice.claim.base_region
+
+
+def dropped_by_gateway_unless_listed_anew(voices: list[Voice], gateway_read: Day) -> list[Voice]:
+    if any(voice.kind == "catalog" for voice in voices):
+        return voices
+    return [voice for voice in voices if voice.claim.seen > gateway_read]
+
+
+def gateway_copy_is_no_second_opinion(camp: Camp) -> Camp:
+    return camp[:1]
+
+
+def regional_stand_in_abstains(voices: list[Voice]) -> list[Voice]:
+    """A source that knows only a regional price does not dispute the global one."""
+    known = [voice.claim.rates for voice in voices if not voice.claim.base_region]
+    return [voice for voice in voices if any(map(voice.gives, known))] or voices
+
+
+def off_peak_figure_abstains(voices: list[Voice]) -> list[Voice]:
+    """An unmarked off-peak price does not dispute the peak price of a source that gives both."""
+    off_peak = [
+        rates
+        for voice in voices
+        for when, rates in voice.claim.price.items()
+        if when.windows and not (when.tier or when.region or when.above_tokens)
+    ]
+    return [
+        voice
+        for voice in voices
+        if any(when.windows for when in voice.claim.price) or not any(map(voice.gives, off_peak))
+    ]
+
+
+def seller_catalog(camp: Camp, ballot: Ballot) -> int:
+    return camp[0].kind == "catalog"
+
+
+def vendor_page(camp: Camp, ballot: Ballot) -> int:
+    return any(page.gives(camp[0].claim.rates) for page in ballot.pages)
+
+
+def majority(camp: Camp, ballot: Ballot) -> int:
+    return len(camp)
+
+
+def already_published(camp: Camp, ballot: Ballot) -> int:
+    return same_pair(ballot.published or {}, camp[0].claim.rates)
+
+
+_PRECEDENCE: tuple[Callable[[Camp, Ballot], int], ...] = (seller_catalog, vendor_page, majority)
+
+
+def _choose(camps: list[Camp], ballot: Ballot) -> tuple[str, Camp]:
+    """Give the winning camp and the rule that left it alone; no rule if it had no rival."""
+    if len(camps) == 1:
+        return "", camps[0]
+    for rule in _PRECEDENCE:
+        best = max(rule(camp, ballot) for camp in camps)
+        camps = [camp for camp in camps if rule(camp, ballot) == best]
+        if len(camps) == 1:
+            return rule.__name__.replace("_", "-"), camps[0]
+    # The first camp wins by order, so that publishing it does not rename the rule next day.
+    winner = max(camps, key=lambda camp: already_published(camp, ballot))
+    return "fixed-order" if winner is camps[0] else "already-published", winner
+
+
+def _camps(voices: list[Voice]) -> list[Camp]:
+    camps: list[Camp] = []
+    for voice in voices:
+        own = (camp for camp in camps if all(voice.gives(other.claim.rates) for other in camp))
+        if camp := next(own, None):
+            camp.append(voice)
+        else:
+            camps.append([voice])
+    return camps
+
+
+def _lone_rule(camp: Camp) -> str:
+    if camp[0].kind == "catalog":
+        return "seller-catalog"
+    return "only-source" if len(camp) == 1 else "unanimous"

@@ -1,0 +1,106 @@
+"""The store: a folder of sorted text that holds the pipeline's state between builds."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, fields, replace
+from pathlib import Path
+
+from ratecard.layout import dump_lines
+from ratecard.observation import SourceInfo
+from ratecard.pipeline.claims import SourceState, claim_from_json, claim_to_json
+from ratecard.pipeline.corrections import TEMPLATE, CorrectionError, read_corrections
+from ratecard.pipeline.state import State
+from ratecard.price import Json
+
+BUNDLED = Path(__file__).parents[1] / "data"
+_FORMAT = "ratecard-store/1"
+_CORRECTIONS, _ACCEPTED, _OBSERVATIONS = "corrections.toml", "accepted.json", "observations"
+_OUTCOME = [field.name for field in fields(SourceState) if field.name not in ("info", "claims")]
+
+
+class StoreError(Exception):
+    """A store cannot be read. The message names the file."""
+
+
+def exists(folder: Path) -> bool:
+    return any((folder / name).exists() for name in ("prices.json", "history.json")) or any(
+        (folder / _OBSERVATIONS).glob("*.json")
+    )
+
+
+def load(folder: Path) -> State:
+    """Read a store. One that does not exist yet starts as the bundled one."""
+    origin = folder if exists(folder) else BUNDLED
+    state = reviews_only(folder if exists(folder) or (folder / _CORRECTIONS).exists() else origin)
+    with _reading(origin / "prices.json", "ratecard/1") as document:
+        state.feed = {**document, "models": dict(document["models"])}
+    with _reading(origin / "history.json", "ratecard-history/1") as document:
+        state.periods = dict(document["models"])
+    for path in sorted((origin / _OBSERVATIONS).glob("*.json")):
+        with _reading(path, _FORMAT) as document:
+            source = SourceState(
+                SourceInfo(**document["source"]),
+                claims={row: claim_from_json(claim) for row, claim in document["models"].items()},
+            )
+            state.sources[source.info.name] = replace(source, **{n: document[n] for n in _OUTCOME})
+    for name, entry in state.feed.get("sources", {}).items():
+        if name not in state.sources and entry["kind"] != "correction":
+            raise StoreError(f"{origin / _OBSERVATIONS / name}.json is missing; restore it")
+    return state
+
+
+def reviews_only(folder: Path) -> State:
+    """Give an empty state with what people have decided: corrections and acceptances."""
+    state = State()
+    if (path := folder / _CORRECTIONS).exists():
+        try:
+            state.corrections = read_corrections(path.read_bytes())
+        except CorrectionError as error:
+            raise StoreError(f"{path}: {error}") from error
+    if (path := folder / _ACCEPTED).exists():
+        with _reading(path, _FORMAT) as document:
+            state.accepted = dict(document["models"])
+    return state
+
+
+def files(state: State, folder: Path, *, seeded: bool = True) -> dict[str, bytes | None]:
+    """Give the changes that make `folder` hold `state`. An existing corrections file is left."""
+    found: dict[str, bytes | None] = {
+        f"{_OBSERVATIONS}/{path.name}": None for path in (folder / _OBSERVATIONS).glob("*.json")
+    }
+    for name, source in state.sources.items():
+        found[f"{_OBSERVATIONS}/{name}.json"] = dump_lines(
+            {
+                "schema": _FORMAT,
+                "source": asdict(source.info),
+                **{field: getattr(source, field) for field in _OUTCOME},
+                "models": {row: claim_to_json(claim) for row, claim in source.claims.items()},
+            }
+        )
+    found["prices.json"] = dump_lines(state.feed)
+    found["history.json"] = dump_lines(state.history)
+    found[_ACCEPTED] = dump_lines({"schema": _FORMAT, "models": state.accepted})
+    if not (folder / _CORRECTIONS).exists():
+        from_bundled = seeded and not exists(folder)
+        found[_CORRECTIONS] = (
+            (BUNDLED / _CORRECTIONS).read_bytes() if from_bundled else TEMPLATE.encode()
+        )
+    if not (folder / ".gitignore").exists():
+        found[".gitignore"] = b".lock\n.staging/\n.ready/\n"
+    return found
+
+
+@contextmanager
+def _reading(path: Path, schema: str) -> Iterator[Json]:
+    try:
+        document = json.loads(path.read_bytes())
+        if document["schema"] != schema:
+            raise StoreError(f"{path} has format {document['schema']}; this release reads {schema}")
+        yield document
+    except FileNotFoundError as error:
+        raise StoreError(f"{path} is missing; restore it") from error
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as error:
+        raise StoreError(
+            f"{path} is damaged ({type(error).__name__}: {error}); restore it"
+        ) from error
