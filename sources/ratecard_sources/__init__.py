@@ -10,6 +10,9 @@ _MODULES = (
     "genai_prices",
     "openrouter",
     "vercel",
+    "anthropic_docs",
+    "openai_docs",
+    "gemini_docs",
 )
 
 

@@ -1,0 +1,89 @@
+"""`ratecard build`: the main job."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ratecard.cli import options
+
+app = typer.Typer()
+
+
+@app.command()
+def build(
+    store: options.Store = options.DEFAULT_STORE,
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", file_okay=False, help="The publishable folder.")
+    ] = Path("public"),
+    offline: Annotated[
+        bool, typer.Option("--offline", help="Fetch nothing; use the store's observations.")
+    ] = False,
+    captures: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            exists=True,
+            file_okay=False,
+            help="Fetch nothing; read each source's newest capture here.",
+        ),
+    ] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Read this source only. Repeatable.")
+    ] = None,
+    without: options.Without = None,
+    source_url: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=URL", help="Fetch a source from a mirror.")
+    ] = None,
+    region: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=REGION", help="Read a cloud's catalog for this region."),
+    ] = None,
+    record: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", file_okay=False, help="Keep the raw captures here."),
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="If a source fails, write nothing and exit 1.")
+    ] = False,
+    deadline: Annotated[float, typer.Option(min=0, help="Seconds for all fetching.")] = 90,
+    max_mb: options.MaxMb = options.DEFAULT_MAX_MB,
+    verbose: options.Verbose = False,
+) -> None:
+    """Fetch, reconcile, gate, and write the store and the publishable folder."""
+    from ratecard.cli import console, reading_sources, writing
+    from ratecard.cli.build_report import print_report
+    from ratecard.pipeline import folder, review
+    from ratecard.pipeline import store as stores
+    from ratecard_schema import schema_files
+    from ratecard_site import render_site
+
+    sources = reading_sources.chosen_sources(only, without)
+    urls = reading_sources.by_source(source_url, "--source-url")
+    regions = reading_sources.by_source(region, "--region")
+    max_bytes = int(max_mb * 1_000_000)
+    readings: dict[str, reading_sources.Reading] = {}
+    if captures:
+        for name, days in reading_sources.captured(captures, sources).items():
+            readings[name] = reading_sources.from_disk(days[max(days)], max(days), max_bytes)
+    elif not offline:
+        readings = reading_sources.fetched(sources, urls, regions, deadline, max_bytes)
+    if record:
+        writing.record(record, readings)
+
+    with writing.writing_to(store, out):
+        state = review.leave_out(stores.load(store), set(without or ()))
+        for name, reading in readings.items():
+            reading_sources.take(state, sources[name], reading)
+        outcome = writing.gated(state)
+        failures = [name for name in readings if state.sources[name].error]
+        if not (strict and failures):
+            kept = stores.files(outcome.state, store)
+            published = {name: kept[name] for name in ("prices.json", "history.json")}
+            published |= {f"schema/{name}": body for name, body in schema_files().items()}
+            published |= render_site(outcome.state.feed, outcome.state.history)
+            folder.commit({store: kept, out: published})
+        print_report(outcome, state.feed, reading_sources.today(), verbose=verbose)
+    if strict and failures:
+        console.fail(f"--strict: {', '.join(failures)} failed; nothing was written")
+    console.out.print(f"\nWrote {out / 'prices.json'} and the store {store}")

@@ -1,0 +1,57 @@
+"""`ratecard validate`: the schema and the feed gates, on a file."""
+
+import json
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ratecard.cli.console import fail, out
+
+app = typer.Typer()
+_MAX_BYTES = 256_000_000
+
+
+@app.command()
+def validate(
+    file: Annotated[Path, typer.Argument(metavar="FILE", exists=True, dir_okay=False)],
+    against: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            exists=True,
+            dir_okay=False,
+            help="The feed before it, for the canary and shrinking gates.",
+        ),
+    ] = None,
+) -> None:
+    """Check a prices.json against its schema and the feed gates. Exits 1 if it fails."""
+    from ratecard.cli.reading_sources import today
+    from ratecard.cli.writing import stop_on
+    from ratecard.pipeline.feed_gates import feed_faults
+    from ratecard.pipeline.schema_gate import schema_faults
+
+    feed, previous = _read(file), _read(against) if against else {}
+    if against and (fault := next(schema_faults(previous, "prices"), None)):
+        fail(f"{against} is not a feed: {fault}")
+    stop_on(feed_faults(feed, previous, today()), f" in {file}")
+    out.print(f"{file} is valid: {len(feed['models']):,} rows, dated {feed['date']}")
+
+
+def _read(path: Path) -> Any:
+    if path.stat().st_size > _MAX_BYTES:
+        fail(f"{path} is over the limit of {_MAX_BYTES:,} bytes")
+    try:
+        return json.loads(path.read_bytes(), object_pairs_hook=_without_repeats)
+    except (ValueError, RecursionError) as error:
+        fail(f"{path} is not valid JSON: {error}")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Readers differ on which of two equal keys counts, so a feed may have none."""
+    table = dict(pairs)
+    if len(table) < len(pairs):
+        names = sorted(name for name, _ in pairs)
+        raise ValueError(f"{next(a for a, b in pairwise(names) if a == b)!r} stands twice")
+    return table

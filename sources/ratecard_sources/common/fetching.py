@@ -1,0 +1,49 @@
+"""Fetch several sources at once, within one deadline."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import httpx
+
+from ratecard.observation import SourceError
+from ratecard_sources.common.http import Http
+from ratecard_sources.common.source import Documents, Request, Source
+
+# Three tries at this keep a build with no network under twenty seconds.
+_CONNECT_SECONDS = 3.5
+
+
+def fetch_all(
+    requests: Mapping[str, tuple[Source, Request]],
+    *,
+    seconds: float,
+    max_bytes: int,
+    on_progress: Callable[[str, int], None] = lambda name, received: None,
+    on_done: Callable[[str], None] = lambda name: None,
+) -> dict[str, Documents | SourceError]:
+    """Give each source's documents, or why there are none."""
+
+    async def fetch(client: httpx.AsyncClient, name: str) -> Documents | SourceError:
+        source, request = requests[name]
+        progress = partial(on_progress, name)
+        http = Http(client, seconds=seconds, max_bytes=max_bytes, on_progress=progress)
+        try:
+            async with asyncio.timeout(seconds):
+                return await source.fetch(http, request)
+        except TimeoutError:
+            return SourceError(f"timed out: not complete within the deadline of {seconds:g} s")
+        except SourceError as error:
+            return error
+        finally:
+            on_done(name)
+
+    async def fetch_each() -> list[Documents | SourceError]:
+        async with httpx.AsyncClient(
+            timeout=httpx.Timeout(30, connect=_CONNECT_SECONDS),
+            follow_redirects=True,
+            headers={"User-Agent": "ratecard"},
+        ) as client:
+            return await asyncio.gather(*(fetch(client, name) for name in requests))
+
+    return dict(zip(requests, asyncio.run(fetch_each()), strict=True))
