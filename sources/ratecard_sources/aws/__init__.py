@@ -10,7 +10,7 @@ SOURCE = Source(
         name="aws",
         kind="catalog",
         url="https://pricing.us-east-1.amazonaws.com",
-        license="AWS's public list prices",
+        license="none stated",
     ),
     parse,
     fetch,

@@ -11,7 +11,7 @@ SOURCE = Source(
         name="azure",
         kind="catalog",
         url="https://prices.azure.com/api/retail/prices",
-        license="Microsoft's public list prices",
+        license="none stated",
     ),
     parse,
     fetch,
