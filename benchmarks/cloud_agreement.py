@@ -7,7 +7,6 @@ with each aggregator's first capture from that day on, so that the aggregator ha
 """
 
 import argparse
-import gzip
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
@@ -16,28 +15,23 @@ from pathlib import Path
 from ratecard.identity import identify
 from ratecard.money import plain
 from ratecard.observation import Finding, Observation, Problem, Skipped
-from ratecard.price import When
+from ratecard.price import Day, When
 from ratecard_sources import aws, azure, litellm, modelsdev
-from ratecard_sources.common.source import Capture, Source
+from ratecard_sources.common.captures import captures_of, read_capture
+from ratecard_sources.common.source import Source
 
 CLOUDS = ((azure.SOURCE, "azure"), (aws.SOURCE, "bedrock"))
 AGGREGATORS = (litellm.SOURCE, modelsdev.SOURCE)
 Slot = tuple[When, str]
 
 
-def captures_of(folder: Path, source: Source) -> list[Path]:
-    found = sorted((folder / source.info.name).glob("????-??-??*"))
-    if not found:
+def read(folder: Path, source: Source, earliest: Day = "9999") -> tuple[Day, list[Finding]]:
+    """Parse the first capture from `earliest` on, or else the newest."""
+    paths = captures_of(folder, source.info.name)
+    if not paths:
         raise SystemExit(f"no capture of {source.info.name} in {folder}")
-    return found
-
-
-def read(source: Source, path: Path) -> list[Finding]:
-    documents = {}
-    for file in path.iterdir() if path.is_dir() else [path]:
-        body = file.read_bytes()
-        documents[file.name] = gzip.decompress(body) if file.suffix == ".gz" else body
-    return list(source.parse(Capture(path.name[:10], documents)))
+    day = next((day for day in paths if day >= earliest), max(paths))
+    return day, list(source.parse(read_capture(paths[day], day, max_bytes=1 << 28)))
 
 
 def print_decoding(findings: list[Finding]) -> None:
@@ -102,16 +96,13 @@ def main() -> None:
     parser.add_argument("captures", type=Path)
     folder = parser.parse_args().captures
     for cloud, seller in CLOUDS:
-        newest = captures_of(folder, cloud)[-1]
-        day = newest.name[:10]
-        findings = read(cloud, newest)
+        day, findings = read(folder, cloud)
         print(f"\n{cloud.info.name} {day}: ", end="")
         print_decoding(findings)
         for aggregator in AGGREGATORS:
-            paths = captures_of(folder, aggregator)
-            path = next((path for path in paths if path.name >= day), paths[-1])
-            print(f"\n{cloud.info.name} {day} against {aggregator.info.name} {path.name[:10]}")
-            print_comparison(findings, read(aggregator, path), seller)
+            their_day, theirs = read(folder, aggregator, day)
+            print(f"\n{cloud.info.name} {day} against {aggregator.info.name} {their_day}")
+            print_comparison(findings, theirs, seller)
 
 
 if __name__ == "__main__":

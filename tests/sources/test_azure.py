@@ -220,6 +220,11 @@ def test_dated_meters_give_the_past_the_present_and_the_scheduled():
     assert found.scheduled == (Dated("2026-10-01", {BASE: usd(input=1, output=15)}),)
 
 
+def test_a_start_is_a_day_in_utc():
+    [found] = read([{**one, "effectiveStartDate": "2026-02-28T19:00:00-05:00"} for one in PAIR])
+    assert found.as_of == AsOf("2026-03-01", "effective")
+
+
 def test_a_region_that_came_first_is_no_past_price():
     zone = [item(f"5.4 {way} Dz", 3, start="2026-01-01") for way in ("inp", "opt")]
     [found] = read([*PAIR, *zone])

@@ -1,15 +1,15 @@
 """Small catalogs in the shape that Azure and AWS serve, and ways to read them."""
 
 import asyncio
-import gzip
 import json
 from decimal import Decimal
 
 import httpx
 
 from ratecard.observation import Observation
+from ratecard_sources.common.captures import read_capture
 from ratecard_sources.common.http import Http
-from ratecard_sources.common.source import Capture, Request
+from ratecard_sources.common.source import Request
 
 
 def azure_item(meter, price, product="Azure OpenAI GPT5", start="2026-03-01", end=None, **fields):
@@ -62,11 +62,7 @@ def fetched(source, url, region=None):
 
 
 def capture_at(path):
-    documents = {}
-    for file in path.iterdir() if path.is_dir() else [path]:
-        body = file.read_bytes()
-        documents[file.name] = gzip.decompress(body) if file.suffix == ".gz" else body
-    return Capture(path.name[:10], documents)
+    return read_capture(path, path.name[:10], max_bytes=1 << 25)
 
 
 def by_name(findings):

@@ -1,6 +1,5 @@
 """Fetching Bedrock's three offer files for a region, and reading their outer shape."""
 
-from datetime import datetime
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, TypeAdapter
@@ -8,6 +7,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 from ratecard.observation import SourceError
 from ratecard_sources.common.http import Http
 from ratecard_sources.common.links import region_code, same_host_link
+from ratecard_sources.common.meters import UtcMoment
 from ratecard_sources.common.reading import read_json
 from ratecard_sources.common.source import Documents, Request
 
@@ -29,7 +29,7 @@ class _Terms(BaseModel):
 
 class Offer(BaseModel):
     code: str = Field(alias="offerCode")
-    published: datetime = Field(alias="publicationDate")
+    published: UtcMoment = Field(alias="publicationDate")
     products: dict[str, Any] = Field(min_length=1)
     terms: _Terms
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -16,7 +15,7 @@ from ratecard_sources.azure.grammar import decode, is_fine_tuning
 from ratecard_sources.azure.pages import items_of
 from ratecard_sources.azure.regions import DEFAULT_REGION, region_of
 from ratecard_sources.common.long_context import long_context_threshold
-from ratecard_sources.common.meters import Meter, Undecoded, region_to_read
+from ratecard_sources.common.meters import Meter, Undecoded, UtcMoment, region_to_read
 from ratecard_sources.common.reading import Amount, describe, text_field
 from ratecard_sources.common.source import Capture
 
@@ -35,8 +34,8 @@ class _Item(BaseModel):
     retail_price: Amount
     unit_of_measure: Literal["1K", "1M"]
     tier_minimum_units: Amount | None = None
-    effective_start_date: datetime
-    effective_end_date: datetime | None = None
+    effective_start_date: UtcMoment
+    effective_end_date: UtcMoment | None = None
 
 
 def parse(capture: Capture) -> Iterator[Finding]:

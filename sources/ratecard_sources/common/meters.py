@@ -3,13 +3,26 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import AfterValidator, AwareDatetime
 
 from ratecard.observation import AsOf, Basis, ModelKind, Observation, Problem, SourceError
 from ratecard.price import BASE, Day, Price, When
 
 _PAIR = ("input", "output")
+
+
+def _in_utc(moment: datetime) -> datetime:
+    try:
+        return moment.astimezone(UTC)
+    except OverflowError as error:
+        raise ValueError("out of range") from error
+
+
+UtcMoment = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 
 
 class Undecoded(Exception):
