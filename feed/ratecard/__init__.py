@@ -1,1 +1,68 @@
-"""Ratecard: dated, sourced prices for LLM APIs."""
+"""Ratecard: dated, sourced prices for LLM APIs.
+
+The functions here act on one `PriceTable` that the process shares. A library can hold its own.
+"""
+
+from ratecard.billing.bill import Cost, Line
+from ratecard.billing.quote import Provenance, Quote
+from ratecard.errors import (
+    FeedError,
+    InvalidUsage,
+    RatecardError,
+    StalePriceTableWarning,
+    UnknownModel,
+    UnknownRate,
+    UnknownTier,
+)
+from ratecard.explanation import Explanation
+from ratecard.table import MAX_BYTES, TIMEOUT, Location, PriceTable
+from ratecard.usage.counts import Usage
+from ratecard.usage.normalize import normalize_usage
+
+__all__ = [
+    "Cost",
+    "Explanation",
+    "FeedError",
+    "InvalidUsage",
+    "Line",
+    "PriceTable",
+    "Provenance",
+    "Quote",
+    "RatecardError",
+    "StalePriceTableWarning",
+    "UnknownModel",
+    "UnknownRate",
+    "UnknownTier",
+    "Usage",
+    "cost",
+    "default_table",
+    "explain",
+    "load",
+    "normalize_usage",
+    "quote",
+    "refresh",
+    "register_alias",
+    "register_model_price",
+    "save",
+]
+
+_table = PriceTable()
+
+cost = _table.cost
+quote = _table.quote
+explain = _table.explain
+refresh = _table.refresh
+save = _table.save
+register_model_price = _table.register_model_price
+register_alias = _table.register_alias
+
+
+def default_table() -> PriceTable:
+    """Give the table that this module's functions use."""
+    return _table
+
+
+def load(source: Location, *, timeout: float = TIMEOUT, max_bytes: int = MAX_BYTES) -> PriceTable:
+    """Switch the shared table to a feed, however old or small. Registered prices stay."""
+    _table._load(source, timeout, max_bytes)
+    return _table

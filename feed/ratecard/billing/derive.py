@@ -1,0 +1,148 @@
+"""One rate under a combination of conditions: stated by a source, or worked out and said so."""
+
+from decimal import Context, Decimal
+from itertools import combinations
+from typing import NamedTuple
+
+from ratecard.billing.vendor_rules import Vendor
+from ratecard.money import plain, scaled
+from ratecard.price import BASE, FEES, Price, When
+
+_RATIO = Context(prec=40)
+_OUTPUT_SIDE = ("output", "reasoning", "output_audio", "output_image", "output_video")
+# Tokens that cost what ordinary ones do unless the seller prices them apart.
+_ORDINARY = {
+    "reasoning": "output",
+    "input_image": "input",
+    "input_video": "input",
+    "cache_read_image": "cache_read",
+}
+_TEXT_RATE = {
+    "input_audio": "input",
+    "cache_read_audio": "cache_read",
+    "output_audio": "output",
+    "output_image": "output",
+}
+
+
+class Rate(NamedTuple):
+    amount: Decimal
+    how: tuple[str, ...] = ()  # empty when a source states it
+
+    def times(self, factor: Decimal, *how: str) -> "Rate":
+        return Rate(scaled(self.amount, factor), tuple(dict.fromkeys((*self.how, *how))))
+
+
+def _parts(when: When) -> list[When]:
+    """List the conditions made of some of `when`'s, largest first, ending with the base."""
+    held = [(field, value) for field, value in when._asdict().items() if value]
+    sizes = range(len(held), -1, -1)
+    return [When(**dict(chosen)) for size in sizes for chosen in combinations(held, size)]
+
+
+def _without(when: When, part: When) -> When:
+    return When(
+        **{field: value for field, value in when._asdict().items() if not getattr(part, field)}
+    )
+
+
+class Deriver:
+    """Works on a price whose regions have been narrowed to the call's."""
+
+    def __init__(self, price: Price, vendor: Vendor, kind: str, rules: dict[When, Rate]) -> None:
+        self._price = price
+        self._vendor = vendor
+        self._kind = kind
+        self._rules = rules  # multiples for the tier or region that the price lacks
+
+    def _stated(self, name: str, when: When) -> Decimal | None:
+        return self._price.get(when, {}).get(name)
+
+    def rate(self, name: str, when: When) -> Rate | None:
+        if when.tier == "batch" and self._vendor.no_cache_in_batch and name.startswith("cache_"):
+            return None
+        if (amount := self._stated(name, when)) is not None:
+            return Rate(amount)
+        known = [part for part in _parts(when) if self._stated(name, part) is not None]
+        if name in FEES:
+            if known:
+                return Rate(self._price[known[0]][name])
+            fee = self._vendor.fee(name)
+            return Rate(fee[0], (fee[1],)) if fee else None
+        if name in _ORDINARY and all(
+            self._stated(name, part) == self._stated(_ORDINARY[name], part) for part in known
+        ):
+            return self.rate(_ORDINARY[name], when)
+        if name.startswith("cache_read") and (special := self._tiered_read(name, when, known)):
+            return special
+        if not known:
+            return self._unlisted(name, when)
+        if name in ("input", "output"):
+            return self._stacked(name, when, known[0])
+        return self._in_proportion(name, when, known[0])
+
+    def _stacked(self, name: str, when: When, start: When) -> Rate | None:
+        """Apply each remaining condition's own multiple to the nearest stated rate."""
+        rate = Rate(self._price[start][name])
+        base = self._stated(name, BASE)
+        for single in _parts(_without(when, start)):
+            if sum(map(bool, single)) != 1:
+                continue
+            if rule := self._rules.get(single):
+                rate = rate.times(rule.amount, *rule.how)
+            elif base and (alone := self._stated(name, single)) is not None:
+                factor = _RATIO.divide(alone, base)
+                rate = rate.times(
+                    factor, f"{single} is {_multiple(factor)} and stacks with the rest"
+                )
+            elif rate.amount:
+                return None
+        return rate
+
+    def _in_proportion(self, name: str, when: When, start: When) -> Rate | None:
+        """Move a rate from where it is stated, by as much as input or output moves."""
+        side = "output" if name in _OUTPUT_SIDE else "input"
+        there, here = self.rate(side, start), self.rate(side, when)
+        rate = Rate(self._price[start][name])
+        if not (there and here and there.amount):
+            return None if rate.amount else rate
+        factor = _RATIO.divide(here.amount, there.amount)
+        return rate.times(factor, *here.how, f"{_multiple(factor)} its {start} rate, like {side}")
+
+    def _tiered_read(self, name: str, when: When, known: list[When]) -> Rate | None:
+        if when.tier not in ("batch", "flex") or any(part.tier for part in known):
+            return None
+        if when.tier == "batch" and self._vendor.batch_has_no_cache_discount():
+            rate = self.rate(name.replace("cache_read", "input"), when)
+            says = "batch has a cache discount only where one is printed"
+        elif self._vendor.tiers_keep_read_price():
+            rate = self.rate(name, when._replace(tier=""))
+            says = f"this model keeps the standard read price on {when.tier}"
+        else:
+            return None
+        return rate and rate.times(Decimal(1), says)
+
+    def _unlisted(self, name: str, when: When) -> Rate | None:
+        """Give a rate that the row has under no condition."""
+        if rule := self._vendor.cache_multiple(name):
+            rate = self.rate("input", when)
+            return rate and rate.times(*rule)
+        if name == "cache_read_audio" and self._stated("input_audio", BASE) is not None:
+            audio, read, text = (self.rate(n, when) for n in ("input_audio", "cache_read", "input"))
+            if not (audio and read and text and text.amount):
+                return None
+            factor = _RATIO.divide(read.amount, text.amount)
+            return audio.times(
+                factor, *read.how, "cached audio is assumed to be discounted as text"
+            )
+        is_the_models_medium = self._kind and name.endswith(self._kind)
+        is_gemini_input = not name.startswith("output") and self._vendor.audio_may_cost_as_text()
+        if name in _TEXT_RATE and (is_the_models_medium or is_gemini_input):
+            rate = self.rate(_TEXT_RATE[name], when)
+            says = f"none is listed, so it is assumed to be the {_TEXT_RATE[name]} rate"
+            return rate and rate.times(Decimal(1), says)
+        return None
+
+
+def _multiple(factor: Decimal) -> str:
+    return f"{plain(Context(prec=4).plus(factor))}×"

@@ -1,0 +1,138 @@
+"""One row's price on one day, tier and region. The prompt's size and the hour pick the quote."""
+
+from datetime import datetime
+
+from ratecard.billing.derive import Deriver, Rate
+from ratecard.billing.quote import Provenance, Quote
+from ratecard.billing.tiers import STANDARD
+from ratecard.billing.vendor_rules import Vendor
+from ratecard.errors import UnknownRate, UnknownTier
+from ratecard.price import BASE, Json, Price, When, Window
+
+Windows = tuple[Window, ...]
+_SAME_TIER = {"fast": "priority", "priority": "fast"}
+
+
+class Offer:
+    def __init__(
+        self,
+        provenance: Provenance,
+        row: Json,
+        price: Price,
+        tier: str,
+        region: str,
+        remarks: tuple[str, ...],
+        assumptions: tuple[str, ...],
+    ) -> None:
+        self._provenance = provenance
+        self._remarks = remarks
+        self._assumptions = assumptions
+        self._vendor = Vendor(row["seller"], row["model"])
+        self._rules: dict[When, Rate] = {}
+        self._tier = self._choose_tier(price, tier)
+        self._region = ""
+        self._price = self._narrow(price, region, row.get("base_region", ""))
+        self._deriver = Deriver(self._price, self._vendor, row.get("kind", ""), self._rules)
+        self._quotes: dict[tuple[int, Windows | None], Quote] = {}
+        self._any_threshold = min((w.above_tokens for w in price if w.above_tokens), default=0)
+        self._thresholds = sorted({when.above_tokens for when in self._price}, reverse=True)
+        self._windows = sorted({when.windows for when in self._price if when.windows})
+        self.timed = bool(self._windows)
+        # Up to this prompt size every call gets `usual`, unless the hour matters.
+        self.usual_up_to = -1 if self.timed else self._any_threshold or 1 << 62
+        self.usual = self.quote(0, None)
+
+    def _choose_tier(self, price: Price, tier: str) -> str:
+        if tier == STANDARD:
+            return ""
+        listed = {when.tier for when in price if when.tier}
+        if tier in listed:
+            return tier
+        if _SAME_TIER.get(tier) in listed and self._vendor.fast_is_priority():
+            return _SAME_TIER[tier]
+        if tier not in ("us", "regional") and (rule := self._vendor.multiple(tier)):
+            self._rules[When(tier=tier)] = Rate(rule[0], (rule[1],))
+            return tier
+        raise UnknownTier(
+            f"{self._provenance.row_id} has no price on the tier {tier!r:.40}. "
+            f"It has {', '.join([STANDARD, *sorted(listed)])}"
+        )
+
+    def _narrow(self, price: Price, region: str, base_region: str) -> Price:
+        """Keep this tier's variants, with the regions that stand for `region` merged into it."""
+        price = {when: rates for when, rates in price.items() if when.tier in ("", self._tier)}
+        narrowed = {when: rates for when, rates in price.items() if not when.region}
+        if region in ("", "global"):
+            if base_region:
+                self._remarks += (f"no global price is known; this is the price in {base_region}",)
+            return narrowed
+        from ratecard.billing.regions import is_region, widening
+
+        listed = {when.region for when in price if when.region}
+        if region not in listed and not is_region(region):
+            known = ", ".join(["global", *sorted(listed)])
+            raise UnknownRate(
+                f"unknown region {region!r:.40}. {self._provenance.row_id} is priced in {known}"
+            )
+        chain = widening(region)
+        # A geography with no price of its own costs what its cloud regions do, if they agree.
+        inside = sorted(name for name in listed - set(chain) if region in widening(name)[1:])
+        if len({price.get(When(name), {}).get("input") for name in inside}) == 1:
+            chain += inside
+        standing = [
+            name for name in chain if When(name) in price or When(name, self._tier) in price
+        ]
+        if standing:
+            self._region = standing[0]
+            nearest = price.get(When(standing[0]), {}).get("input")
+            for name in reversed(standing):
+                if price.get(When(name), {}).get("input") == nearest:
+                    for when in (when for when in price if when.region == name):
+                        merged = when._replace(region=self._region)
+                        narrowed[merged] = {**narrowed.get(merged, {}), **price[when]}
+        elif not (base_region and region in widening(base_region)):
+            self._apply_region_rule(chain, base_region)
+        return narrowed
+
+    def _apply_region_rule(self, chain: list[str], base_region: str) -> None:
+        rule = None if base_region else next(filter(None, map(self._vendor.multiple, chain)), None)
+        if rule:
+            self._region = chain[0]
+            self._rules[When(chain[0])] = Rate(rule[0], (rule[1],))
+        else:
+            used = f"price in {base_region}" if base_region else "base price"
+            self._assumptions += (f"no price is listed for region {chain[0]}; the {used} is used",)
+
+    def quote(self, prompt_tokens: int, moment: datetime | None) -> Quote:
+        above = 0
+        if self._any_threshold and prompt_tokens > self._any_threshold:
+            # -1: only some other tier or region says what so long a prompt costs.
+            above = next(size for size in self._thresholds if size < prompt_tokens)
+            above = above or (-1 if len(self._thresholds) == 1 else 0)
+        windows = None
+        if self.timed and moment:
+            windows = next((found for found in self._windows if _covers(found, moment)), ())
+        key = (above, windows)
+        return self._quotes.get(key) or self._quotes.setdefault(key, self._make_quote(*key))
+
+    def _make_quote(self, above: int, windows: Windows | None) -> Quote:
+        assumptions = self._assumptions
+        if above < 0:
+            assumptions += ("a long-context price is listed only for another tier or region",)
+        if self.timed and windows is None:
+            assumptions += ("peak rates are used; give the time of the call for off-peak ones",)
+        when = BASE._replace(
+            region=self._region, tier=self._tier, above_tokens=max(above, 0), windows=windows or ()
+        )
+        return Quote(self._provenance, when, self._deriver, self._remarks, assumptions)
+
+
+def _covers(windows: Windows, moment: datetime) -> bool:
+    clock = f"{moment.hour:02}:{moment.minute:02}"
+    for window in windows:
+        if moment.isoweekday() in window.days:
+            for span in window.hours:
+                start, end = span.split("-")
+                if (start <= clock < end) if start < end else not (end <= clock < start):
+                    return True
+    return False

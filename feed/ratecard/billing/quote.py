@@ -1,0 +1,118 @@
+"""The rates of one model under one set of conditions."""
+
+from collections.abc import Iterable
+from decimal import Context, Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+from ratecard.billing.derive import Deriver, Rate
+from ratecard.errors import UnknownRate
+from ratecard.money import plain
+from ratecard.price import FEES, TOKEN_RATES, Day, When
+
+# Wide enough that no product or sum of counts and rates is ever rounded.
+EXACT = Context(prec=120)
+_COMMON = ("input", "output", "cache_read", "cache_write", "reasoning")
+
+
+class Provenance(NamedTuple):
+    """Where a price came from."""
+
+    row_id: str
+    seller: str
+    source: str
+    status: str  # the row's; `registered` for a user's price, `past` for an earlier period's
+    as_of: Day | None
+    feed_date: Day
+    snapshot: str | None
+
+
+def amount_of(name: str, count: int, rate: Decimal) -> Decimal:
+    return EXACT.divide(EXACT.multiply(count, rate), 1 if name.endswith("_per_call") else 10**6)
+
+
+def exact_sum(amounts: Iterable[Decimal]) -> Decimal:
+    total = Decimal(0)
+    for amount in amounts:
+        total = EXACT.add(total, amount)
+    return Decimal(plain(total))
+
+
+class Quote:
+    """Rates in USD per million tokens (fees: per call), by the names that the feed uses."""
+
+    def __init__(
+        self,
+        provenance: Provenance,
+        when: When,
+        deriver: Deriver,
+        remarks: tuple[str, ...],
+        assumptions: tuple[str, ...],
+    ) -> None:
+        self.provenance = provenance
+        self.row_id = provenance.row_id
+        self.tier = when.tier or "standard"
+        self.region = when.region or None
+        self.above_tokens = when.above_tokens
+        self.off_peak = bool(when.windows)
+        self.notes = (*assumptions, *remarks)
+        self._assumptions = assumptions
+        self._when = when
+        self._deriver = deriver
+        self._found: dict[str, Rate | None] = {}
+
+    def _find(self, name: str) -> Rate | None:
+        if name not in self._found:
+            self._found[name] = self._deriver.rate(name, self._when)
+        return self._found[name]
+
+    def get(self, name: str) -> Decimal | None:
+        found = self._find(name)
+        return found.amount if found else None
+
+    def rate(self, name: str) -> Decimal:
+        """Give one rate, or raise UnknownRate."""
+        if found := self._find(name):
+            return found.amount
+        if (
+            self.tier == "batch"
+            and name.startswith("cache_")
+            and self.provenance.seller == "bedrock"
+        ):
+            raise UnknownRate(f"{self.row_id} has no {name} rate: Bedrock has no caching in batch")
+        raise UnknownRate(
+            f"{self.row_id} has no {name} rate ({self._when}); register_model_price can supply one"
+        )
+
+    @cached_property
+    def rates(self) -> dict[str, Decimal]:
+        """Every rate that is stated or can be derived."""
+        return {name: found.amount for name in TOKEN_RATES + FEES if (found := self._find(name))}
+
+    @cached_property
+    def derived(self) -> dict[str, str]:
+        """For each of `rates` that no source states, how it was worked out."""
+        return {name: note for name in self.rates if (note := self._derivation(name))}
+
+    def _derivation(self, name: str) -> str | None:
+        found = self._find(name)
+        if not (found and found.how):
+            return None
+        return f"{name} rate {plain(found.amount)} is derived: {'; '.join(found.how)}"
+
+    def assumptions_for(self, names: Iterable[str]) -> tuple[str, ...]:
+        """List what billing these rates takes for granted, which is what `strict` refuses."""
+        return (*filter(None, map(self._derivation, names)), *self._assumptions)
+
+    @cached_property
+    def _whole(self) -> tuple[int, int, int, int, int, Decimal] | None:
+        """The common rates as integers, whose sums are exact and fast, and a sum's divisor."""
+        rates = [rate for name in _COMMON if (rate := self.get(name)) is not None]
+        if len(rates) < len(_COMMON) or self.get("request_per_call"):
+            return None
+        places = max(0, *(-int(rate.as_tuple().exponent) for rate in rates))
+        fresh, output, read, write, reasoning = (int(r.scaleb(places, EXACT)) for r in rates)
+        return fresh, output, read, write, reasoning, Decimal(10 ** (places + 6))
+
+    def __repr__(self) -> str:
+        return f"<Quote {self.row_id}: {self._when}>"

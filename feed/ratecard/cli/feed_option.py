@@ -1,0 +1,43 @@
+"""The options that every reading command shares, and the table they open."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from ratecard import PriceTable, RatecardError, StalePriceTableWarning
+from ratecard.cli.console import err, fail
+from ratecard.staleness import stale_message
+
+FeedOption = Annotated[
+    str | None,
+    typer.Option("--feed", metavar="FILE|URL", help="Read this feed instead of the bundled one."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+SellerOption = Annotated[
+    str | None, typer.Option("--seller", help="Who bills the call, where the id does not say.")
+]
+AliasOption = Annotated[
+    list[str] | None,
+    typer.Option("--alias", metavar="NAME=MODEL", help="Price a deployment's name as a model."),
+]
+
+
+@contextmanager
+def open_table(feed: str | None, aliases: Sequence[str] | None = None) -> Iterator[PriceTable]:
+    """Give the table to a command, and end it with a message if the client raises."""
+    try:
+        table = PriceTable() if feed is None else PriceTable.load(feed)
+        for alias in aliases or ():
+            name, _, model = alias.partition("=")
+            if not (name and model):
+                fail(f"--alias takes NAME=MODEL, not {alias!r}", 2)
+            table.register_alias(name, model)
+        if table.is_stale:
+            err.print(f"warning: {stale_message(table.date)}", style="yellow")
+        with warnings.catch_warnings(action="ignore", category=StalePriceTableWarning):
+            yield table
+    except RatecardError as error:
+        fail(error)

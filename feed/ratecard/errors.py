@@ -1,0 +1,39 @@
+"""What the client raises and warns."""
+
+from collections.abc import Sequence
+
+
+class RatecardError(Exception):
+    """The base of every error that the client raises on purpose."""
+
+
+class UnknownModel(RatecardError, LookupError):
+    """No row prices this id. `suggestions` holds ids that might be meant."""
+
+    def __init__(self, message: str, suggestions: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.suggestions = tuple(suggestions)
+
+
+class UnknownRate(RatecardError, LookupError):
+    """The model is known, but a rate that the call needs is not, or `strict` refuses to assume."""
+
+
+class UnknownTier(UnknownRate):
+    """The model has no price on this service tier."""
+
+
+class InvalidUsage(RatecardError, ValueError):
+    """The usage or the time of a call is unreadable or impossible."""
+
+
+class FeedError(RatecardError):
+    """A feed could not be read or saved, or was refused."""
+
+
+class LogError(RatecardError):
+    """A usage log cannot be read at all."""
+
+
+class StalePriceTableWarning(UserWarning):
+    """The table's newest source was read more than 45 days ago."""

@@ -1,0 +1,1 @@
+"""Feed documents: reading, checking, sealing and writing them."""

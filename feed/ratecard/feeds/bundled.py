@@ -1,0 +1,73 @@
+"""The snapshot that ships in the package, parsed one row at a time."""
+
+import json
+import os
+from collections.abc import ItemsView, Iterator, Mapping, ValuesView
+from functools import cache, cached_property
+from typing import Any
+
+from ratecard.errors import FeedError
+from ratecard.feeds.feed import Feed
+from ratecard.price import Json
+
+_MODELS = b'\n"models":{'
+# A search costs about a hundredth of parsing everything, so a caller of many rows gets them all.
+_SEARCHES_BEFORE_PARSING = 100
+
+
+class Lines(Mapping[str, Any]):
+    """The `models` of a file that `layout.dump_lines` wrote."""
+
+    def __init__(self, content: bytes) -> None:
+        self._content = content
+        self._start = content.index(_MODELS)
+        self._searches = 0
+
+    def header(self) -> Json:
+        header: Json = json.loads(self._content[: self._start].rstrip(b",\r") + b"}")
+        return header
+
+    @cached_property
+    def _all(self) -> Json:
+        self._searches = _SEARCHES_BEFORE_PARSING
+        models: Json = json.loads(self._content)["models"]
+        return models
+
+    def __getitem__(self, row_id: str) -> Any:
+        if self._searches >= _SEARCHES_BEFORE_PARSING:
+            return self._all[row_id]
+        self._searches += 1
+        key = f"\n{json.dumps(row_id)}:".encode()
+        start = self._content.find(key, self._start + len(_MODELS))
+        if start < 0:
+            raise KeyError(row_id)
+        start += len(key)
+        return json.loads(self._content[start : self._content.index(b"\n", start)].rstrip(b",\r"))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._all)
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    def items(self) -> ItemsView[str, Any]:
+        return self._all.items()
+
+    def values(self) -> ValuesView[Any]:
+        return self._all.values()
+
+
+@cache
+def bundled_feed() -> Feed:
+    rows = _read("prices.json")
+    return Feed(rows.header(), rows, lambda: _read("history.json"))
+
+
+def _read(name: str) -> Lines:
+    # Importing pathlib or importlib.resources would take longer than finding the first price.
+    path = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data", name)  # noqa: PTH118, PTH120
+    try:
+        with open(path, "rb") as file:  # noqa: PTH123
+            return Lines(file.read())
+    except (OSError, ValueError) as error:
+        raise FeedError(f"cannot read the bundled {path}: {error}; reinstall ratecard") from error

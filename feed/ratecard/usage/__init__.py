@@ -1,0 +1,1 @@
+"""Every provider's way of counting a call, read into one."""

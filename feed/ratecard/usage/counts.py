@@ -1,0 +1,99 @@
+"""The normalized usage of one call, and its split into what each rate bills."""
+
+from typing import Any, NamedTuple
+
+from ratecard.errors import InvalidUsage
+
+
+class Usage(NamedTuple):
+    """What one call used. Cache reads are part of the input; cache writes stand apart."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_tokens: int = 0  # part of input_tokens
+    cache_write_tokens: int = 0  # at every lifetime; not part of input_tokens
+    reasoning_tokens: int = 0  # part of output_tokens
+    tier: str | None = None  # as the response reports it
+    region: str | None = None  # as the response reports it
+    cache_write_1h_tokens: int = 0  # part of cache_write_tokens
+    cache_write_12h_tokens: int = 0  # part of cache_write_tokens
+    input_audio_tokens: int = 0  # part of input_tokens, cached or not
+    input_image_tokens: int = 0
+    input_video_tokens: int = 0
+    cache_read_audio_tokens: int = 0  # part of both cache_read_tokens and input_audio_tokens
+    cache_read_image_tokens: int = 0
+    output_audio_tokens: int = 0  # part of output_tokens
+    output_image_tokens: int = 0
+    output_video_tokens: int = 0
+    citation_tokens: int = 0  # apart from input and output
+    web_searches: int = 0
+    file_searches: int = 0
+    maps_searches: int = 0
+    cache_storage_token_hours: int = 0  # tokens in an explicit cache, times the hours kept
+    passes: tuple[tuple[str | None, Any], ...] = ()  # (model, Usage) of requests billed one by one
+    notes: tuple[str, ...] = ()  # what reading the provider's usage had to assume
+
+    @property
+    def prompt_tokens(self) -> int:
+        """The whole prompt, which is what a long-context threshold counts."""
+        return self.input_tokens + self.cache_write_tokens
+
+
+# Usage's first seven fields, then its other non-zero ones by name. Most calls have no others, and
+# a short plain tuple is built several times faster than a Usage.
+Counts = tuple[int, int, int, int, int, str | None, str | None, dict[str, Any] | None]
+
+COUNT_FIELDS = tuple(name for name, default in Usage._field_defaults.items() if default == 0)
+RARE_FIELDS = Usage._fields[7:]
+
+
+def to_usage(counts: Counts) -> Usage:
+    return Usage(*counts[:7], **(counts[7] or {}))
+
+
+# A rare count: the rate that bills it, and the rates whose counts it comes out of.
+_METERS = {
+    "cache_write_1h_tokens": ("cache_write_1h", "cache_write"),
+    "cache_write_12h_tokens": ("cache_write_12h", "cache_write"),
+    "input_audio_tokens": ("input_audio", "input"),
+    "input_image_tokens": ("input_image", "input"),
+    "input_video_tokens": ("input_video", "input"),
+    "cache_read_audio_tokens": ("cache_read_audio", "cache_read", "input_audio"),
+    "cache_read_image_tokens": ("cache_read_image", "cache_read", "input_image"),
+    "output_audio_tokens": ("output_audio", "output"),
+    "output_image_tokens": ("output_image", "output"),
+    "output_video_tokens": ("output_video", "output"),
+    "citation_tokens": ("citation",),
+    "web_searches": ("web_search_per_call",),
+    "file_searches": ("file_search_per_call",),
+    "maps_searches": ("maps_search_per_call",),
+    "cache_storage_token_hours": ("cache_storage_per_mtok_hour",),
+}
+
+
+def meters(counts: Counts) -> dict[str, int]:
+    """Split a call so that each token is under exactly one rate name."""
+    prompt, output, read, written, reasoning, _, _, rare = counts
+    split = {
+        "input": prompt - read,
+        "cache_read": read,
+        "cache_write": written,
+        "output": output - reasoning,
+        "reasoning": reasoning,
+    }
+    for field, count in rare.items() if rare else ():
+        if field in _METERS:
+            name, *wholes = _METERS[field]
+            split[name] = split.get(name, 0) + count
+            for whole in wholes:
+                split[whole] = split.get(whole, 0) - count
+            if len(wholes) > 1:  # It left `input` twice: as cached, and as audio or image.
+                split["input"] += count
+    if min(split.values()) < 0:
+        name = min(split, key=split.__getitem__)
+        raise InvalidUsage(
+            f"impossible counts: the parts of {name} exceed the whole by {-split[name]:,} tokens. "
+            "Cache reads are part of the input, reasoning is part of the output, and a "
+            "lifetime's writes are part of all writes"
+        )
+    return {name: count for name, count in split.items() if count}
