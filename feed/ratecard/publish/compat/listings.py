@@ -1,0 +1,103 @@
+"""Rows as the exports see them: one price for each set of names, with no regions left in it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ratecard.billing.regions import widening
+from ratecard.billing.vendor_rules import Vendor
+from ratecard.price import Json
+from ratecard.publish.compat.names import PROFILES, bedrock_ids, names_by_row
+from ratecard.publish.compat.spelling import times
+
+TextRates = dict[str, str]
+
+_LABS_WITH_CACHE_RULES = ("anthropic", "openai", "google")
+_CACHE_RATES = ("cache_read", "cache_write", "cache_write_1h", "cache_write_12h")
+
+
+class Listing(NamedTuple):
+    row: Json
+    names: Sequence[str]
+    rates: TextRates
+    variants: Sequence[Json]
+    scope: str = ""  # a cloud's region, where the names do not hold it
+
+
+def listings(rows: Mapping[str, Json]) -> list[Listing]:
+    names = names_by_row(rows)
+    found = []
+    for row_id in sorted(rows):
+        row = rows[row_id]
+        variants = row.get("variants", ())
+        everywhere = variants and [variant for variant in variants if "region" not in variant]
+        found.append(Listing(row, names[row_id], row["rates"], everywhere))
+        if row["seller"] in ("azure", "bedrock"):
+            found += _regional(found[-1])
+    return [
+        _with_cache_rules(listing) if listing.row.get("lab") in _LABS_WITH_CACHE_RULES else listing
+        for listing in found
+    ]
+
+
+def is_whole(listing: Listing) -> bool:
+    """Every format would bill output at $0 where a row has no rate for it."""
+    return "output" in listing.rates or listing.row.get("kind") == "embedding"
+
+
+def off_peak(listing: Listing) -> list[Json]:
+    return [variant for variant in listing.variants if "windows" in variant]
+
+
+def _regional(base: Listing) -> Iterator[Listing]:
+    by_region: dict[str, list[Json]] = {}
+    for variant in base.row.get("variants", ()):
+        if "region" in variant:
+            by_region.setdefault(variant["region"], []).append(variant)
+    priced = {}
+    for region, variants in by_region.items():
+        standard = [v for v in variants if v.keys() <= {"region", "rates", "filled_from"}]
+        if standard and "input" in standard[0]["rates"]:
+            others = [variant for variant in variants if variant is not standard[0]]
+            priced[region] = base._replace(rates=standard[0]["rates"], variants=others)
+    if base.row["seller"] == "azure":
+        yield from (priced[zone]._replace(scope=zone) for zone in ("eu", "us") if zone in priced)
+        return
+    wire_ids = bedrock_ids(base.names)
+    for profile in PROFILES if wire_ids else ():
+        if listing := base if profile == "global" else _in_geography(profile, priced):
+            yield listing._replace(names=[f"{profile}.{name}" for name in wire_ids])
+    yield from (
+        listing._replace(scope=region, names=wire_ids)
+        for region, listing in priced.items()
+        if region[-1].isdigit()
+    )
+
+
+def _in_geography(profile: str, priced: dict[str, Listing]) -> Listing | None:
+    if stated := next((priced[name] for name in widening(profile) if name in priced), None):
+        return stated
+    inside = [listing for region, listing in priced.items() if profile in widening(region)]
+    return inside[0] if inside and all(one.rates == inside[0].rates for one in inside) else None
+
+
+def _with_cache_rules(listing: Listing) -> Listing:
+    """Add the cache rates that `ratecard.cost` derives, where other clients would bill input."""
+    vendor = Vendor(listing.row["seller"], listing.row["model"])
+    rules = (
+        (name, vendor.cache_multiple(name)) for name in _CACHE_RATES if name not in listing.rates
+    )
+    factors = {name: rule[0] for name, rule in rules if rule and rule[0] != 1}
+    if not factors:
+        return listing
+
+    def filled(rates: TextRates) -> TextRates:
+        if "input" not in rates:
+            return rates
+        return {name: times(rates["input"], factor) for name, factor in factors.items()} | rates
+
+    return listing._replace(
+        rates=filled(listing.rates),
+        variants=[
+            v if "tier" in v else v | {"rates": filled(v["rates"])} for v in listing.variants
+        ],
+    )

@@ -1,0 +1,107 @@
+import json
+from decimal import Decimal, localcontext
+
+import pytest
+
+from ratecard.publish.compat import compat_files
+
+PAIR = {"input": "2", "output": "8"}
+NIGHT = {"days": [1, 2, 3, 4, 5, 6, 7], "hours": ["16:00-24:00"]}
+
+
+def row(model="acme-1", seller="openai", rates=PAIR, **fields):
+    resale = seller not in ("openai", "anthropic")
+    found = {"seller": seller, "model": model, "resale": resale, "rates": rates}
+    found |= {"source": "litellm", "status": "single", **fields}
+    return {f"{seller}/{model}" if resale else model: found}
+
+
+def exported(rows):
+    """Give each format's models by key."""
+    files = compat_files({"date": "2026-12-01", "models": rows})
+    cendor, litellm, genai = (json.loads(body, parse_float=Decimal) for body in files.values())
+    del litellm["sample_spec"]
+    by_id = {model["id"]: model for provider in genai for model in provider["models"]}
+    return {"cendor": cendor["models"], "litellm": litellm, "genai": by_id}
+
+
+def test_rates_keep_every_digit_whatever_the_decimal_context():
+    with localcontext(prec=2):
+        found = exported(row(rates={"input": "0.123456789012", "output": "8"}))
+    exact = Decimal("0.000000123456789012")
+    assert found["cendor"]["acme-1"]["input"] == exact
+    assert found["litellm"]["acme-1"]["input_cost_per_token"] == exact
+    assert found["genai"]["acme-1"]["prices"]["input_mtok"] == "0.123456789012"
+
+
+def test_bytes_do_not_depend_on_the_order_of_rows():
+    rows = row() | row('a "quoted" é', "groq") | row("acme-2", aliases=["b", "a"])
+    first, second = (
+        compat_files({"date": "2026-12-01", "models": dict(order(rows.items()))})
+        for order in (iter, reversed)
+    )
+    assert first == second
+    assert list(first) == ["compat/cendor.json", "compat/litellm.json", "compat/genai-prices.json"]
+    assert exported(rows)["cendor"]['groq/a "quoted" é']
+
+
+@pytest.mark.parametrize(
+    ("fields", "carried_by"),
+    [
+        ({}, "cendor litellm genai"),
+        ({"rates": {"input": "2"}, "kind": "embedding"}, "cendor litellm genai"),
+        ({"rates": {"input": "2"}, "kind": "image"}, ""),
+        ({"rates": {"input": "0", "output": "0"}}, "litellm genai"),
+        ({"rates": PAIR | {"reasoning": "3"}}, "litellm genai"),
+        ({"rates": PAIR | {"request_per_call": "0.005"}}, "genai"),
+        ({"variants": [{"above_tokens": 32000, "rates": PAIR}]}, "litellm genai"),
+        ({"variants": [{"above_tokens": 262144, "rates": PAIR}]}, "cendor genai"),
+        ({"variants": [{"windows": [NIGHT], "rates": PAIR}]}, "litellm genai"),
+        ({"variants": [{"windows": [NIGHT | {"days": [6]}], "rates": PAIR}]}, "litellm"),
+    ],
+)
+def test_a_row_is_left_out_of_a_format_that_would_misprice_it(fields, carried_by):
+    found = exported(row(**fields))
+    assert [name for name, models in found.items() if models.get("acme-1")] == carried_by.split()
+
+
+def test_cendor_is_kept_from_its_own_defaults():
+    models = exported(row() | row(seller="groq", rates={"input": "0", "output": "0"}))["cendor"]
+    assert models["acme-1"]["cache_write"] == models["acme-1"]["input"]
+    assert models["groq/acme-1"] == {}
+
+
+def test_a_cache_rate_that_a_vendor_s_rule_gives_is_spelled_out():
+    found = exported(row("claude-acme-4", "anthropic", lab="anthropic"))
+    assert found["genai"]["claude-acme-4"]["prices"]["cache_read_mtok"] == "0.2"
+
+
+def test_a_spelling_that_two_rows_claim_names_neither():
+    rows = row("a", aliases=["both", "b", "only-a"]) | row("b", aliases=["both"])
+    assert sorted(exported(rows)["litellm"]) == ["a", "b", "only-a"]
+
+
+def test_a_bedrock_profile_has_its_region_s_price():
+    dearer = {"input": "2.2", "output": "8.8"}
+    variants = [{"region": "eu-west-1", "rates": dearer}, {"region": "us", "rates": dearer}]
+    keys = {"modelsdev": "amazon-bedrock/global.acme.one-v1:0"}
+    models = exported(row("one", "bedrock", variants=variants, keys=keys))["litellm"]
+    assert {key: fields["input_cost_per_token"] * 10**6 for key, fields in models.items()} == {
+        "acme.one-v1:0": 2,
+        "global.acme.one-v1:0": 2,
+        "us.acme.one-v1:0": Decimal("2.2"),
+        "eu.acme.one-v1:0": Decimal("2.2"),
+        "bedrock/eu-west-1/acme.one-v1:0": Decimal("2.2"),
+    }
+
+
+def test_off_peak_hours():
+    half = {"input": "1", "output": "4"}
+    found = exported(row(variants=[{"windows": [NIGHT], "rates": half}]))
+    assert found["genai"]["acme-1"]["prices"][1] == {
+        "constraint": {"start_time": "16:00:00Z", "end_time": "00:00:00Z"},
+        "prices": {"input_mtok": "1", "output_mtok": "4"},
+    }
+    assert found["litellm"]["acme-1"]["off_peak_pricing"]["windows"] == [
+        {"hours_utc": ["16:00-00:00"], "weekdays": NIGHT["days"]}
+    ]
