@@ -1,5 +1,6 @@
 """`ratecard build`: the main job."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +17,10 @@ def build(
     out: Annotated[
         Path, typer.Option(metavar="DIR", file_okay=False, help="The publishable folder.")
     ] = Path("public"),
+    url: Annotated[
+        str | None,
+        typer.Option("--url", metavar="URL", help="Where that folder will be served."),
+    ] = None,
     offline: Annotated[
         bool, typer.Option("--offline", help="Fetch nothing; use the store's observations.")
     ] = False,
@@ -53,11 +58,12 @@ def build(
     """Fetch, reconcile, gate, and write the store and the publishable folder."""
     from ratecard.cli import console, reading_sources, writing
     from ratecard.cli.build_report import print_report
+    from ratecard.cli.published_folder import published_files
     from ratecard.pipeline import folder, review
     from ratecard.pipeline import store as stores
-    from ratecard_schema import schema_files
-    from ratecard_site import render_site
+    from ratecard.publish.snapshots import SnapshotError
 
+    prices_url = _prices_url(url) if url else None
     sources = reading_sources.chosen_sources(only, without)
     urls = reading_sources.by_source(source_url, "--source-url")
     regions = reading_sources.by_source(region, "--region")
@@ -79,11 +85,20 @@ def build(
         failures = [name for name in readings if state.sources[name].error]
         if not (strict and failures):
             kept = stores.files(outcome.state, store)
-            published = {name: kept[name] for name in ("prices.json", "history.json")}
-            published |= {f"schema/{name}": body for name, body in schema_files().items()}
-            published |= render_site(outcome.state.feed, outcome.state.history)
+            try:
+                published = published_files(outcome.state, kept, out, prices_url)
+            except SnapshotError as error:
+                console.fail(f"{error}; nothing was written")
             folder.commit({store: kept, out: published})
         print_report(outcome, state.feed, reading_sources.today(), verbose=verbose)
     if strict and failures:
         console.fail(f"--strict: {', '.join(failures)} failed; nothing was written")
     console.out.print(f"\nWrote {out / 'prices.json'} and the store {store}")
+
+
+def _prices_url(url: str) -> str:
+    """Take the address of the folder, or of its prices.json."""
+    if not (re.fullmatch(r"https?://[\w.:-]+(/[^\s?#]*)?", url) and url.isprintable()):
+        example = "https://example.org/ratecard/"
+        raise typer.BadParameter(f"expected an address such as {example}", param_hint="--url")
+    return url.removesuffix("/prices.json").rstrip("/") + "/prices.json"

@@ -1,0 +1,1 @@
+"""What changed between two feeds, and the report that tells a reviewer."""

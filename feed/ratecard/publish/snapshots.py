@@ -1,0 +1,86 @@
+"""Snapshots: their ids, their index, and which of them a site of limited size keeps."""
+
+import json
+from collections.abc import Mapping
+from hashlib import sha256
+from pathlib import Path
+
+from ratecard.layout import compact
+from ratecard.price import Day, Json
+
+INDEX = "snapshots/index.json"
+PLAIN: tuple[str, ...] = ("prices.json", "history.json")
+ZIPPED = tuple(f"{name}.gz" for name in PLAIN)
+RECENT_KEPT = 30
+# GitHub Pages takes 1 GB, and the live files need their share of it.
+SITE_BUDGET = 900_000_000
+
+
+class SnapshotError(Exception):
+    """The message says which snapshot or index is at fault."""
+
+
+def snapshot_id(day: Day, prices: bytes, history: bytes) -> str:
+    """Name a store's two files by date and content, so that an id can never mean other prices."""
+    digest = sha256(prices)
+    digest.update(history)
+    return f"{day}-{digest.hexdigest()[:8]}"
+
+
+def path_of(snapshot: str, name: str) -> str:
+    return f"snapshots/{snapshot}/{name}"
+
+
+def index_file(entries: list[Json]) -> bytes:
+    """`entries` run from newest to oldest."""
+    lines = ",\n".join(map(compact, entries))
+    return f'{{\n"schema":"ratecard-snapshots/1",\n"snapshots":[\n{lines}\n]\n}}\n'.encode()
+
+
+def added_to(folder: Path, snapshot: str, day: Day, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Give the files that add a snapshot to those that `folder` already has."""
+    entries = _still_in(folder)
+    if any(entry["id"] == snapshot for entry in entries):
+        return {INDEX: index_file(entries)}
+    described = {
+        name: {
+            "sha256": sha256(files[name]).hexdigest(),
+            "bytes": len(files[name]),
+            "path": path_of(snapshot, name),
+        }
+        for name in PLAIN
+    }
+    entries.insert(0, {"id": snapshot, "date": day, "files": described})
+    entries.sort(key=lambda entry: entry["date"], reverse=True)
+    return {path_of(snapshot, name): files[name] for name in PLAIN} | {INDEX: index_file(entries)}
+
+
+def _still_in(folder: Path) -> list[Json]:
+    if not (folder / INDEX).exists():
+        return []
+    try:
+        return [
+            {"id": entry["id"], "date": entry["date"], "files": entry["files"]}
+            for entry in json.loads((folder / INDEX).read_bytes())["snapshots"]
+            if (folder / "snapshots" / entry["id"]).is_dir()
+        ]
+    except (ValueError, LookupError, TypeError) as error:
+        raise SnapshotError(f"{folder / INDEX} is damaged ({error!r}); restore it") from error
+
+
+def kept_on_site(entries: list[Json]) -> set[tuple[str, str]]:
+    """Choose files by snapshot id and name: the recent ones plain, each month's first gzipped.
+
+    Should they outgrow the budget, the plain copies go first, and the oldest before the newest.
+    """
+    monthly = {entry["date"][:7]: entry for entry in entries}.values()
+    wanted = [(entry, PLAIN) for entry in entries[:1]]
+    wanted += [(entry, ZIPPED) for entry in monthly]
+    wanted += [(entry, PLAIN) for entry in entries[1:RECENT_KEPT]]
+    kept: set[tuple[str, str]] = set()
+    size = 0
+    for entry, names in wanted:
+        size += sum(entry["files"][name]["bytes"] for name in names)
+        if size <= SITE_BUDGET:
+            kept.update((entry["id"], name) for name in names)
+    return kept
