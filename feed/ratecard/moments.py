@@ -7,31 +7,40 @@ from ratecard.price import Day
 
 Moment = str | date | int | float
 
-# Unix times count in seconds, milli-, micro- or nanoseconds. From 2001 to 2286 the size says which.
-_UNIX_UNITS = (1, 10**3, 10**6, 10**9)
+_parse_time = datetime.fromisoformat
+_days: dict[int, Day] = {}  # Looking a day up is faster than spelling it.
 
 
 def read_moment(at: Moment) -> tuple[Day, datetime | None]:
     """Give the UTC day and, where `at` has one, the UTC time. A time with no zone is UTC."""
     try:
-        moment = _parse(at) if isinstance(at, str) else at
-        if isinstance(moment, int | float):
-            unit = next(unit for unit in _UNIX_UNITS if 1e9 <= moment / unit < 1e10)
-            moment = datetime.fromtimestamp(moment / unit, UTC)
-        if isinstance(moment, datetime):
-            moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-            return moment.date().isoformat(), moment
-        return date.isoformat(moment), None
-    except (ValueError, TypeError, OverflowError, StopIteration):
+        if type(at) is str and len(at) > 19 and at[10] == "T" and at[-1] == "Z":
+            moment = _parse_time(at)
+        elif type(at) is int and 1_000_000_000 <= at < 10_000_000_000:
+            moment = datetime.fromtimestamp(at, UTC)
+        elif isinstance(parsed := _parse(at), datetime):
+            moment = parsed.astimezone(UTC) if parsed.tzinfo else parsed.replace(tzinfo=UTC)
+        else:
+            return date.isoformat(parsed), None
+    except (ValueError, TypeError, OverflowError):
         raise InvalidUsage(
             f"cannot read the time {at!r:.60}: write 2026-06-01, 2026-06-01T09:30:00Z or Unix time"
         ) from None
+    number = moment.toordinal()
+    return _days.get(number) or _days.setdefault(number, moment.date().isoformat()), moment
 
 
-def _parse(text: str) -> date | float:
-    text = text.strip().upper()
-    if len(text) > len("20260601") and text.replace(".", "", 1).isdigit():
-        return float(text)
-    if len(text) <= len("2026-06-01"):
-        return date.fromisoformat(text)
-    return datetime.fromisoformat(text.removesuffix(" UTC"))
+def _parse(at: Moment) -> date:
+    if isinstance(at, str):
+        text = at.strip().upper()
+        if len(text) <= len("20260601") or not text.replace(".", "", 1).isdigit():
+            is_day = len(text) <= len("2026-06-01")
+            return date.fromisoformat(text) if is_day else _parse_time(text.removesuffix(" UTC"))
+        at = float(text)
+    if isinstance(at, date):
+        return at
+    # Seconds, milli-, micro- or nanoseconds: from 2001 to 2286 the size says which.
+    for unit in (1, 10**3, 10**6, 10**9):
+        if 1e9 <= at / unit < 1e10:
+            return datetime.fromtimestamp(at / unit, UTC)
+    raise ValueError(at)

@@ -87,6 +87,10 @@ class PriceTable:
         """The periods by row id, as published; empty if the feed has none."""
         return self._catalog.feed.history
 
+    def periods(self, row_id: str) -> list[Json]:
+        """Give one row's periods, oldest first; none if the feed has no history for it."""
+        return self._catalog.feed.periods(row_id)
+
     @property
     def date(self) -> Day:
         return str(self.header["date"])

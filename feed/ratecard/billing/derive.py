@@ -9,7 +9,7 @@ from ratecard.money import plain, scaled
 from ratecard.price import BASE, FEES, Price, When
 
 _RATIO = Context(prec=40)
-_OUTPUT_SIDE = ("output", "reasoning", "output_audio", "output_image", "output_video")
+OUTPUT_SIDE = ("output", "reasoning", "output_audio", "output_image", "output_video")
 # Tokens that cost what ordinary ones do unless the seller prices them apart.
 _ORDINARY = {
     "reasoning": "output",
@@ -101,7 +101,7 @@ class Deriver:
 
     def _in_proportion(self, name: str, when: When, start: When) -> Rate | None:
         """Move a rate from where it is stated, by as much as input or output moves."""
-        side = "output" if name in _OUTPUT_SIDE else "input"
+        side = "output" if name in OUTPUT_SIDE else "input"
         there, here = self.rate(side, start), self.rate(side, when)
         rate = Rate(self._price[start][name])
         if not (there and here and there.amount):

@@ -103,7 +103,9 @@ def _cleaned(value: Any, name: str) -> Any:
 def whole_number(value: Any, name: str) -> int:
     """Accept 12, 12.0 and "12", which is how data frames and protobuf write a count."""
     try:
-        number = float(value)
+        # In text, 1.000 may be a thousand and 1.2E+06 has lost digits.
+        whole = value.strip().removesuffix(".00").removesuffix(".0") if type(value) is str else None
+        number = float(value if whole is None else int(whole))
         if number.is_integer() and 0 <= number < MAX_COUNT and not isinstance(value, bool):
             return int(number)
     except (TypeError, ValueError, OverflowError):

@@ -1,6 +1,8 @@
 """Telling from its field names whose usage a dict is."""
 
+import re
 from collections.abc import Collection
+from functools import lru_cache
 
 from ratecard.errors import InvalidUsage
 from ratecard.price import Json
@@ -8,6 +10,7 @@ from ratecard.usage import providers
 from ratecard.usage.counts import COUNT_FIELDS, RARE_FIELDS, Counts
 from ratecard.usage.providers import CHAT_EXTENSIONS, GEMINI_SPELLINGS, Reader
 
+_COUNT_NAME = re.compile(r"tokens$|token.?count$|^cache.?(read|write|creation|d)s?$", re.IGNORECASE)
 _PAIR = frozenset({"input_tokens", "output_tokens"})
 _CHAT = frozenset({"prompt_tokens", "completion_tokens"})
 _ANTHROPIC_CACHE = frozenset({"cache_read_input_tokens", "cache_creation_input_tokens"})
@@ -78,11 +81,14 @@ def reader_for(names: Collection[str]) -> Reader:
     return _refusing(reader, unread) if unread else reader
 
 
+@lru_cache(maxsize=1024)
+def is_usage_field(name: str) -> bool:
+    """Tell a flat record's counts from its other fields, such as the request's `max_tokens`."""
+    return name in USAGE_FIELDS or (_is_count(name) and not name.lower().startswith("max"))
+
+
 def _is_count(name: object) -> bool:
-    words = str(name).lower()
-    return words.endswith(("tokens", "tokencount", "token_count")) or (
-        words.startswith("cache_") and not words.endswith(("details", "hit", "discount"))
-    )
+    return _COUNT_NAME.search(str(name)) is not None
 
 
 def _refusing(reader: Reader, unread: list[str]) -> Reader:

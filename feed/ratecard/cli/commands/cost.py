@@ -1,0 +1,76 @@
+"""`ratecard cost`: price one call."""
+
+from typing import Annotated
+
+import typer
+
+from ratecard import Usage
+from ratecard.cli.console import fail, out, print_json
+from ratecard.cli.feed_option import FeedOption, JsonOption, SellerOption, open_table
+from ratecard.cli.tables import print_notes, print_table, printable
+from ratecard.explanation import status_text
+from ratecard.money import plain
+
+app = typer.Typer()
+
+
+@app.command()
+def cost(
+    model: Annotated[str, typer.Argument(help="A model's id, as it appears in your logs.")],
+    input_: Annotated[int, typer.Option("--input", help="Input tokens, with cache reads.")] = 0,
+    output: Annotated[int, typer.Option(help="Output tokens, with reasoning.")] = 0,
+    cache_read: Annotated[int, typer.Option(help="How many of --input were cache reads.")] = 0,
+    cache_write: Annotated[
+        int, typer.Option(help="Tokens written at the default lifetime, apart from --input.")
+    ] = 0,
+    cache_write_1h: Annotated[int, typer.Option(help="Further tokens written for 1 hour.")] = 0,
+    cache_write_12h: Annotated[int, typer.Option(help="Further tokens written for 12 hours.")] = 0,
+    reasoning: Annotated[int, typer.Option(help="How many of --output were reasoning.")] = 0,
+    input_audio: Annotated[int, typer.Option(help="How many of --input were audio.")] = 0,
+    output_audio: Annotated[int, typer.Option(help="How many of --output were audio.")] = 0,
+    web_searches: Annotated[int, typer.Option(help="Web searches made.")] = 0,
+    seller: SellerOption = None,
+    tier: Annotated[str | None, typer.Option(help="Such as batch, flex or priority.")] = None,
+    region: Annotated[str | None, typer.Option(help="Such as us, eu or eu-west-1.")] = None,
+    at: Annotated[
+        str | None, typer.Option(help="The day or time of the call, in ISO 8601.")
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Refuse to derive a rate.")] = False,
+    feed: FeedOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Price one call, and show the addends."""
+    usage = Usage(
+        input_,
+        output,
+        cache_read,
+        cache_write + cache_write_1h + cache_write_12h,
+        reasoning,
+        cache_write_1h_tokens=cache_write_1h,
+        cache_write_12h_tokens=cache_write_12h,
+        input_audio_tokens=input_audio,
+        output_audio_tokens=output_audio,
+        web_searches=web_searches,
+    )
+    if not any(usage):
+        fail("give the call's tokens, such as --input 1000 --output 200", 2)
+    with open_table(feed) as table:
+        bill = table.cost(
+            model, usage, seller=seller, tier=tier, region=region, at=at, strict=strict
+        )
+    if as_json:
+        return print_json(bill.to_json())
+    rows = [(name, f"{count:,}", plain(rate), plain(usd)) for name, count, rate, usd in bill.lines]
+    rows.append(("total", "", "", plain(bill.total)))
+    print_table(("", "count", "rate", "USD"), rows, right=range(1, 3))
+    origin = bill.provenance
+    row = table.rows[bill.row_id]
+    status = "an earlier price" if origin.status == "past" else status_text(row, table.header)
+    conditions = f"{bill.quote.tier}, {bill.quote.region or 'global'}"
+    out.print(
+        printable(
+            f"{bill.row_id} ({conditions}) from {origin.source}, "
+            f"as of {origin.as_of or 'an unknown date'}; {status}"
+        )
+    )
+    return print_notes(bill.notes)

@@ -1,0 +1,33 @@
+"""Aligned columns that never wrap or cut a figure."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.cells import cell_len
+
+from ratecard.cli.console import out
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that text from a log or feed cannot drive the terminal."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], right: range) -> None:
+    """`right` holds the columns to align right. Rich's Table takes seconds for the whole feed."""
+    lines = [[printable(cell) for cell in row] for row in (headings, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+
+    def aligned(line: list[str]) -> str:
+        pads = (" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
+        cells = enumerate(zip(line, pads, strict=True))
+        return "  ".join(pad + c if at in right else c + pad for at, (c, pad) in cells).rstrip()
+
+    out.print(aligned(lines[0]), style="bold")
+    out.file.writelines(f"{aligned(line)}\n" for line in lines[1:])
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        out.print(printable(f"note: {note}"))

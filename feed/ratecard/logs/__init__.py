@@ -1,0 +1,1 @@
+"""Usage logs: reading their records, and pricing them all."""

@@ -1,0 +1,46 @@
+"""The lines of a log that got no price, counted by cause."""
+
+from dataclasses import dataclass, field
+
+from ratecard.errors import InvalidUsage, RatecardError, UnknownModel, UnknownTier
+from ratecard.logs.records import Problem
+
+LINES_KEPT = 20
+_DETAILS_KEPT = 100
+_CAUSES = {
+    UnknownModel: "unknown model",
+    UnknownTier: "unknown tier",
+    InvalidUsage: "invalid usage",
+}
+
+
+@dataclass
+class Cause:
+    cause: str
+    detail: str
+    count: int = 0
+    lines: dict[str, list[int]] = field(default_factory=dict)  # the first few, by log
+
+
+class Unpriced:
+    def __init__(self) -> None:
+        self._causes: dict[tuple[str, str], Cause] = {}
+        self.count = 0
+
+    def add(self, log: str, problem: Problem) -> None:
+        key = (problem.cause, problem.detail)
+        if key not in self._causes:
+            if len(self._causes) >= _DETAILS_KEPT:
+                key = (problem.cause, "others of this kind")
+            self._causes.setdefault(key, Cause(*key))
+        entry = self._causes[key]
+        self.count += 1
+        entry.count += 1
+        if entry.count <= LINES_KEPT:
+            entry.lines.setdefault(log, []).append(problem.line)
+
+    def add_error(self, log: str, line: int, error: RatecardError) -> None:
+        self.add(log, Problem(line, _CAUSES.get(type(error), "unknown rate"), str(error)))
+
+    def causes(self) -> list[Cause]:
+        return sorted(self._causes.values(), key=lambda entry: -entry.count)

@@ -1,0 +1,64 @@
+"""prices.csv: one line per row, period and variant, for spreadsheets and SQL joins."""
+
+import csv
+import io
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ratecard.price import FEES, TOKEN_RATES, Json
+from ratecard.spreadsheet import inert
+
+_RATES = TOKEN_RATES + FEES
+COLUMNS = (
+    *("id", "seller", "model", "aliases"),
+    *("valid_from", "valid_to", "basis", "period", "source", "status"),
+    *("tier", "region", "above_tokens", "up_to_tokens", "hours"),
+    *_RATES,
+)
+_UNCONDITIONAL = ("standard", "global", 0, None, "all")
+
+
+def prices_csv(feed: Mapping[str, Any], history: Mapping[str, Any]) -> bytes:
+    """Take the documents of prices.json and history.json. docs/logs.md describes the columns."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(COLUMNS)
+    periods = history.get("models", {})
+    for row_id, row in sorted(feed["models"].items()):
+        writer.writerows(_lines(row_id, row, periods.get(row_id)))
+    return text.getvalue().encode()
+
+
+def _lines(row_id: str, row: Json, periods: list[Json] | None) -> Iterator[tuple[Any, ...]]:
+    prefix = f"{row['seller']}/" if "/" in row_id else ""
+    aliases = "|".join([prefix + alias for alias in row.get("aliases", ())])
+    names = (inert(row_id), inert(row["seller"]), inert(row["model"]), inert(aliases))
+    periods = periods or [{**row, "from": row["first_seen"], "basis": "observed"}]
+    for number, period in enumerate(periods, 1):
+        until = period.get("until")
+        status = "past" if until else row["status"]
+        source = inert(period.get("source", ""))
+        head = (*names, period["from"], until, period["basis"], number, source, status)
+        variants = period.get("variants")
+        for holder in (period, *(variants or ())):
+            conditions = _conditions(holder, variants) if variants else _UNCONDITIONAL
+            yield (*head, *conditions, *map(holder["rates"].get, _RATES))
+
+
+def _conditions(holder: Json, variants: list[Json]) -> tuple[str, str, int, int | None, str]:
+    """Close each line's range where another takes over, so that a call never joins a wrong one."""
+    tier, region, above = holder.get("tier"), holder.get("region"), holder.get("above_tokens", 0)
+    up_to, hours = None, "all"
+    for other in variants:
+        if other.get("tier") in (None, tier) and (region or "region" not in other):
+            threshold = other.get("above_tokens", 0)
+            if threshold > above and (up_to is None or threshold < up_to):
+                up_to = threshold
+            if "windows" in other:
+                hours = "peak"
+    if windows := holder.get("windows"):
+        hours = "; ".join(
+            f"days {''.join(map(str, window['days']))} {' '.join(window['hours'])}"
+            for window in windows
+        )
+    return inert(tier or "standard"), inert(region or "global"), above, up_to, hours

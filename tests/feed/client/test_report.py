@@ -1,0 +1,168 @@
+import csv
+import gzip
+import io
+import json
+import random
+from decimal import Decimal
+
+import pytest
+
+from ratecard.logs import reader, report
+
+CHAT = {"prompt_tokens": 1_000_000, "completion_tokens": 0}
+MESSAGE = {"model": "claude-sonnet-4-5", "usage": {"input_tokens": 100_000, "output_tokens": 0}}
+GEMINI = {"modelVersion": "gemini-2.5-flash", "usageMetadata": {"promptTokenCount": 1_000_000}}
+COMPLETION = {"model": "gpt-4o-2024-08-06", "usage": CHAT, "service_tier": "default"}
+SHEET = "timestamp,model,input_tokens,output_tokens,team\n2025-06-01,o3,100000,0,=café\n"
+
+
+def jsonl(*records):
+    return "".join(f"{json.dumps(record)}\n" for record in records)
+
+
+@pytest.fixture
+def run(cli, feed, tmp_path):
+    def run(content, *options):
+        log = tmp_path / "log"
+        log.write_bytes(content.encode() if isinstance(content, str) else content)
+        return cli("report", log, "--feed", feed, *options)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("record", "total"),
+    [
+        (MESSAGE, "0.3"),
+        (GEMINI, "0.3"),
+        ({**COMPLETION, "model": "gpt-5", "service_tier": "flex"}, "0.625"),
+        ({"model": "o3", "usage": CHAT, "created": 1748736000}, "10"),
+        ({"model": "o3", "usage": CHAT, "timestamp": "2025-06-09T23:00:00-02:00"}, "2"),
+        ({"model": "o3", "max_tokens": 5, **CHAT}, "2"),
+        ({**MESSAGE, "seller": "openrouter", "tier": "batch"}, "0.18"),
+        ({"timestamp": "2025-06-01", "response": {"model": "o3", "usage": CHAT}}, "10"),
+        ({"custom_id": "a", "response": {"status_code": 200, "body": COMPLETION}}, "1.25"),
+        ({"custom_id": "a", "result": {"type": "succeeded", "message": MESSAGE}}, "0.15"),
+        ({"key": "a", "response": GEMINI}, "0.15"),
+        ({"recordId": "a", "modelOutput": MESSAGE}, "0.15"),
+    ],
+)
+def test_each_kind_of_record(run, record, total):
+    result = run(jsonl(record), "--json")
+    assert (result.exit_code, json.loads(result.stdout)["total"]) == (0, total)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        SHEET,
+        SHEET.encode("utf-16"),
+        SHEET.encode("cp1252"),
+        gzip.compress(SHEET.replace("\n", "\r\n").encode("utf-8-sig")),
+        "Usage in June\n\n" + SHEET.replace(",", ";").replace("input_tokens", "Input Tokens"),
+        'date,model,usage\n2025-06-01,o3,"{""input_tokens"": 100000}"\n',
+        "date,model,usage.prompt_tokens\n2025-06-01,o3,100000.0\n,,\n",
+        '\n  {"model": "o3", "input_tokens": 100000, "date": "2025-06-01"} ',
+    ],
+)
+def test_a_log_as_people_save_it(run, content):
+    result = run(content, "--json")
+    assert (result.exit_code, json.loads(result.stdout)["total"]) == (0, "1")
+
+
+def test_standard_input(cli, feed):
+    result = cli("report", "--feed", feed, "--json", stdin=gzip.compress(SHEET.encode()))
+    assert json.loads(result.stdout)["total"] == "1"
+
+
+def test_unpriced_rows_are_counted_by_cause_with_their_lines(run):
+    unknown = {**MESSAGE, "model": "claude-nine"}
+    failed = {"custom_id": "a", "result": {"type": "expired"}}
+    late = {**MESSAGE, "timestamp": "1/2/2026"}
+    odd = [{**MESSAGE, "model": ["x"]}, {**MESSAGE, "tier": "flex"}, {"usage": CHAT}]
+    content = jsonl(MESSAGE, unknown, unknown, failed, late, *odd) + jsonl(MESSAGE)[:-1] + "}"
+    result = run(content, "--json")
+    printed = json.loads(result.stdout)
+    assert (result.exit_code, printed["total"], printed["unpriced_rows"]) == (1, "0.3", 8)
+    assert [(entry["cause"], *entry["lines"].values()) for entry in printed["unpriced"]] == [
+        ("unknown model", [2, 3]),
+        ("no usage", [4]),
+        ("invalid time", [5]),
+        ("unknown model", [6]),
+        ("unknown tier", [7]),
+        ("unknown model", [8]),
+        ("unreadable line", [9]),
+    ]
+    assert "lines 2, 3" in result.stderr
+
+
+@pytest.mark.parametrize("count", ["1.000", '"1,000"', "1,000", "1.2E+06", "-1"])
+def test_an_ambiguous_count_is_not_guessed(run, count):
+    result = run(SHEET.replace("100000", count))
+    assert (result.exit_code, "line 2" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (json.dumps([MESSAGE]), "JSON array"),
+        ("a,b\n1,2\n", "neither JSON Lines nor CSV"),
+        ("model,input_tokens,input_tokens\n", "two columns"),
+        (gzip.compress(jsonl(MESSAGE).encode())[:-9], "cannot read"),
+        ("{" * 400_000, "a line of over"),
+    ],
+    ids=range(5),
+)
+def test_a_log_that_cannot_be_read(run, content, cause, monkeypatch):
+    monkeypatch.setattr(reader, "MAX_LINE", 1000)
+    result = run(content)
+    assert (result.exit_code, cause in result.stderr, result.stdout) == (2, True, "")
+
+
+def test_savings_and_groups(run):
+    cached = {"input_tokens": 0, "cache_read_input_tokens": 100_000, "output_tokens": 0}
+    content = jsonl(
+        {**MESSAGE, "usage": cached, "meta": {"team": "a"}, "timestamp": "2026-01-02"},
+        {**MESSAGE, "tier": "batch", "meta": {"team": "b"}, "timestamp": "2026-01-01"},
+    )
+    rows = csv.DictReader(
+        io.StringIO(run(content, "--by", "day,meta.team", "--format", "csv").stdout)
+    )
+    columns = ("day", "meta.team", "total", "saved_by_caching", "saved_by_batch")
+    assert [[row[name] for name in columns] for row in rows] == [
+        ["2026-01-01", "b", "0.15", "0", "0.15"],
+        ["2026-01-02", "a", "0.03", "0.27", "0"],
+    ]
+    assert "Caching saved $0.27\nBatch saved $0.15" in run(content).stdout
+
+
+def test_a_group_name_is_never_a_formula(run):
+    assert "\n'=café,1," in run(SHEET, "--by", "team", "--format", "csv").stdout
+
+
+def test_aliases_defaults_and_strict(run):
+    content = jsonl({"usage": {"input_tokens": 1_000_000, "cache_read_tokens": 1_000_000}})
+    options = ("--model", "prod", "--alias", "prod=gpt-4o", "--tier", "batch", "--json")
+    assert json.loads(run(content, *options).stdout)["total"] == "1.25"
+    assert run(content, *options, "--strict").exit_code == 1
+
+
+def test_the_total_equals_the_sum_of_each_calls_cost(run, table, monkeypatch):
+    monkeypatch.setattr(report, "_OPEN_SUMS", 7)
+    pick = random.Random(1)
+    records = []
+    for _ in range(600):
+        model = pick.choice(["claude-sonnet-4-5", "o3", "deepseek-v4-pro", "sonar"])
+        usage = {
+            name: pick.randrange(120_000)
+            for name in ("input_tokens", "output_tokens", "cache_read_input_tokens")
+        }
+        if model.startswith("claude"):
+            usage["service_tier"] = pick.choice(["batch", "standard"])
+            usage["cache_creation"] = {"ephemeral_1h_input_tokens": pick.choice([0, 999])}
+            usage["iterations"] = pick.choice([None, [dict(usage), dict(usage)]])
+        at = f"2025-06-{pick.randrange(8, 12):02}T{pick.randrange(24):02}:00:00Z"
+        records.append({"model": model, "usage": usage, "timestamp": at})
+    printed = json.loads(run(jsonl(*records), "--json").stdout)
+    costs = [table.cost(r["model"], r["usage"], at=r["timestamp"]).total for r in records]
+    assert (printed["calls"], Decimal(printed["total"])) == (600, sum(costs))
