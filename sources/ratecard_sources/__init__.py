@@ -10,6 +10,8 @@ _MODULES = (
     "genai_prices",
     "openrouter",
     "vercel",
+    "azure",
+    "aws",
     "anthropic_docs",
     "openai_docs",
     "gemini_docs",

@@ -58,8 +58,10 @@ _RATES = {
 }
 _TIER_CONDITIONS = ("processing", "service_tier", "speed")
 # The source says in prose where a price is not the seller's own USD price.
-_COPIED_FROM_GATEWAY = re.compile(r"(Imported from|Seen on) OpenRouter")
+_COPIED_FROM_GATEWAY = re.compile(r"(imported from|seen on|trusting) open ?router", re.IGNORECASE)
 _CONVERTED = re.compile(r"\bCNY\b.*converted to USD", re.DOTALL)
+# OpenRouter's slugs and prices that it files under a lab with no such comment.
+_GATEWAY_SLUGS = re.compile(r".*:extended|deepseek/deepseek-v3\..*|moonshotai/kimi-k2")
 
 
 class _Step(BaseModel):
@@ -136,7 +138,11 @@ def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Ite
     periods = _periods(model, day)
     begun = [period for period in periods if (period.start or "") <= day]
     kind = kind_by_name(model.id)
-    if seller != "openrouter" and _COPIED_FROM_GATEWAY.search(model.price_comments):
+    if model.id.endswith("-"):
+        yield Skipped(key, "a pattern, not a model")
+    elif seller != "openrouter" and (
+        _COPIED_FROM_GATEWAY.search(model.price_comments) or _GATEWAY_SLUGS.fullmatch(key)
+    ):
         yield Skipped(key, "a gateway's price filed under the lab")
     elif _CONVERTED.search(provider.price_comments + model.price_comments):
         yield Skipped(key, "not priced in USD")
@@ -156,6 +162,7 @@ def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Ite
             scheduled=tuple(periods[len(begun) :]),
             aliases=_aliases(seller, model),
             tier="batch" if name != model.id else "",
+            rank=int(seller == "openrouter" and "/" not in name),  # an older label, not its id
             free=says_free(name),
         )
         if unread := sorted(_unread(model)):

@@ -163,6 +163,8 @@ def _read(found: Observation, raw: Any, day: Day) -> Iterator[Finding]:
     found.kind = _kind(row.mode, found.name)
     if "-commitment/" in found.key:
         yield Skipped(found.key, "provisioned capacity")
+    elif found.region and found.name.startswith("global."):
+        yield Skipped(found.key, "a global profile as billed from one region")
     elif row.currency != "USD":
         yield Skipped(found.key, "not priced in USD")
     elif reason := out_of_scope(price, found.kind):

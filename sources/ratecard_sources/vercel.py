@@ -100,8 +100,6 @@ def _read(raw: Any) -> Iterator[Finding]:
         extra = model.pricing.model_extra or {}
     if reason := out_of_scope(price, kind):
         yield Skipped(model.id, reason)
-    elif kind == "image" and "output_image" not in price[BASE]:
-        yield Skipped(model.id, "billed by the image")
     else:
         yield Observation("vercel", model.id, model.id, price, kind, free=says_free(model.id))
         if unread := sorted(field for field in extra if not _IGNORED.fullmatch(field)):

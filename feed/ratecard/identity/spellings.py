@@ -58,12 +58,18 @@ _BY_SELLER = {
         _MAKER_DOT,
         (r"-v0:(\d)$", r"-v0.\1"),
         (r"(?<=\d{8})-v\d(:\d)?$|-1:0$|:0$", ""),
+        (r"^(qwen3-.*)-instruct$", r"\1"),
         (r"^(?!claude-v1|.*embed)(.*)-v1$", r"\1"),
     ),
     "vertex": _rewrites(
         (r"@default$|-maas$|-v2(?=@)", ""), (r"^(mistral.*|codestral.*)@001$", r"\1")
     ),
-    "azure": _rewrites((r"^cohere-", ""), (r"^embed-v-4-0$", "embed-v4.0")),
+    "azure": _rewrites(
+        (r"^cohere-", ""),
+        (r"^embed-v-4-0$", "embed-v4.0"),
+        (r"^(command-a-plus)-05-2026$", r"\1"),
+        (r"^(phi-4-(?:mini|multimodal))-instruct$", r"\1"),
+    ),
     "oci": _rewrites(_MAKER_DOT),
     "databricks": _rewrites((r"^databricks-", "")),
 }
@@ -71,6 +77,7 @@ _EVERYWHERE = _rewrites(
     (r"^(?:anthropic-+(?=claude)|openai-(?=gpt|o\d)|meta-(?=llama-?\d)|zai-(?=glm))", ""),
     (r"@(?=\d{8}$|latest$)", "-"),
     (r"^gpt-35-", "gpt-3.5-"),
+    (r"^gemini-(flash|pro)-1\.5", r"gemini-1.5-\1"),
     (r"^llama-?v?(?=\d)", "llama-"),
     (r"^qwen-(?=\d)", "qwen"),
     (

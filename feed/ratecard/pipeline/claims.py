@@ -8,6 +8,8 @@ from ratecard.price import BASE, Day, Json, Price, Rates, price_from_json, price
 
 # A Bedrock id without a profile: sources give it the global price or the regional one.
 UNSCOPED = "unscoped"
+# Whose price stands as the base where a source gives no global one.
+USUAL_REGIONS = ("us", "regional", "us-east-1", "us-west-2", "eastus2")
 
 
 class Fault(NamedTuple):

@@ -67,9 +67,11 @@ def canaries_gone(feed: Json, previous: Json) -> Iterator[str]:
 
 
 def table_shrunk(feed: Json, previous: Json) -> Iterator[str]:
-    """Rows are retired and never removed, so a smaller table is a damaged one."""
-    size, before = len(feed["models"]), len(previous.get("models", ()))
-    if size < FEED_KEEPS_AT_LEAST * before:
+    """Rows retire or become aliases and are never removed, so a smaller table is a damaged one."""
+    rows, old = feed["models"], previous.get("models", {})
+    size, before = len(rows), len(old)
+    aliases = {row_id(r["seller"], name) for r in rows.values() for name in r.get("aliases", ())}
+    if size + len(aliases & old.keys() - rows.keys()) < FEED_KEEPS_AT_LEAST * before:
         yield f"table shrunk: from {before:,} rows to {size:,}"
     elif size < feed.get("rows", 0):
         yield f"table shrunk: it states {feed['rows']:,} rows and holds {size:,}"

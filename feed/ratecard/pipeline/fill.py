@@ -28,8 +28,17 @@ def fill(credited: Voice, agreeing: list[Voice], pages: list[Voice], published: 
     if len(agreeing) == 1 and not pages:
         return Filled(credited.claim.price)
     filled = Filled({})
-    for (when, name), offers in _offers(agreeing).items():
+    outvoted: set[tuple[Voice, str]] = set()
+    # Base rates first: a source that is wrong on one has no say on its variants.
+    for (when, name), offers in sorted(
+        _offers(agreeing).items(), key=lambda slot: slot[0][0] != BASE
+    ):
         printed = [_Offer(p, p.claim.price[when][name]) for p in pages if _has(p, when, name)]
+        if outvoted:
+            offers = [offer for offer in offers if (offer.voice, name) not in outvoted]
+            printed = [offer for offer in printed if (offer.voice, name) not in outvoted]
+        if not offers:
+            continue
         rivals = [*offers, *printed]
         rate = offers[0].rate
         if any(other.rate != rate for other in rivals):
@@ -40,6 +49,8 @@ def fill(credited: Voice, agreeing: list[Voice], pages: list[Voice], published: 
                 if not offer.voice.reads_as(rate, offer.rate):
                     own = filled.differing.setdefault((offer.voice.source, offer in stale), {})
                     own.setdefault(when, {})[name] = offer.rate
+                    if when == BASE:
+                        outvoted.add((offer.voice, name))
             offers = [offer for offer in offers if close(offer.rate, rate)]
         giver = next((offer for offer in offers if offer.voice is credited), offers[0])
         filled.price.setdefault(when, {})[name] = giver.rate
@@ -82,17 +93,18 @@ def _has(voice: Voice, when: When, name: str) -> bool:
 
 
 def _overtaken(offer: _Offer, offers: list[_Offer], when: When, name: str) -> bool:
-    """Another source moved away from this value after this one last vouched for it."""
+    """Another source moved away from this value, or dated a change, since it was vouched for."""
     voice = offer.voice
     if voice.kind == "correction":
         return False
     own_moves = [day for day, left in voice.claim.moves if name in left.get(when, ())]
     since = max(own_moves, default="") if voice.kind == "aggregator" else voice.checked
-    return any(
+    rivals = [other.voice.claim for other in offers if not voice.reads_as(other.rate, offer.rate)]
+    dated_later = any(c.past and (c.effective or "") >= max(since, voice.since) for c in rivals)
+    return dated_later or any(
         day > since and name in left.get(when, ()) and voice.reads_as(left[when][name], offer.rate)
-        for other in offers
-        if not voice.reads_as(other.rate, offer.rate)
-        for day, left in other.voice.claim.moves
+        for claim in rivals
+        for day, left in claim.moves
     )
 
 

@@ -5,13 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ratecard.identity import Name, identify, lab_of, row_id
-from ratecard.observation import Observation, Problem
-from ratecard.pipeline.claims import UNSCOPED, Claim
+from ratecard.observation import Dated, Observation, Problem
+from ratecard.pipeline.claims import UNSCOPED, USUAL_REGIONS, Claim
 from ratecard.pipeline.compare import same_pair
 from ratecard.price import BASE, Day, Price, When, pair_text
-
-# Whose price stands as the base where a source gives no global one.
-_USUAL_REGIONS = ("us", "regional", "us-east-1", "us-west-2", "eastus2")
 
 
 class _Listing(NamedTuple):
@@ -27,7 +24,7 @@ class _Listing(NamedTuple):
         return "" if self.region == "global" else self.region, self.observation.tier
 
     @property
-    def standing(self) -> tuple[bool, ...] | tuple[bool, bool, int, bool]:
+    def standing(self) -> tuple[bool, bool, int, bool]:
         """Lowest speaks: not `-latest`, marked global, the main listing, the exact spelling."""
         exact = self.observation.name.rpartition("/")[2] == self.name.spelling.rpartition("/")[2]
         return self.name.latest, not self.region, self.observation.rank, not exact
@@ -76,20 +73,25 @@ def _differ(one: _Listing, other: _Listing) -> bool:
 
 def _rows(model: str, listings: list[_Listing]) -> Iterator[tuple[str, list[_Listing]]]:
     """A date or an upstream host stays in the id only where it carries another price."""
-    if len(listings) == 1:
-        yield model, listings
+    if len(listings) < 2:
+        yield from ((model, [listing]) for listing in listings)
         return
     best: dict[str, dict[tuple[str, str], _Listing]] = defaultdict(dict)
+    main_rank = min(listing.observation.rank for listing in listings)
     for listing in listings:
-        if not listing.name.latest:
+        # A side listing under the plain name, such as Bedrock's mantle one, splits nothing off.
+        on_the_side = listing.name.spelling == model and listing.observation.rank > main_rank
+        if not (listing.name.latest or on_the_side):
             best[listing.name.spelling].setdefault(listing.slot, listing)
 
     def conflict(one: str, other: str) -> bool:
         shared = min(best[one].keys() & best[other].keys(), default=None)
         return shared is not None and _differ(best[one][shared], best[other][shared])
 
-    if model in best:
-        apart = {spelling for spelling in best if conflict(spelling, model)}
+    # The plain name sets the price to match or, without it, the newest snapshot.
+    anchor = model if model in best else max((s for s in best if "/" not in s), default=None)
+    if anchor:
+        apart = {spelling for spelling in best if conflict(spelling, anchor)}
     else:
         apart = set(best) if any(conflict(one, other) for one in best for other in best) else set()
     rows: dict[str, list[_Listing]] = defaultdict(list)
@@ -124,11 +126,16 @@ def _claim(seller: str, model: str, listings: list[_Listing], day: Day) -> Claim
         day,
         found.kind,
         found.as_of if found.as_of and found.as_of.day <= day else None,
-        tuple([period for period in found.past if "input" in period.price.get(BASE, ())]),
-        tuple([period for period in found.scheduled if "input" in period.price.get(BASE, ())]),
+        _periods(found.past),
+        _periods(found.scheduled),
         tuple(sorted(aliases - {model})),
         base_region,
     )
+
+
+def _periods(periods: tuple[Dated, ...]) -> tuple[Dated, ...]:
+    based = [Dated(start, _with_base(price)[0]) for start, price in periods]
+    return tuple([period for period in based if "input" in period.price.get(BASE, ())])
 
 
 def _merged(listings: list[_Listing]) -> Price:
@@ -148,7 +155,7 @@ def _merged(listings: list[_Listing]) -> Price:
 
 
 def _region_order(region: str) -> tuple[int, str]:
-    order = ("", *_USUAL_REGIONS)
+    order = ("", *USUAL_REGIONS)
     return order.index(region) if region in order else len(order), region
 
 

@@ -56,7 +56,7 @@ def ingest(state: SourceState, parse: Callable[[], Iterable[Finding]], day: Day)
         mapped=sum(observation.rows for observation in tally.good) - len(ambiguous),
         skipped=dict(sorted(tally.skipped.items())),
         reported={reason: sorted(keys) for reason, keys in reported.items()},
-        remarks={reason: sorted(keys) for reason, keys in tally.remarks.items()},
+        remarks={reason: sorted(set(keys)) for reason, keys in tally.remarks.items()},
     )
 
 

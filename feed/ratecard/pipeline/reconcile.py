@@ -33,7 +33,7 @@ def reconcile(state: State) -> Outcome:
     day = max((source.checked or "" for source in state.sources.values()), default="")
     if not day:
         raise NothingRead("no source could be read, and the store holds no earlier observations")
-    voices = _voices(state.sources)
+    voices = _voices(state.sources, day)
     decisions = _decisions(state, voices)
     corrected = corrections.in_force(state.corrections, day)
     unneeded = [c for c in state.corrections if c.until and c.until <= day]
@@ -65,10 +65,12 @@ def reconcile(state: State) -> Outcome:
     return Outcome(replace(state, feed=feed, periods=periods), unneeded)
 
 
-def _voices(sources: dict[str, SourceState]) -> dict[str, list[Voice]]:
+def _voices(sources: dict[str, SourceState], day: Day) -> dict[str, list[Voice]]:
     voices: dict[str, list[Voice]] = defaultdict(list)
     for source in sorted(sources.values(), key=lambda s: fixed_order(s.info.name, s.info.kind)):
         for row, claim in source.claims.items():
+            if claim.fault and has_stood_on(claim.fault.since) <= day:
+                continue  # the last good price has waited long enough; the row retires at it
             voices[row].append(
                 Voice(source.info.name, source.info.kind, source.checked or "", claim)
             )
@@ -154,7 +156,8 @@ class _Build:
 
     def retire_the_rest(self) -> None:
         for row, old in self._state.rows.items():
-            if row not in self.rows and self._rejoined.get(row) not in self.rows:
+            joined = self.rows.get(self._rejoined.get(row, ""), {})
+            if row not in self.rows and old["model"] not in joined.get("aliases", ()):
                 self.rows[row] = retired_row(old, self._day)
 
     def _hold(self, row: str, price: Price, old: Json | None) -> Json | None:

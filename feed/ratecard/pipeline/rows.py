@@ -30,6 +30,7 @@ def make_row(
     backers = [*decision.agreeing, *(p for p in decision.pages if p.gives(decision.rates))]
     dissent = _dissent(decision, filled, accepted)
     voices = [*decision.agreeing, *decision.pages, *decision.dissenting, *decision.outdated]
+    voices += decision.excused
     regions = [voice.claim.base_region for voice in decision.agreeing]
     fields = {
         "seller": claim.seller,
@@ -96,14 +97,17 @@ def _price_fields(filled: Filled) -> Json:
 def _dissent(decision: Decision, filled: Filled, accepted: list[str]) -> list[Json]:
     pages = [page for page in decision.pages if not page.gives(decision.rates)]
     differing: dict[tuple[str, bool], Price] = dict(filled.differing)
-    for voice in (*decision.dissenting, *pages, *decision.outdated):
+    for voice in (*decision.dissenting, *pages, *decision.outdated, *decision.excused):
         differing[voice.source, voice in decision.outdated] = {BASE: pair_of(voice.claim.rates)}
+    notes = {voice.source: note for voice, note in decision.excused.items()}
     entries = []
     for (source, outdated), price in sorted(differing.items()):
         entry = {"source": source, **price_to_json(price)}
         ours = rates_to_json(filled.price[BASE])
         if outdated:
             entry["outdated"] = True
+        elif source in notes:
+            entry |= {"settled": True, "note": notes[source]}
         elif decision.rule == "correction" or conflict_mark(ours, entry) in accepted:
             entry["settled"] = True
         entries.append(entry)

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ratecard.pipeline.claims import UNSCOPED, USUAL_REGIONS
 from ratecard.pipeline.compare import same_pair
 from ratecard.pipeline.voices import Voice
-from ratecard.price import BASE, Day, Rates
+from ratecard.price import BASE, Day, Rates, When
 
 Camp = list[Voice]  # those that give one price
+_REGIONAL, _OFF_PEAK = "a regional price", "an off-peak price"
 
 
 @dataclass(slots=True)
@@ -18,6 +20,7 @@ class Decision:
     pages: list[Voice] = field(default_factory=list)  # current ones, agreeing or not
     dissenting: list[Voice] = field(default_factory=list)
     outdated: list[Voice] = field(default_factory=list)
+    excused: dict[Voice, str] = field(default_factory=dict)  # why a differing one is no dispute
 
     @property
     def rates(self) -> Rates:
@@ -49,34 +52,48 @@ def decide(
     if len(voices) == len(sellers) == 1:
         return Decision(_lone_rule(sellers), sellers)
 
-    movers = [voice for voice in voices if voice.kind != "witness"]
-    stale = [voice for voice in listed if is_outdated(voice, movers)]
-    pages = [voice for voice in listed if voice.kind == "witness" and voice not in stale]
-    vouchers = [voice for voice in listed if voice.kind != "aggregator" and voice not in stale]
-    current = [
-        voice
-        for voice in sellers
-        if voice not in stale or any(other.gives(voice.claim.rates) for other in vouchers)
-    ]
-    if not current:
-        # Sources that outdate each other all vote; one outdated by a delisted price stays out.
-        gone = [voice for voice in movers if voice.claim.dropped]
-        current = [voice for voice in sellers if not is_outdated(voice, gone)]
+    excused = {voice: _REGIONAL for voice in sellers if repeats_a_regional_price(voice, sellers)}
+    listed = [voice for voice in listed if voice not in excused]
+    current, stale = _outdated_abstain(listed, [v for v in voices if v not in excused])
+    pages = [voice for voice in current if voice.kind == "witness"]
+    current = [voice for voice in current if voice.kind != "witness"]
     if not current:
         return None
+    for reason, keep in (
+        (_REGIONAL, regional_stand_in_abstains),
+        (_OFF_PEAK, off_peak_figure_abstains),
+    ):
+        kept = keep(current)
+        excused |= {voice: reason for voice in current if voice not in kept}
+        current = kept
 
-    voting = off_peak_figure_abstains(regional_stand_in_abstains(current))
-    rule, winners = _choose(_camps(voting), Ballot(pages, published))
-    rates = winners[0].claim.rates
-    outdated = [voice for voice in stale if voice not in current and not voice.gives(rates)]
-    dissenting = [voice for voice in voting if voice not in winners]
     if gateway_read:
-        winners = gateway_copy_is_no_second_opinion(winners)
-        dissenting = [] if winners[0].kind == "catalog" else dissenting
+        rule, winners, dissenting = "", [gateway_copy_is_no_second_opinion(current)], []
+    else:
+        rule, winners = _choose(_camps(current), Ballot(pages, published))
+        dissenting = [voice for voice in current if voice not in winners]
+    outdated = [voice for voice in stale if not voice.gives(winners[0].claim.rates)]
     if not rule:
         abstained = any(voice.kind != "witness" for voice in outdated)
         rule = "outdated-abstains" if abstained else _lone_rule(winners)
-    return Decision(rule, winners, pages, dissenting, outdated)
+    return Decision(rule, winners, pages, dissenting, outdated, excused)
+
+
+def _outdated_abstain(listed: list[Voice], heard: list[Voice]) -> tuple[list[Voice], list[Voice]]:
+    """Split the listed voices into current and outdated. `heard` has the delisted ones too."""
+    movers = [voice for voice in heard if voice.kind != "witness"]
+    stale = [voice for voice in listed if is_outdated(voice, movers)]
+    vouchers = [voice for voice in listed if voice.kind != "aggregator" and voice not in stale]
+    stale = [
+        voice
+        for voice in stale
+        if voice.kind != "aggregator" or not any(v.gives(voice.claim.rates) for v in vouchers)
+    ]
+    if all(voice in stale or voice.kind == "witness" for voice in listed):
+        # Sources that outdate each other all vote; one outdated by a delisted price stays out.
+        gone = [voice for voice in movers if voice.claim.dropped]
+        stale = [voice for voice in stale if voice.kind == "witness" or is_outdated(voice, gone)]
+    return [voice for voice in listed if voice not in stale], stale
 
 
 def is_outdated(voice: Voice, others: list[Voice]) -> bool:
@@ -117,14 +134,30 @@ def dropped_by_gateway_unless_listed_anew(voices: list[Voice], gateway_read: Day
     return [voice for voice in voices if voice.claim.seen > gateway_read]
 
 
-def gateway_copy_is_no_second_opinion(camp: Camp) -> Camp:
-    return camp[:1]
+def gateway_copy_is_no_second_opinion(voices: list[Voice]) -> Voice:
+    """The gateway speaks alone. Once it is outdated, the copy with the newest news does."""
+    return max(voices, key=lambda voice: (voice.kind == "catalog", voice.since))
+
+
+def repeats_a_regional_price(voice: Voice, others: list[Voice]) -> bool:
+    """An aggregator gives, as the base price, what the seller's catalog lists for a region."""
+    catalog = others[0]
+    if catalog.kind != "catalog" or catalog.claim.base_region or catalog.gives(voice.claim.rates):
+        return False
+    price = catalog.claim.price
+    return any(voice.gives(price[when]) for when in price if when == When(when.region))
 
 
 def regional_stand_in_abstains(voices: list[Voice]) -> list[Voice]:
-    """A source that knows only a regional price does not dispute the global one."""
-    known = [voice.claim.rates for voice in voices if not voice.claim.base_region]
-    return [voice for voice in voices if any(map(voice.gives, known))] or voices
+    """A source that knows only a narrower region's price does not dispute a wider one."""
+
+    def narrowness(voice: Voice) -> int:
+        region = voice.claim.base_region
+        return 0 if not region else 1 if region in (UNSCOPED, *USUAL_REGIONS) else 2
+
+    widest = min(map(narrowness, voices))
+    known = [voice.claim.rates for voice in voices if narrowness(voice) == widest]
+    return [voice for voice in voices if any(map(voice.gives, known))]
 
 
 def off_peak_figure_abstains(voices: list[Voice]) -> list[Voice]:

@@ -1,16 +1,23 @@
 """The gates that need only one observation: sign, half pairs, zeros and stray units."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 from ratecard.identity import identify
-from ratecard.money import plain
 from ratecard.observation import Observation, SourceInfo
-from ratecard.pipeline.thresholds import OFF_THE_ROW
-from ratecard.price import BASE, TOKEN_RATES, Price, Rates, When
+from ratecard.pipeline.thresholds import CHEAPEST_WRITE, OFF_THE_ROW
+from ratecard.price import BASE, TOKEN_RATES, Price, When
 
 TURNED_FREE = "paid-turned-free"
 LONGEST_NAME = 200
-_CACHE_RATES = ("cache_read", "cache_write", "cache_write_1h", "cache_write_12h")
+# Multiples of the input rate. Some batch tiers keep the standard read price, which may pass their
+# halved input. A write below the input rate is a surcharge or a storage fee under the wrong name.
+_CACHE_BOUNDS: dict[str, tuple[Decimal | int, int]] = {
+    "cache_read": (0, 2),
+    "cache_write": (CHEAPEST_WRITE, OFF_THE_ROW),
+    "cache_write_1h": (CHEAPEST_WRITE, OFF_THE_ROW),
+    "cache_write_12h": (CHEAPEST_WRITE, OFF_THE_ROW),
+}
 
 
 def fault_of(observation: Observation) -> tuple[str, str] | None:
@@ -50,20 +57,15 @@ def without_placeholders(price: Price, info: SourceInfo, *, free: bool) -> Price
 
 
 def stray_rates(price: Price) -> Iterator[tuple[When, str, str]]:
-    """Find secondary rates that the row's own base rates show to be in another unit."""
+    """Find secondary rates that the row's own rates show to be in another unit or sense."""
     base = price[BASE]
     for when, rates in price.items():
-        for name in _CACHE_RATES:
-            if name in rates and _stray_cache_rate(name, rates):
-                yield when, name, f"{name} {plain(rates[name])} on input {plain(rates['input'])}"
-        if when != BASE:
-            for name, rate in rates.items():
-                usual = base.get(name) if name in TOKEN_RATES else None
-                if rate and usual and not usual <= rate * OFF_THE_ROW <= usual * OFF_THE_ROW**2:
-                    yield when, name, f"{name} {plain(rate)} ({when}) on a base of {plain(usual)}"
-
-
-def _stray_cache_rate(name: str, rates: Rates) -> bool:
-    # Some batch tiers keep the standard read price, which may pass their halved input.
-    limit = 2 if name == "cache_read" else OFF_THE_ROW
-    return bool(rates.get("input")) and rates[name] > limit * rates["input"]
+        paid = rates.get("input")
+        for name, rate in rates.items():
+            if paid and rate and name in _CACHE_BOUNDS:
+                low, high = _CACHE_BOUNDS[name]
+                if not low * paid <= rate <= high * paid:
+                    yield when, name, f"{name} far {'above' if rate > paid else 'below'} input"
+            usual = base.get(name) if rates is not base and name in TOKEN_RATES else None
+            if rate and usual and not usual <= rate * OFF_THE_ROW <= usual * OFF_THE_ROW**2:
+                yield when, name, f"a variant's {name} over {OFF_THE_ROW}x off the base"

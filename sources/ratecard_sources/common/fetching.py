@@ -42,8 +42,17 @@ def fetch_all(
         async with httpx.AsyncClient(
             timeout=httpx.Timeout(30, connect=_CONNECT_SECONDS),
             follow_redirects=True,
+            event_hooks={"response": [_stay_on_the_host]},
             headers={"User-Agent": "ratecard"},
         ) as client:
             return await asyncio.gather(*(fetch(client, name) for name in requests))
 
     return dict(zip(requests, asyncio.run(fetch_each()), strict=True))
+
+
+async def _stay_on_the_host(response: httpx.Response) -> None:
+    """A price is credited to its source, so it may not come from anywhere else."""
+    if response.has_redirect_location:
+        target = response.url.join(response.headers["location"])
+        if target.netloc != response.url.netloc:
+            raise SourceError(f"redirected to another host, {target.host}; see --source-url")

@@ -10,7 +10,7 @@ import tenacity
 from ratecard.observation import SourceError
 
 ATTEMPTS = 3
-_backoff = tenacity.wait_exponential_jitter(initial=0.5, jitter=0.25)
+_backoff = tenacity.wait_exponential(multiplier=0.5)
 
 
 class Transient(SourceError):

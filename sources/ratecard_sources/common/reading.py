@@ -85,7 +85,7 @@ def threshold(tokens: int) -> int:
 def out_of_scope(price: Price, kind: ModelKind) -> str | None:
     """Say why a row is no token price, if it is none.
 
-    Sources put per-second and per-character prices of speech models in their token fields.
+    Sources put prices per second, character or diffusion step in their token fields.
     Those that really bill tokens charge more for output than for input.
     """
     rates = price.get(BASE, {})
@@ -94,6 +94,8 @@ def out_of_scope(price: Price, kind: ModelKind) -> str | None:
     output = rates.get("output") or rates.get("output_audio", Decimal(0))
     if kind == "audio" and 0 <= output <= rates["input"]:
         return "billed by the second or character"
+    if kind == "image" and "output_image" not in rates and 0 <= output <= rates["input"]:
+        return "billed by the image or step"
     return None
 
 
@@ -104,7 +106,7 @@ def says_free(name: str) -> bool:
 _KIND_WORDS: dict[ModelKind, re.Pattern[str]] = {
     "rerank": re.compile("rerank"),
     "embedding": re.compile(r"embed|voyage-|minilm|mpnet|(?<![a-z])(bge|gte|e5)(?![a-z0-9])"),
-    "image": re.compile("image"),
+    "image": re.compile(r"image|flux[-.]|stable-diffusion|sdxl"),
     "audio": re.compile(r"whisper|transcrib|speech|(?<![a-z])(tts|stt|asr)(?![a-z])"),
     "other": re.compile("decision|decider|moderation"),
 }
