@@ -1,0 +1,231 @@
+"""The commands that write a store, against loopback sources and small captures."""
+
+import gzip
+import json
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from support.documents import litellm_row, litellm_table
+from support.server import Reply
+
+GOOD = litellm_table()
+
+
+@pytest.fixture
+def store(cli, tmp_path):
+    """A store with twenty models, read on 2026-01-01."""
+    (tmp_path / "old/litellm").mkdir(parents=True)
+    (tmp_path / "old/litellm/2026-01-01.json").write_bytes(GOOD)
+    assert cli("backfill", tmp_path / "old", "--store", tmp_path / "store").exit_code == 0
+    return tmp_path / "store"
+
+
+@pytest.fixture
+def build(cli, store, server, tmp_path):
+    def run(reply, *options):
+        url = reply if isinstance(reply, str) else server.serve("/litellm.json", reply)
+        source = ("--only", "litellm", "--source-url", f"litellm={url}")
+        return cli("build", "--store", store, "--out", tmp_path / "out", *source, *options)
+
+    return run
+
+
+def feed_in(folder):
+    return json.loads((folder / "prices.json").read_bytes())
+
+
+def rates_in(folder):
+    return {name: row["rates"] for name, row in feed_in(folder)["models"].items()}
+
+
+def contents(folder):
+    return {p: p.read_bytes() for p in folder.rglob("*") if p.is_file() and p.name != ".lock"}
+
+
+def test_a_quiet_day_moves_the_dates_and_no_row(build, store, cli, tmp_path):
+    before = feed_in(store)
+    assert build(GOOD).exit_code == 0
+    after = feed_in(tmp_path / "out")
+    assert after["models"] == before["models"]
+    assert after["date"] == after["sources"]["litellm"]["checked"] > before["date"]
+    assert (
+        cli("validate", tmp_path / "out/prices.json", "--against", store / "prices.json").exit_code
+        == 0
+    )
+
+
+def test_a_price_change_is_one_line(build, store):
+    build(GOOD)
+    before = (store / "prices.json").read_text().splitlines()
+    build(litellm_table(**{"gpt-107": litellm_row(3e-06)}))
+    (line,) = set((store / "prices.json").read_text().splitlines()) - set(before)
+    assert line.startswith('"gpt-107":')
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (GOOD[:-40], "cut-off JSON"),
+        (Reply(GOOD[:-40], headers={"Content-Length": len(GOOD)}), "cut short"),
+        (b"<!doctype html><p>Sign in", "HTML"),
+        (b"{}", "empty"),
+        (b"[1]", "unexpected shape"),
+        (Reply(status=429, headers={"Retry-After": 3600}), "HTTP 429"),
+        (Reply(status=500, headers={"Retry-After": 0}), "HTTP 500"),
+        (Reply(GOOD, drip=0.05), "deadline"),
+        (b" " * 200_000, "size limit"),
+        (Reply(gzip.compress(b" " * 200_000), headers={"Content-Encoding": "gzip"}), "size limit"),
+        (json.dumps(dict(list(json.loads(GOOD).items())[:3])).encode(), "shrunk from 20 to 3"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_broken_source_leaves_its_prices_and_names_the_cause(build, store, reply, cause):
+    before = feed_in(store)
+    result = build(reply, "--deadline", 0.4, "--max-mb", 0.1)
+    after = feed_in(store)
+    assert result.exit_code == 0
+    assert (after["models"], after["date"]) == (before["models"], "2026-01-01")
+    assert cause in after["sources"]["litellm"]["error"]
+    assert cause in result.output
+    assert "Its prices of 2026-01-01 stand" in result.output
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        (litellm_row(2e-03, 8e-03), "input rate above 160"),
+        (litellm_row(-2e-06), "negative input"),
+        (litellm_row(float("nan")), "finite number"),
+        (litellm_row(output_rate=None), "no output rate"),
+        (None, "malformed"),
+    ],
+)
+def test_a_broken_row_costs_that_row_only(build, store, row, cause):
+    expected = rates_in(store) | {"gpt-101": {"input": "3", "output": "8"}}
+    result = build(litellm_table(**{"gpt-100": row, "gpt-101": litellm_row(3e-06)}))
+    assert rates_in(store) == expected
+    assert cause in feed_in(store)["models"]["gpt-100"]["held"]["reason"]
+    assert cause in result.output
+
+
+def test_an_unreachable_source_is_named_and_strict_writes_nothing(build, store):
+    before = contents(store)
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        result = build(
+            f"http://127.0.0.1:{unheard.getsockname()[1]}/", "--strict", "--deadline", 0.4
+        )
+    assert (result.exit_code, contents(store)) == (1, before)
+    assert "litellm: unreachable" in result.output
+
+
+def test_accept_releases_a_held_row(build, cli, store):
+    assert (
+        "ratecard accept gpt-100" in build(litellm_table(**{"gpt-100": litellm_row(2e-05)})).output
+    )
+    assert cli("accept", "gpt-100", "--store", store).exit_code == 0
+    assert rates_in(store)["gpt-100"]["input"] == "20"
+    assert "neither held nor disputed" in cli("accept", "gpt-100", "--store", store).output
+
+
+def test_what_is_recorded_builds_the_same_feed(build, cli, store, tmp_path):
+    assert cli("backfill", tmp_path / "old", "--store", tmp_path / "twin").exit_code == 0
+    build(litellm_table(**{"gpt-100": litellm_row(3e-06)}), "--record", tmp_path / "new")
+    cli(
+        "build",
+        "--captures",
+        tmp_path / "new",
+        "--store",
+        tmp_path / "twin",
+        "--out",
+        tmp_path / "twin-out",
+    )
+    assert rates_in(store)["gpt-100"]["input"] == "3"
+    assert (tmp_path / "twin-out/prices.json").read_bytes() == (store / "prices.json").read_bytes()
+
+
+def test_an_older_capture_does_not_turn_the_store_back(build, cli, store, tmp_path):
+    build(litellm_table(**{"gpt-100": litellm_row(3e-06)}))
+    result = cli(
+        "build", "--captures", tmp_path / "old", "--store", store, "--out", tmp_path / "out"
+    )
+    assert "passed over a capture of 2026-01-01" in result.output
+    assert rates_in(store)["gpt-100"]["input"] == "3"
+
+
+def test_a_failed_feed_gate_writes_nothing(cli, store, tmp_path):
+    (tmp_path / "old/litellm/2999-01-01.json").write_bytes(GOOD)
+    before = contents(store)
+    result = cli(
+        "build", "--captures", tmp_path / "old", "--store", store, "--out", tmp_path / "out"
+    )
+    assert (result.exit_code, contents(store), contents(tmp_path / "out")) == (1, before, {})
+    assert "future date" in result.output
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("prices.json", b"<<<<<<< HEAD"),
+        ("observations/litellm.json", b'{"schema":"ratecard-store/2"}'),
+        ("observations/litellm.json", None),
+        ("history.json", None),
+        ("corrections.toml", b"[[correction]"),
+    ],
+)
+def test_a_damaged_store_is_named_and_left_alone(build, store, name, content):
+    (store / name).write_bytes(content) if content else (store / name).unlink()
+    before = contents(store)
+    result = build(GOOD)
+    assert (result.exit_code, contents(store)) == (1, before)
+    assert name in result.output
+
+
+def test_backfill_does_not_overwrite_a_store_unasked(cli, store, tmp_path):
+    assert cli("backfill", tmp_path / "old", "--store", store).exit_code == 2
+    assert cli("backfill", tmp_path / "old", "--store", store, "--replace").exit_code == 0
+
+
+def test_two_builds_at_once_both_count(store, server, tmp_path):
+    models = [{"id": "acme/one", "pricing": {"input": "0.000001", "output": "0.000002"}}]
+    bodies = {
+        "litellm": litellm_table(**{"gpt-new": litellm_row()}),
+        "vercel": json.dumps({"data": models}).encode(),
+    }
+    command = [
+        sys.executable,
+        "-m",
+        "ratecard",
+        "build",
+        "--store",
+        store,
+        "--out",
+        tmp_path / "out",
+    ]
+    builds = [
+        subprocess.Popen(
+            [*command, "--only", name, "--source-url", f"{name}={server.serve(f'/{name}', body)}"]
+        )
+        for name, body in bodies.items()
+    ]
+    assert [process.wait() for process in builds] == [0, 0]
+    assert {"gpt-new", "vercel/one"} <= rates_in(store).keys()
+    assert rates_in(tmp_path / "out") == rates_in(store)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b'{"a": 1}}', "not valid JSON"),
+        (b'{"a": 1, "a": 2}', "'a' stands twice"),
+        (b"[]", "schema"),
+    ],
+)
+def test_validate_names_what_is_wrong(cli, tmp_path, content, message):
+    (tmp_path / "prices.json").write_bytes(content)
+    result = cli("validate", tmp_path / "prices.json")
+    assert result.exit_code == 1
+    assert message in result.output

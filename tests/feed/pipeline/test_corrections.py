@@ -1,0 +1,86 @@
+import pytest
+
+from ratecard.pipeline.corrections import CorrectionError, read_corrections
+from ratecard.pipeline.page_report import page_findings
+from ratecard.price import When
+from support.claims import World, rates, says
+
+JAN, FEB, MAR = "2026-01-01", "2026-02-01", "2026-03-01"
+
+
+def entry(rest, name="gpt-9"):
+    return f'[[correction]]\nid = "{name}"\nreason = "The page says so."\nevidence = "https://example.com/p"\n{rest}\n'
+
+
+def test_a_correction_outranks_every_source_and_is_reported_once_unneeded():
+    world = World().read(JAN, "litellm", says("2/8", more={"cache_read": "0.2"}))
+    row = world.correct(entry("rates = { input = 20, output = 0.1 }")).row()
+    assert (row["rates"], row["source"], row["rule"]) == (
+        {"input": "20", "output": "0.1"},
+        "corrections",
+        "correction",
+    )
+    assert (row["correction"]["evidence"], row["status"], world.unneeded) == (
+        "https://example.com/p",
+        "single",
+        [],
+    )
+    assert [found.id for found in world.read(FEB, "litellm", says("20/0.1")).unneeded] == ["gpt-9"]
+
+
+def test_a_correction_of_one_rate_keeps_the_others():
+    world = World().read(
+        JAN, "litellm", says("2/8", more={"cache_read": "1", "cache_write": "2.5"})
+    )
+    row = world.correct(entry('rates = { cache_read = "0.2" }')).row()
+    assert row["rates"] == {"input": "2", "output": "8", "cache_read": "0.2", "cache_write": "2.5"}
+
+
+def test_a_correction_applies_from_its_start_until_its_end():
+    world = World().read(JAN, "litellm", says("2/8"))
+    world.correct(entry('from = 2026-01-15\nuntil = 2026-03-01\nrates = { input = "3" }'))
+    assert [
+        world.pair(),
+        *(world.read(day, "litellm", says("2/8")).pair() for day in (FEB, MAR)),
+    ] == ["2/8", "3/8", "2/8"]
+    assert [start for start, _, _ in world.periods()] == [JAN, "2026-01-15", MAR]
+    assert world.unneeded
+
+
+def test_the_entries_that_the_report_suggests_settle_what_the_page_says():
+    page = [says("3/9", variants={When(tier="batch"): rates("1.5/4.5")}), says("1/2", "gpt-10")]
+    world = World().hear(JAN, "litellm", says("2/8")).read(FEB, "page", *page)
+    found = list(page_findings(world.state))
+    assert [finding.row for finding in found] == ["gpt-10", "gpt-9"]
+    world.correct("\n".join(finding.entry for finding in found))
+    assert (world.pair(), world.pair("gpt-10"), world.row()["status"]) == (
+        "3/9",
+        "1/2",
+        "confirmed",
+    )
+    assert not list(page_findings(world.state))
+
+
+def test_a_file_saved_on_windows_reads_the_same():
+    text = entry('rates = { input = "3" }')
+    assert read_corrections(text.replace("\n", "\r\n").encode("utf-8-sig")) == read_corrections(
+        text.encode()
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (entry("rates = { input = -1 }"), "correction 1 rates input"),
+        (entry("rates = { inptu = 1 }"), "inptu.*unknown rate"),
+        (entry("rate = { input = 1 }"), "correction 1 rate"),
+        (entry("rates = { input = 1,5 }"), "line 5"),
+        (entry(""), "gives no rate"),
+        (entry("rates = { input = 1 }") + entry("rates = { input = 2 }"), "two corrections"),
+        (entry("rates = { input = 1 }", "gpt-typo"), "give both input and output"),
+        (entry("rates = { input = 1, output = 2 }", "mystery"), "no such row"),
+    ],
+)
+def test_a_wrong_entry_is_refused_with_its_place(text, message):
+    with pytest.raises(CorrectionError, match=message):
+        World().read(JAN, "litellm", says("2/8")).correct(text)

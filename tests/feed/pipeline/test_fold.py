@@ -1,0 +1,64 @@
+from ratecard.price import When
+from support.claims import World, rates, says
+
+DAY, LATER = "2026-01-01", "2026-02-01"
+
+
+def test_spellings_of_one_model_are_one_row_and_a_dated_id_beats_latest():
+    world = World().read(
+        DAY,
+        "litellm",
+        says("1/5", "claude-3-5-haiku-latest", "anthropic"),
+        says("0.8/4", "claude-3-5-haiku-20241022", "anthropic"),
+    )
+    assert world.pair("claude-3-5-haiku") == "0.8/4"
+    assert [row for row in world.state.rows if "haiku" in row] == ["claude-3-5-haiku"]
+
+
+def test_a_snapshot_has_a_row_only_while_it_has_a_price_of_its_own():
+    world = World().read(DAY, "litellm", says("2/8"), says("10/40", "gpt-9-2026-01-01"))
+    assert (world.pair(), world.pair("gpt-9-2026-01-01")) == ("2/8", "10/40")
+    assert "aliases" not in world.row()
+    world.read(LATER, "litellm", says("2/8"), says("2/8", "gpt-9-2026-01-01"))
+    assert "gpt-9-2026-01-01" not in world.state.rows
+    assert world.row()["aliases"] == ["gpt-9-2026-01-01"]
+
+
+def test_an_alias_outlives_its_listing():
+    world = World().read(DAY, "litellm", says("2/8"), says("2/8", "gpt-9-2026-01-01"))
+    assert world.read(LATER, "litellm", says("2/8")).row()["aliases"] == ["gpt-9-2026-01-01"]
+
+
+def test_an_upstream_host_stays_in_the_id_where_it_carries_another_price():
+    listed = {
+        "groq/kimi-k3": "1/3",
+        "novita/kimi-k3": "2/4",
+        "groq/glm-5": "1/2",
+        "novita/glm-5": "1/2",
+    }
+    world = World().read(
+        DAY, "modelsdev", *(says(pair, name, "eden") for name, pair in listed.items())
+    )
+    rows = {row for row in world.state.rows if row.startswith("eden/")}
+    assert rows == {"eden/groq/kimi-k3", "eden/novita/kimi-k3", "eden/glm-5"}
+
+
+def test_regions_and_tiers_become_variants():
+    world = World().read(
+        DAY,
+        "litellm",
+        says("2.2/11", seller="azure", region="eu", variants={When(tier="fast"): rates("4.4/22")}),
+        says("2/10", seller="azure"),
+    )
+    assert world.row("azure/gpt-9")["variants"] == [
+        {"region": "eu", "rates": {"input": "2.2", "output": "11"}},
+        {"tier": "priority", "region": "eu", "rates": {"input": "4.4", "output": "22"}},
+    ]
+
+
+def test_two_prices_under_one_name_are_reported_and_not_guessed_between():
+    world = World().read(
+        DAY, "litellm", says("1/2", "Inkling", "host"), says("3/4", "INKLING", "host")
+    )
+    assert "host/inkling" not in world.state.rows
+    assert sum(map(len, world.state.sources["litellm"].reported.values())) == 2

@@ -1,0 +1,89 @@
+"""What must hold for any sequence of captures."""
+
+from datetime import date, timedelta
+from itertools import pairwise
+
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+from ratecard.layout import dump_lines
+from ratecard.pipeline.schema_gate import schema_faults
+from support.claims import World, pair_in, says
+
+QUICK = [Phase.generate]  # shrinking a failing replay takes minutes
+SOURCES = ("litellm", "modelsdev", "genai-prices", "azure", "openrouter", "page")
+OWN_SELLER = {"azure": "azure", "openrouter": "openrouter", "page": "openai"}
+
+claim = st.tuples(
+    st.sampled_from(["1/2", "1/2", "2/4", "2/5", "9/30", "900/900", "0/0", "-1/2", "1"]),
+    st.sampled_from([None, "0.1", "0.2"]),
+    st.sampled_from([None, None, 0, 3, 30]),  # an effective date this many days back
+)
+names = st.tuples(
+    st.sampled_from(["gpt-9", "gpt-9-2025-01-01"]),
+    st.sampled_from(["openai", "azure", "openrouter"]),
+)
+day = st.dictionaries(st.sampled_from(SOURCES), st.dictionaries(names, claim, max_size=4))
+days = st.lists(day, min_size=1, max_size=5)
+
+
+def replay(captures, shuffle=lambda items: None):
+    world = World().read("2026-01-01", "litellm")
+    for number, sources in enumerate(captures, 1):
+        today = date(2026, 1, 1) + timedelta(days=4 * number)
+        order = list(sources)
+        shuffle(order)
+        for source in order:
+            found = [
+                says(
+                    pair,
+                    name,
+                    seller,
+                    more=read and {"cache_read": read},
+                    effective=None
+                    if back is None or source == "page"
+                    else str(today - timedelta(back)),
+                )
+                for (name, seller), (pair, read, back) in sources[source].items()
+                if OWN_SELLER.get(source, seller) == seller
+            ]
+            shuffle(found)
+            world.hear(str(today), source, *found)
+        world.build()
+    return world
+
+
+def files(world):
+    return dump_lines(world.state.feed), dump_lines(world.state.history)
+
+
+@settings(max_examples=40, phases=QUICK)
+@given(days, st.randoms(use_true_random=False))
+def test_any_order_of_sources_and_rows_gives_the_same_bytes(captures, random):
+    assert files(replay(captures, random.shuffle)) == files(replay(captures))
+
+
+@settings(max_examples=60, phases=QUICK)
+@given(days)
+def test_building_again_changes_nothing(captures):
+    world = replay(captures)
+    assert files(world) == files(world.build())
+
+
+@settings(max_examples=60, phases=QUICK)
+@given(days)
+def test_every_price_was_stated_for_that_seller_and_ends_its_history(captures):
+    state = replay(captures).state
+    stated = {
+        (seller, pair)
+        for sources in captures
+        for source, rows in sources.items()
+        for (_, seller), (pair, _, _) in rows.items()
+        if source != "page" and pair not in ("0/0", "-1/2", "1")
+    }
+    assert not list(schema_faults(state.history, "history"))
+    for name, row in state.rows.items():
+        periods = state.periods[name]
+        assert periods[-1]["rates"] == row["rates"]
+        assert all(a["from"] < a["until"] == b["from"] for a, b in pairwise(periods))
+        assert row["seller"] == "acme" or {(row["seller"], pair_in(p)) for p in periods} <= stated

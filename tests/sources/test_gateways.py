@@ -1,0 +1,78 @@
+import pytest
+
+from ratecard.observation import Skipped, SourceError
+from ratecard_sources import openrouter, vercel
+from support.documents import only_price, read
+
+PROMPT = {"prompt": "0.000002", "completion": "0.00001"}
+INPUT = {"input": "0.000002", "output": "0.00001"}
+
+
+def at_openrouter(pricing, name="openai/gpt-9", outputs=("text",)):
+    row = {"id": name, "pricing": pricing, "architecture": {"output_modalities": outputs}}
+    return read(openrouter.SOURCE, {"data": [row]})
+
+
+def at_vercel(pricing, kind="language"):
+    return read(vercel.SOURCE, {"data": [{"id": "openai/gpt-9", "type": kind, "pricing": pricing}]})
+
+
+def test_the_two_spellings_of_a_search_fee_give_one_rate():
+    ours = {"input": "2", "output": "10", "web_search_per_call": "0.01"}
+    assert only_price(at_openrouter({**PROMPT, "web_search": "0.01"}))["rates"] == ours
+    assert only_price(at_vercel({**INPUT, "web_search": "10"}))["rates"] == ours
+
+
+def test_openrouter_overrides_by_size_and_by_hour():
+    overrides = [
+        {"min_prompt_tokens": 272000, "prompt": "0.000004"},
+        {"utc_start": 1000, "utc_end": 100, "prompt": "0.000001"},
+        {"utc_start": 100, "utc_end": 400, **PROMPT},
+        {"utc_start": 400, "utc_end": 630, "prompt": "0.000001"},
+    ]
+    night, long = only_price(at_openrouter({**PROMPT, "overrides": overrides}))["variants"]
+    assert night["windows"][0]["hours"] == ["00:00-01:00", "04:00-06:30", "10:00-24:00"]
+    assert long == {"above_tokens": 272000, "rates": {"input": "4"}}
+
+
+def test_openrouter_batch_ids_are_a_tier_and_free_ids_say_so():
+    (batch,), (free,) = at_openrouter(PROMPT, "a/b:batch"), at_openrouter(PROMPT, "a/b:free")
+    assert (batch.name, batch.tier, batch.free, free.free) == ("a/b", "batch", False, True)
+
+
+def test_openrouter_storage_slices_are_no_cache_write():
+    found = at_openrouter(
+        {**PROMPT, "input_cache_write": "0.0000000833333333333333"}, "google/gemini-9"
+    )
+    assert "cache_write" not in only_price(found)["rates"]
+
+
+def test_openrouter_list_that_goes_on_is_refused_not_cut():
+    with pytest.raises(SourceError, match="next page"):
+        read(openrouter.SOURCE, {"data": [], "links": {"next": "/models?page=2"}})
+
+
+def test_vercel_nested_sets_keep_their_parents_conditions():
+    steps = [{"cost": "0.000004"}, {"cost": "0.000008", "min": 200001}]
+    pricing = {
+        **INPUT,
+        "varies_by_provider": True,
+        "service_tiers": {"flex": {"long_context": {"threshold": 272000, "input": "0.000002"}}},
+        "regional": {"us": {"fast": {"input": "0.000004", "input_tiers": steps}}},
+    }
+    assert only_price(at_vercel(pricing))["variants"] == [
+        {"tier": "flex", "above_tokens": 272000, "rates": {"input": "2"}},
+        {"tier": "fast", "region": "us", "rates": {"input": "4"}},
+        {"tier": "fast", "above_tokens": 200000, "region": "us", "rates": {"input": "8"}},
+    ]
+
+
+def test_sentinels_and_other_units_are_skipped():
+    found = [
+        *at_openrouter({"prompt": "-1", "completion": "-1"}),
+        *at_openrouter({"prompt": "0.006", "completion": "0"}, outputs=["transcription"]),
+        *at_vercel({}),
+        *at_vercel({"input": "0.000015"}, "speech"),
+        *at_vercel({"input": "0.000000003", "image": "0.035"}, "image"),
+    ]
+    assert [type(finding) for finding in found] == [Skipped] * 5

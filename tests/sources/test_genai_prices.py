@@ -1,0 +1,85 @@
+import pytest
+
+from ratecard.observation import Skipped
+from ratecard.price import BASE, pair_text
+from ratecard_sources.genai_prices import SOURCE
+from support.documents import only_price, read
+
+
+def entry(input_rate, output_rate, **constraint):
+    return {
+        "prices": {"input_mtok": input_rate, "output_mtok": output_rate},
+        "constraint": constraint,
+    }
+
+
+def one(prices, provider="openai", name="gpt-9", about="", **model):
+    models = [{"id": name, "prices": prices, **model}]
+    return read(SOURCE, [{"id": provider, "price_comments": about, "models": models}])
+
+
+def test_the_price_is_the_last_that_had_begun_on_the_day_of_the_capture():
+    (found,) = one(
+        [entry(10, 40), entry(2, 8, start_date="2026-06-01"), entry(3, 9, start_date="2026-06-02")]
+    )
+    assert (pair_text(found.price[BASE]), found.as_of) == ("2/8", ("2026-06-01", "effective"))
+    assert [(start, pair_text(price[BASE])) for start, price in found.past] == [(None, "10/40")]
+    assert [start for start, _ in found.scheduled] == ["2026-06-02"]
+
+
+def test_tiered_rates_and_fees_per_thousand():
+    tiered = {"base": 1, "tiers": [{"start": 199999, "price": 2}]}
+    assert only_price(one({"input_mtok": tiered, "output_mtok": 5, "web_searches_kcount": 10})) == {
+        "rates": {"input": "1", "output": "5", "web_search_per_call": "0.01"},
+        "variants": [{"above_tokens": 200000, "rates": {"input": "2"}}],
+    }
+
+
+def test_a_variant_belongs_to_the_period_in_which_it_is_dated():
+    batch, flex = {"when": {"processing": "batch"}}, {"when": {"service_tier": "flex"}}
+    variants = [
+        batch | entry(9, 9, start_date="2027-01-01"),
+        batch | entry(1, 4, start_date="2026-05-01"),
+        flex | entry(5, 20, start_date="2026-01-01"),
+    ]
+    found = one([entry(10, 40), entry(2, 8, start_date="2026-04-01")], price_variants=variants)
+    assert only_price(found)["variants"] == [
+        {"tier": "batch", "rates": {"input": "1", "output": "4"}}
+    ]
+
+
+def test_the_peak_price_is_the_base_and_the_rest_of_the_day_a_variant():
+    price = only_price(
+        one([entry(1, 2), entry(2, 4, start_time="00:30:00Z", end_time="16:30:00Z")])
+    )
+    assert price["rates"] == {"input": "2", "output": "4"}
+    assert price["variants"][0]["windows"][0]["hours"] == ["00:00-00:30", "16:30-24:00"]
+
+
+@pytest.mark.parametrize(
+    ("name", "seller"),
+    [("claude-3-5-haiku", "vertex"), ("gemma-4-it-maas", "vertex"), ("gemini-9", "google")],
+)
+def test_google_is_two_sellers(name, seller):
+    assert one([entry(1, 2)], "google", name)[0].seller == seller
+
+
+def test_only_dated_names_are_aliases():
+    match = {
+        "or": [{"equals": "gpt-9-2026-01-01"}, {"equals": "gpt-9-mini"}, {"starts_with": "gpt-9"}]
+    }
+    assert one([entry(1, 2)], match=match)[0].aliases == ("gpt-9-2026-01-01",)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"prices": {}},
+        {"price_comments": "Imported from OpenRouter pricing; verify."},
+        {"price_comments": "None found, so trusting open router"},
+        {"name": "gpt-4o:extended"},
+        {"about": "Listed in CNY, converted to USD at 7.25."},
+    ],
+)
+def test_what_is_not_the_sellers_usd_price_is_skipped(row):
+    assert [type(found) for found in one(**{"prices": [entry(1, 2)], **row})] == [Skipped]
