@@ -1,0 +1,88 @@
+// uPlot in the site's colours, following the page's width and colour scheme.
+
+import uPlot from "../../vendor/uplot/uPlot.esm.js";
+import { el } from "./dom.js";
+import { dollars } from "./figures.js";
+
+const HEIGHT = 280;
+const FONT = "12px Inter, system-ui, sans-serif";
+const plots = new Set();
+
+const colour = (name) => () => getComputedStyle(document.body).getPropertyValue(name);
+export const seriesColour = (place) => colour(`--series-${place}`);
+
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+  for (const plot of plots) plot.redraw();
+});
+
+const tick = (value) =>
+  `$${value.toLocaleString("en-US", {
+    notation: value >= 1e5 ? "compact" : "standard",
+    maximumSignificantDigits: 6,
+  })}`;
+
+function axis(options) {
+  const grid = { stroke: colour("--line"), width: 1 };
+  const fonts = { font: FONT, labelFont: FONT };
+  return { stroke: colour("--muted"), grid, ticks: { show: false }, ...fonts, ...options };
+}
+
+/**
+ * Plot dollars, from zero up, against `x`. `label` stands for the picture in a screen reader.
+ * The legend gives the point under the cursor (the nearest, unless `pointAt` picks it), or else
+ * the one at index `restingAt`.
+ * `series`, `xAxis` and `options` are uPlot's own.
+ */
+export function chart({ label, caption, data, x, xAxis, series, pointAt, restingAt, ...options }) {
+  const holder = el("div");
+  const settings = {
+    height: HEIGHT,
+    padding: [12, 20, 0, 0],
+    cursor: {
+      y: false,
+      drag: { x: false, y: false },
+      dataIdx: (_, __, nearest, value) => (pointAt && nearest !== null ? pointAt(value) : nearest),
+    },
+    legend: { markers: { stroke: (_, place) => `var(--series-${series[place - 1]?.colour})` } },
+    scales: { x: x.scale, y: { range: (_, __, most) => [0, most * 1.12 || 1] } },
+    axes: [axis(xAxis), axis({ size: 58, gap: 10, values: (_, ticks) => ticks.map(tick) })],
+    series: [
+      x.series,
+      ...series.map((one) => ({
+        stroke: seriesColour(one.colour),
+        width: 2,
+        points: { show: false },
+        value: (_, value) => (value === null ? "—" : dollars(value.toPrecision(6))),
+        ...one,
+      })),
+    ],
+    ...options,
+  };
+  let plot;
+  const rest = () => requestAnimationFrame(() => plot.setLegend({ idx: restingAt }));
+  const observer = new ResizeObserver(() => {
+    const width = holder.clientWidth;
+    if (!holder.isConnected) {
+      observer.disconnect();
+      plots.delete(plot);
+      plot?.destroy();
+    } else if (plot) {
+      plot.setSize({ width, height: HEIGHT });
+      rest();
+    } else {
+      plot = new uPlot({ ...settings, width }, data, holder);
+      plots.add(plot);
+      plot.ctx.canvas.setAttribute("role", "img");
+      plot.ctx.canvas.setAttribute("aria-label", label);
+      plot.over.addEventListener("mouseleave", rest);
+      rest();
+    }
+  });
+  // An empty ruler, since watching the holder would also report the chart's own height.
+  const ruler = el("div");
+  observer.observe(ruler);
+  return el("figure.chart", {}, ruler, holder, el("figcaption", {}, caption));
+}
+
+export const stepped = uPlot.paths.stepped({ align: 1 });
+export const inUtc = (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC");

@@ -1,0 +1,77 @@
+import pytest
+
+OPUS = "calculator.html?model=claude-opus-4-7"
+
+
+def cells(page):
+    return page.get_by_role("region", name="Totals").locator("tbody td")
+
+
+def test_a_workload_is_priced_four_ways_and_survives_a_reload(visit, expect):
+    page = visit(OPUS)
+    for label, value in {
+        "Shared prefix": "100000",
+        "Other input": "0",
+        "Output per call": "1000",
+        "Calls": "500",
+        "Reads per write": "499",
+    }.items():
+        page.get_by_role("spinbutton", name=label).fill(value)
+    totals = [
+        "$787.50",
+        "$114.225−85.5%",
+        "$393.75−50.0%",
+        "$57.1125derived −92.7%",
+        "1 read",
+    ]
+    expect(cells(page)).to_have_text(totals)
+    page.reload()
+    expect(cells(page)).to_have_text(totals)
+    expect(page.locator(".notes")).to_contain_text("Batch cache read at $0.75 is derived")
+    page.get_by_text("Show the addends").click()
+    expect(page.get_by_role("region", name="Addends")).to_contain_text("49,900,000$1.50$74.85")
+
+
+def test_a_dearer_write_breaks_even_later(visit, expect):
+    page = visit(OPUS)
+    expect(page.locator(".u-legend .u-value").nth(1)).to_have_text("$109.50")
+    page.get_by_label("Cache lifetime").select_option("1h")
+    expect(cells(page).last).to_have_text("2 reads")
+    expect(page.locator(".u-legend .u-value").nth(1)).to_have_text("$132.00")
+
+
+@pytest.mark.parametrize(
+    ("query", "column", "text"),
+    [
+        ("model=bedrock/claude-opus-4-7", 3, "—not pricedno caching in batch"),
+        ("model=cheap/claude-opus-4-7", 2, "—not pricedno batch price"),
+        ("model=text-embedding-3-small", 0, "—not pricedno rate for output"),
+        ("model=text-embedding-3-small&output=0", 0, "$0.41"),
+        ("model=gpt-4o&lifetime=1h", 1, "—not pricedno rate for cache write, 1 h"),
+        ("model=qwen-x00", 4, "never"),
+        ("model=cheap/gratis", 0, "$0.00"),
+    ],
+)
+def test_a_missing_rate_is_never_zero(visit, expect, query, column, text):
+    expect(cells(visit(f"calculator.html?{query}")).nth(column)).to_have_text(text)
+
+
+def test_models_are_added_and_removed_by_keyboard(visit, expect, site):
+    page = visit(OPUS)
+    models = page.get_by_role("region", name="Totals").get_by_role("link")
+    page.get_by_label("Add a model").fill("4o mini")
+    page.keyboard.press("Enter")
+    expect(models).to_have_text(["claude-opus-4-7", "gpt-4o-mini"])
+    page.get_by_role("button", name="Remove claude-opus-4-7").press("Enter")
+    expect(models).to_have_text(["gpt-4o-mini"])
+    assert page.url == site + "calculator.html?model=gpt-4o-mini"
+    page.get_by_role("button", name="Remove gpt-4o-mini").press("Enter")
+    page.reload()
+    expect(page.locator("#results")).to_have_text("Add a model to price this workload.")
+
+
+@pytest.mark.parametrize("calls", ["0", "-1", "1.5", "many", "", "1e12"])
+def test_an_impossible_count_is_named_and_nothing_is_priced(visit, expect, calls):
+    page = visit(f"{OPUS}&calls={calls}")
+    expect(page.locator("#problem")).to_contain_text("“Calls” must be a whole number from 1 to")
+    expect(page.locator("#results")).to_be_empty()

@@ -1,0 +1,60 @@
+import shlex
+from urllib.parse import quote
+
+import pytest
+
+from support.site_feed import HOSTILE_ID, HTML, SCRIPT
+
+PAGES = ["", "model.html?id=gpt-4o", "changes.html", "sources.html", "calculator.html"]
+LAST_FRESH_DAY, FIRST_STALE_DAY = "2026-04-24", "2026-04-25"
+DESKTOP_LIGHT = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "light"}
+PHONE_DARK = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
+
+
+@pytest.mark.parametrize("screen", [DESKTOP_LIGHT, PHONE_DARK], ids=["desktop", "phone"])
+@pytest.mark.parametrize("path", PAGES)
+def test_real_pages_pass_axe_and_fit_the_screen(visit, real_site, path, screen):
+    from axe_playwright_python.sync_playwright import Axe
+
+    # Long after the feed's date, so that the banner is checked too.
+    page = visit(path, at=real_site, today="2099-01-01", **screen)
+    assert page.evaluate("document.documentElement.scrollWidth") <= screen["viewport"]["width"]
+    findings = Axe().run(page)
+    assert findings.violations_count == 0, findings.generate_report()
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_a_stale_feed_says_so_at_the_top(visit, expect, path):
+    banner = visit(path, today=FIRST_STALE_DAY).locator("#stale")
+    expect(banner).to_contain_text("no source has been read since 2026-03-10, 46 days ago")
+    assert banner.bounding_box()["y"] == 0
+
+
+def test_a_fresh_feed_has_no_banner(visit, expect):
+    expect(visit("", today=LAST_FRESH_DAY).locator("#stale")).to_be_hidden()
+
+
+@pytest.mark.parametrize(
+    ("path", "texts"),
+    [
+        (f"?q={quote(HTML)}", [HOSTILE_ID]),
+        (f"?seller={quote(HTML)}", [HTML]),
+        (f"model.html?id={quote(HOSTILE_ID)}", [f"from lister: {HTML}", f"Corrected. {HTML}"]),
+        (f"model.html?id={quote(SCRIPT)}", [f"No price for {SCRIPT}"]),
+        ("changes.html", [HOSTILE_ID]),
+        ("sources.html", [SCRIPT, HTML]),
+        (f"calculator.html?model={quote(HOSTILE_ID)}&model={quote(SCRIPT)}", [HOSTILE_ID, SCRIPT]),
+    ],
+    ids=["search", "filter", "model", "unknown", "changes", "sources", "calculator"],
+)
+def test_html_in_an_id_or_a_note_stays_text(visit, expect, path, texts):
+    main = visit(path).locator("main")
+    for text in texts:
+        expect(main).to_contain_text(text)
+    expect(main.locator("img, b, script, [href^=javascript]")).to_have_count(0)
+
+
+def test_an_odd_id_is_one_word_of_a_command(visit):
+    page = visit(f"model.html?id={quote(HOSTILE_ID)}")
+    commands = page.locator(".snippets code").all_inner_texts()
+    assert [shlex.split(command)[2] for command in commands] == [HOSTILE_ID] * 2

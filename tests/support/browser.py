@@ -1,0 +1,56 @@
+"""Headless Chromium and a served site, for the site's tests and its benchmark."""
+
+import os
+import shutil
+import threading
+from contextlib import contextmanager
+
+from ratecard.publish.changes import change_files
+from ratecard_site import render_site
+from ratecard_site.preview import Preview
+
+QUIET_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+def find_chromium():
+    setting = os.environ.get("RATECARD_CHROMIUM")
+    names = [setting] if setting else ["chromium", "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_FLAGS) as browser,
+    ):
+        yield browser
+
+
+@contextmanager
+def previewing(folder, base_path):
+    with Preview(folder, "127.0.0.1", 0, base_path) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server.url
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def served_site(feed, history, folder):
+    """Write what the pages read into `folder`, and give its URL under a sub-path."""
+    for path, body in (render_site(feed, history) | change_files(feed, history)).items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(body)
+    with previewing(folder, "/ratecard/") as url:
+        yield url

@@ -1,0 +1,146 @@
+"""Feeds for the site's tests: a small made-up one with a row of each sort, and the bundled one."""
+
+import json
+from importlib.resources import files
+
+DATE = "2026-03-10"
+HTML = "<img src=x onerror=alert(1)>\"'<b>&amp;"
+SCRIPT = "</script><script>alert(2)</script>"
+HOSTILE_ID = f"odd/{HTML}"
+
+
+def bundled():
+    data = files("ratecard") / "data"
+    return tuple(json.loads((data / name).read_bytes()) for name in ("prices.json", "history.json"))
+
+
+def rates(*amounts, **others):
+    names = ("input", "output", "cache_read", "cache_write", "cache_write_1h")
+    return {**dict(zip(names, amounts, strict=False)), **others}
+
+
+def _row(seller, model, prices, lab=None, **fields):
+    return {
+        "seller": seller,
+        **({"lab": lab} if lab else {}),
+        "model": model,
+        "resale": seller != lab,
+        "rates": prices,
+        "source": "lister",
+        "as_of": None,
+        "first_seen": "2025-06-01",
+        "status": "single",
+        "rule": "only-source",
+        **fields,
+    }
+
+
+def _source(kind, checked, **fields):
+    url = "https://prices.example/list"
+    return {
+        "kind": kind,
+        "url": url,
+        "license": "MIT",
+        "checked": checked,
+        "status": "ok",
+        **fields,
+    }
+
+
+def _rows():
+    opus = rates("15", "75", "1.5", "18.75", "30")
+    hold = {"gate": "jump", "reason": HTML, "source": "lister", "since": "2026-03-01"}
+    yield _row(
+        "anthropic",
+        "claude-opus-4-7",
+        {**opus, "web_search_per_call": "0.01"},
+        "anthropic",
+        aliases=["claude-opus-4-7-20260101"],
+        variants=[
+            {"tier": "batch", "rates": rates("7.5", "37.5"), "filled_from": {"other": ["input"]}},
+            {"above_tokens": 200000, "rates": rates("30", "112.5")},
+        ],
+        status="confirmed",
+        agreed_by=["vendor-page"],
+        dissent=[{"source": "other", "rates": rates("20", "100"), "outdated": True}],
+        as_of="2026-02-01",
+        as_of_basis="effective",
+        keys={"lister": "anthropic/opus"},
+    )
+    batch = [{"tier": "batch", "rates": rates("8.25", "41.25")}]
+    yield _row("bedrock", "claude-opus-4-7", rates("16.5", "75"), "anthropic", variants=batch)
+    yield _row("cheap", "claude-opus-4-7", rates("12", "60"), "anthropic")
+    yield _row(
+        "openai",
+        "gpt-4o",
+        rates("2.5", "10", "1.25"),
+        "openai",
+        status="disputed",
+        dissent=[{"source": "other", "rates": rates("5", "15")}],
+        scheduled=[{"from": "2026-06-01", "source": "lister", "rates": rates("2", "8")}],
+    )
+    yield _row("openai", "gpt-4o-mini", rates("0.15", "0.6"), "openai", status="corroborated")
+    yield _row("openai", "text-embedding-3-small", rates("0.02"), "openai", kind="embedding")
+    yield _row(
+        "openai", "gpt-3", rates("20", "20"), "openai", status="retired", retired_on="2026-02-20"
+    )
+    yield _row("cheap", "gratis", rates("0", "0"))
+    yield _row(
+        "cheap", "tiny", rates("0.0000000123456", "0.0833333333333", request_per_call="0.005")
+    )
+    yield _row(
+        "odd",
+        HTML,
+        rates("1", "2"),
+        aliases=[HTML],
+        status="held",
+        held=hold,
+        keys={"lister": HTML},
+        agreed_by=["broken"],
+        correction={"reason": HTML, "evidence": "javascript:alert(3)"},
+    )
+    for number in range(60):
+        yield _row("alibaba", f"qwen-x{number:02}", rates("1", "3"), "alibaba")
+
+
+def small():
+    models = {
+        f"{row['seller']}/{row['model']}" if row["resale"] else row["model"]: row for row in _rows()
+    }
+    feed = {
+        "schema": "ratecard/1",
+        "date": DATE,
+        "currency": "USD",
+        "unit": "per million tokens",
+        "rows": len(models),
+        "sources": {
+            "lister": _source("aggregator", DATE, rows=1234),
+            "other": _source("aggregator", "2025-11-01", rows=7),
+            "vendor-page": _source("witness", "2026-03-02", rows=1),
+            "broken": _source("catalog", None, status="failed", error=SCRIPT, url="javascript:0"),
+        },
+        "withheld": {
+            "cheap/too-cheap": {
+                "gate": "implausible",
+                "reason": HTML,
+                "source": "lister",
+                "since": "2026-03-01",
+            }
+        },
+        "models": models,
+    }
+    periods = {
+        name: [
+            {"from": row["first_seen"], "basis": "observed", "source": "lister"}
+            | {field: row[field] for field in ("rates", "variants") if field in row}
+        ]
+        for name, row in models.items()
+    }
+    for name, day, before in (
+        ("claude-opus-4-7", "2026-02-01", rates("20", "100")),
+        (HOSTILE_ID, "2026-02-15", rates("0.5", "2")),
+    ):
+        periods[name][0] |= {"from": day, "basis": "effective", "change": "seller"}
+        old = {"from": None, "until": day, "basis": "undated", "source": "lister", "rates": before}
+        periods[name].insert(0, old)
+    return feed, {"schema": "ratecard-history/1", "models": periods}
