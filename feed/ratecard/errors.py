@@ -27,6 +27,10 @@ class InvalidUsage(RatecardError, ValueError):
     """The usage or the time of a call is unreadable or impossible."""
 
 
+class InvalidTime(InvalidUsage):
+    """The time of a call cannot be read."""
+
+
 class FeedError(RatecardError):
     """A feed could not be read or saved, or was refused."""
 

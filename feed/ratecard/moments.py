@@ -2,7 +2,7 @@
 
 from datetime import UTC, date, datetime
 
-from ratecard.errors import InvalidUsage
+from ratecard.errors import InvalidTime
 from ratecard.price import Day
 
 Moment = str | date | int | float
@@ -23,7 +23,7 @@ def read_moment(at: Moment) -> tuple[Day, datetime | None]:
         else:
             return date.isoformat(parsed), None
     except (ValueError, TypeError, OverflowError):
-        raise InvalidUsage(
+        raise InvalidTime(
             f"cannot read the time {at!r:.60}: write 2026-06-01, 2026-06-01T09:30:00Z or Unix time"
         ) from None
     number = moment.toordinal()
@@ -32,7 +32,7 @@ def read_moment(at: Moment) -> tuple[Day, datetime | None]:
 
 def _parse(at: Moment) -> date:
     if isinstance(at, str):
-        text = at.strip().upper()
+        text = at.strip().upper().replace("/", "-")
         if len(text) <= len("20260601") or not text.replace(".", "", 1).isdigit():
             is_day = len(text) <= len("2026-06-01")
             return date.fromisoformat(text) if is_day else _parse_time(text.removesuffix(" UTC"))

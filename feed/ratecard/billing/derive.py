@@ -30,7 +30,9 @@ class Rate(NamedTuple):
     how: tuple[str, ...] = ()  # empty when a source states it
 
     def times(self, factor: Decimal, *how: str) -> "Rate":
-        return Rate(scaled(self.amount, factor), tuple(dict.fromkeys((*self.how, *how))))
+        return Rate(
+            Decimal(plain(scaled(self.amount, factor))), tuple(dict.fromkeys((*self.how, *how)))
+        )
 
 
 def _parts(when: When) -> list[When]:
@@ -114,7 +116,7 @@ class Deriver:
             return None
         if when.tier == "batch" and self._vendor.batch_has_no_cache_discount():
             rate = self.rate(name.replace("cache_read", "input"), when)
-            says = "batch has a cache discount only where one is printed"
+            says = "before GPT-5, batch has no cache discount"
         elif self._vendor.tiers_keep_read_price():
             rate = self.rate(name, when._replace(tier=""))
             says = f"this model keeps the standard read price on {when.tier}"

@@ -62,6 +62,9 @@ class Offer:
         """Keep this tier's variants, with the regions that stand for `region` merged into it."""
         price = {when: rates for when, rates in price.items() if when.tier in ("", self._tier)}
         narrowed = {when: rates for when, rates in price.items() if not when.region}
+        for when in price:
+            if base_region and when.region == base_region:
+                narrowed.setdefault(when._replace(region=""), price[when])
         if region in ("", "global"):
             if base_region:
                 self._remarks += (f"no global price is known; this is the price in {base_region}",)

@@ -7,6 +7,8 @@ def row_remarks(row_id: str, row: Json, header: Json) -> tuple[str, ...]:
     remarks = []
     if row["status"] == "registered":
         remarks.append(f"{row_id} has a price set by register_model_price, which outranks the feed")
+    if set(row["rates"].values()) == {"0"}:
+        remarks.append(f"{row_id} is free, according to {row['source']}")
     if hold := row.get("held"):
         remarks.append(
             f"{row_id} is held since {hold['since']}: {hold['reason']}. The old price stands"

@@ -18,7 +18,10 @@ _SPELLINGS = {
 
 def billed_tier(asked: str | None, reported: str | None) -> tuple[str, tuple[str, ...]]:
     """Give the tier, and a note if it is not the one asked for."""
+    says_standard = label(reported, "tier") == STANDARD
     asked, reported = _tier_name(asked), _tier_name(reported)
+    if asked == "batch" and says_standard:
+        return asked, ("billed as batch, as asked, although the response reports standard",)
     # OpenAI's batch results say `default`, and no request is ever moved out of a batch.
     if not reported or (asked == "batch" and reported == STANDARD):
         return asked or STANDARD, ()

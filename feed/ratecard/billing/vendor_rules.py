@@ -79,7 +79,7 @@ class Vendor:
         return self._is(r".*/(gpt-|o\d|codex|chat).*")
 
     def batch_has_no_cache_discount(self) -> bool:
-        return self._is(r"(openai|azure)/.*")
+        return self._is(r"(openai|azure)/(?!gpt-[5-9]).*")
 
     def tiers_keep_read_price(self) -> bool:
         return self._is(r"(google|vertex)/gemini-(2\.5-|3\.1-pro).*")

@@ -27,7 +27,10 @@ _AZURE_SCOPES = {"global-standard": "global"}
 def parse_wire_id(name: str, seller: str) -> WireId:
     """Find the seller, region and tier that an id holds. A given `seller` stands."""
     spelled, region, tier = _ROUTES.sub("", name.strip().lower()), "", ""
+    spelled = spelled.replace("bedrock/claude_platform/", "aws-claude-platform/")
     prefix, slash, rest = spelled.partition("/")
+    if prefix == "perplexity" and "/" in rest:
+        prefix = "perplexity-agent"  # Its API for other labs' models has prices of its own.
     if slash and not _names_a_resource(spelled) and seller in ("", seller_name(prefix)):
         seller, spelled = seller_name(prefix), _ROUTES.sub("", rest)
     if arn := _ARN.fullmatch(spelled):
@@ -46,10 +49,10 @@ def parse_wire_id(name: str, seller: str) -> WireId:
         scope, slash, rest = spelled.partition("/")
         if slash and is_region(scope := _AZURE_SCOPES.get(scope, scope)):
             region, spelled = scope, rest
-    if (profile := identify(seller, spelled).region) and profile not in widening(region):
+    # An ARN's cloud region says more than a profile's geography, if it lies within it.
+    profile = identify(seller, spelled).region
+    if profile and not (region and profile in widening(region)):
         region = profile
-    elif profile:
-        region = region or profile
     if fine_tune := _FINE_TUNE.fullmatch(spelled):
         spelled = fine_tune[1]
     if seller == "openrouter" and spelled.endswith(":batch"):

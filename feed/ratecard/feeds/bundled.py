@@ -22,6 +22,7 @@ class Lines(Mapping[str, Any]):
         self._content = content
         self._start = content.index(_MODELS)
         self._searches = 0
+        self._found: Json = {}
 
     def header(self) -> Json:
         header: Json = json.loads(self._content[: self._start].rstrip(b",\r") + b"}")
@@ -34,6 +35,8 @@ class Lines(Mapping[str, Any]):
         return models
 
     def __getitem__(self, row_id: str) -> Any:
+        if row_id in self._found:
+            return self._found[row_id]
         if self._searches >= _SEARCHES_BEFORE_PARSING:
             return self._all[row_id]
         self._searches += 1
@@ -42,7 +45,8 @@ class Lines(Mapping[str, Any]):
         if start < 0:
             raise KeyError(row_id)
         start += len(key)
-        return json.loads(self._content[start : self._content.index(b"\n", start)].rstrip(b",\r"))
+        line = self._content[start : self._content.index(b"\n", start)]
+        return self._found.setdefault(row_id, json.loads(line.rstrip(b",\r")))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._all)

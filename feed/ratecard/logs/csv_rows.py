@@ -9,7 +9,7 @@ from itertools import islice
 from ratecard.errors import LogError
 from ratecard.logs.records import MODEL_KEYS, TIME_KEYS, Problem, Record, read_record
 from ratecard.price import Json
-from ratecard.usage.shapes import USAGE_FIELDS
+from ratecard.usage.shapes import INPUT_FIELDS, OUTPUT_FIELDS, USAGE_FIELDS
 
 _HEADER_WITHIN = 20
 
@@ -32,6 +32,7 @@ def read_csv(lines: Iterator[str], name: str) -> Iterator[Record | Problem]:
     skipped, delimiter, columns = _find_header(lines, name)
     nested = [column for column in columns if column == "usage" or column.startswith("usage.")]
     counted = [column for column in columns if column in USAGE_FIELDS]
+    needed = [c for c in columns if c.removeprefix("usage.") in INPUT_FIELDS + OUTPUT_FIELDS]
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
         number = skipped + rows.line_num + 1
@@ -52,6 +53,8 @@ def read_csv(lines: Iterator[str], name: str) -> Iterator[Record | Problem]:
         for column in counted:
             if (cell := fields.get(column, "")).isdecimal() and len(cell) < 20:
                 fields[column] = int(cell)
+        for column in needed:
+            fields.setdefault(column, None)
         try:
             _nest_usage(fields, nested)
         except (ValueError, TypeError, AttributeError, RecursionError):

@@ -1,15 +1,16 @@
 """One call as a log holds it, whichever envelope it came in."""
 
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ratecard.errors import InvalidUsage
+from ratecard.errors import InvalidTime, InvalidUsage
 from ratecard.layout import compact
 from ratecard.moments import read_moment
 from ratecard.price import Day, Json
 from ratecard.usage.counts import Counts, Usage, to_usage
 from ratecard.usage.normalize import read_counts
-from ratecard.usage.responses import USAGE_KEYS, with_response
+from ratecard.usage.responses import RESPONSE_KEYS, USAGE_KEYS, with_response
 from ratecard.usage.shapes import is_usage_field
 
 MODEL_KEYS = ("model", "modelVersion", "model_version", "modelId", "model_id", "model_name")
@@ -19,14 +20,14 @@ TIME_KEYS = (
 )
 # Where batch results and logging wrappers put the provider's response.
 _ENVELOPES = ("response", "body", "result", "message", "modelOutput")
-# Fields that only a batch's results have: OpenAI and Anthropic, Gemini, Vertex, Bedrock.
-_BATCH_MARKS = (
-    {"custom_id", "response"},
-    {"custom_id", "result"},
-    {"key", "response"},
-    {"processed_time", "response"},
-    {"recordId", "modelOutput"},
-)
+# Fields that only a batch's results have: OpenAI, Anthropic, Vertex, Gemini, Bedrock.
+_BATCHES: dict[tuple[str, ...], str] = {
+    ("custom_id", "response"): "",
+    ("custom_id", "result"): "",
+    ("processed_time", "response"): "vertex",
+    ("key", "response"): "",
+    ("recordId", "modelOutput"): "bedrock",
+}
 _new = tuple.__new__
 
 
@@ -53,11 +54,14 @@ class Record(NamedTuple):
         """Give any field as text. `metadata.team` looks inside; so does a name in an envelope."""
         value: Any = self.fields.get(path)
         if value is None:
-            for value in _layers(self.fields):
+            for layer, _ in _layers(self.fields):
+                value = layer
                 for name in path.split("."):
                     value = value.get(name) if type(value) is dict else None
                 if value is not None:
                     break
+        if value is None:
+            value = next((v for k, v in self.fields.items() if k.lower() == path.lower()), None)
         return value if value is None or type(value) is str else compact(value)
 
 
@@ -72,68 +76,81 @@ class Problem(NamedTuple):
 def read_record(line: int, fields: Any) -> Record | Problem:
     if type(fields) is not dict:
         return Problem(line, "unreadable line", "it is not a JSON object")
-    get = fields.get
     try:
-        if (usage := get("usage")) and (model := get("model")):
-            counts = read_counts(usage)
-            if "service_tier" in fields or "output" in fields or "serviceTier" in fields:
-                counts = with_response(counts, fields)
-            at = get("timestamp") or get("created") or _first([fields], TIME_KEYS)
-            seller, tier, region = get("seller"), get("tier"), get("region")
-        elif found := _unwrap(fields):
-            model, counts, at, seller, tier, region = found
-        else:
-            return Problem(line, "no usage", _why_no_usage(fields))
+        return _unwrap(line, fields)
+    except InvalidTime as error:
+        return Problem(line, "invalid time", str(error))
     except InvalidUsage as error:
         return Problem(line, "invalid usage", str(error))
-    try:
-        day, moment = (None, None) if at is None else read_moment(at)
-    except InvalidUsage as error:
-        return Problem(line, "invalid time", str(error))
-    return _new(Record, (line, model, counts, day, moment, seller, tier, region, fields))
 
 
-def _layers(fields: Json) -> list[Json]:
+class _Shape(NamedTuple):
+    """Which fields of an object matter. A log has few shapes, so each is worked out once."""
+
+    envelopes: tuple[str, ...]
+    usage: tuple[str, ...]
+    counts: tuple[str, ...]
+    model: tuple[str, ...]
+    time: tuple[str, ...]
+    is_response: bool
+    batch_seller: str | None  # empty for a batch whose seller the model's id tells
+
+
+@lru_cache(maxsize=1024)
+def _shape(names: tuple[str, ...]) -> _Shape:
+    def among(keys: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(key for key in keys if key in names)
+
+    return _Shape(
+        among(_ENVELOPES),
+        among(USAGE_KEYS),
+        tuple(filter(is_usage_field, names)),
+        among(MODEL_KEYS),
+        among(TIME_KEYS),
+        bool(among(RESPONSE_KEYS)),
+        next((seller for marks, seller in _BATCHES.items() if among(marks) == marks), None),
+    )
+
+
+def _layers(fields: Json) -> list[tuple[Json, _Shape]]:
     """List the line and the envelopes in it, outermost first."""
-    layers = [fields]
-    for layer in layers:
-        for key in _ENVELOPES:
-            if key in layer and type(layer[key]) is dict:
-                layers.append(layer[key])
+    layers = [(fields, _shape(tuple(fields)))]
+    for layer, shape in layers:
+        for key in shape.envelopes:
+            if type(inner := layer[key]) is dict:
+                layers.append((inner, _shape(tuple(inner))))
                 break
     return layers
 
 
-def _first(layers: list[Json], keys: tuple[str, ...]) -> Any:
-    for layer in layers:
-        for key in keys:
-            if key in layer and layer[key] not in (None, ""):
-                return layer[key]
-    return None
-
-
-def _unwrap(fields: Json) -> tuple[Any, Counts, Any, Any, Any, Any] | None:
+def _unwrap(line: int, fields: Json) -> Record | Problem:
+    """The outermost model and time count, since a wrapper may know better; the innermost usage."""
     layers = _layers(fields)
-    inward_out = layers[::-1]
-    if usage := _first(inward_out, USAGE_KEYS):
-        counts = read_counts(usage)
-    elif flat := {name: value for name, value in fields.items() if is_usage_field(name)}:
-        counts = read_counts(flat)
-    else:
-        return None
-    for layer in inward_out:
-        counts = with_response(counts, layer)
+    model = at = usage = None
+    for layer, shape in layers:
+        for key in shape.model:
+            model = model or layer[key]
+        for key in shape.time:
+            at = layer[key] if at in (None, "") else at
+        for key in shape.usage:
+            usage = layer[key] or usage
+    outer = layers[0][1]
+    if not (usage or outer.counts):
+        return Problem(line, "no usage", _why_no_usage(fields))
+    counts = read_counts(usage or {name: fields[name] for name in outer.counts})
+    for layer, shape in reversed(layers):
+        if shape.is_response:
+            counts = with_response(counts, layer)
     seller, tier = fields.get("seller"), fields.get("tier")
-    if len(layers) > 1 and any(map(fields.keys().__ge__, _BATCH_MARKS)):
-        tier = tier or "batch"
-        seller = seller or ("bedrock" if "recordId" in fields else None)
-        seller = seller or ("vertex" if "processed_time" in fields else None)
-    model, at = _first(layers, MODEL_KEYS), _first(layers, TIME_KEYS)
-    return model, counts, at, seller, tier, fields.get("region")
+    if outer.batch_seller is not None:
+        seller, tier = seller or outer.batch_seller, tier or "batch"
+    day, moment = (None, None) if at in (None, "") else read_moment(at)
+    region = fields.get("region")
+    return _new(Record, (line, model, counts, day, moment, seller, tier, region, fields))
 
 
 def _why_no_usage(fields: Json) -> str:
-    for layer in _layers(fields):
+    for layer, _ in _layers(fields):
         if layer.get("error") or layer.get("type") in ("errored", "canceled", "expired"):
             return "the request failed, was canceled or expired"
     return "it has neither a usage object nor token counts"

@@ -8,7 +8,7 @@ from ratecard.price import Json
 from ratecard.usage.counts import Counts, Usage, meters, to_usage
 from ratecard.usage.providers import Reader
 from ratecard.usage.responses import USAGE_KEYS, fields_of, with_response
-from ratecard.usage.shapes import USAGE_FIELDS, reader_for
+from ratecard.usage.shapes import INPUT_FIELDS, OUTPUT_FIELDS, USAGE_FIELDS, reader_for
 
 MAX_COUNT = 10**15
 _MAX_SHAPES = 1024
@@ -21,6 +21,7 @@ _NOT_COUNTS = (
     "trafficType",
     "traffic_type",
 )
+_NO_OUTPUT = "an output count that is null or empty is taken as 0, as for an embedding"
 _readers: dict[tuple[str, ...], Reader] = {}
 
 
@@ -75,7 +76,16 @@ def _read_carefully(value: Any) -> Counts:
     if not all(label is None or type(label) is str for label in counts[5:7]):
         raise InvalidUsage(f"the usage's tier and region must be text, not {counts[5:7]!r:.60}")
     meters(counts)
+    if _is_blank(INPUT_FIELDS, fields, usage):
+        raise InvalidUsage("the input count is null or empty, which is not the same as 0")
+    if _is_blank(OUTPUT_FIELDS, fields, usage) and not counts[1]:
+        rare = counts[7] or {}
+        return (*counts[:7], {**rare, "notes": (*rare.get("notes", ()), _NO_OUTPUT)})
     return counts
+
+
+def _is_blank(names: tuple[str, ...], given: Json, cleaned: Json) -> bool:
+    return cleaned.keys().isdisjoint(names) and not given.keys().isdisjoint(names)
 
 
 def _reader(names: tuple[str, ...]) -> Reader:
@@ -94,8 +104,11 @@ def _cleaned(value: Any, name: str) -> Any:
     if isinstance(value, list):
         return [_cleaned(entry, name) for entry in value]
     if isinstance(value, dict) or hasattr(value, "__dict__") or hasattr(value, "keys"):
-        fields = fields_of(value).items()
-        return {key: _cleaned(inner, key) for key, inner in fields if inner is not None}
+        return {
+            key: inner if type(inner) is int and 0 <= inner < MAX_COUNT else _cleaned(inner, key)
+            for key, inner in fields_of(value).items()
+            if inner is not None
+        }
     is_count = name.lower().endswith(("tokens", "count", "requests"))
     return whole_number(value, name) if is_count or name in USAGE_FIELDS else value
 

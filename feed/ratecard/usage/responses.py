@@ -8,6 +8,7 @@ from ratecard.price import Json
 from ratecard.usage.counts import Counts
 
 USAGE_KEYS = ("usage", "usageMetadata", "usage_metadata")
+RESPONSE_KEYS = ("service_tier", "serviceTier", "output", "candidates")
 _GROUNDED = "the response used Google Search, whose fee depends on a free quota and is left out"
 
 

@@ -21,6 +21,9 @@ _ANTHROPIC = _ANTHROPIC_CACHE | {
     "inference_geo",
     "speed",
 }
+INPUT_FIELDS = ("input_tokens", "prompt_tokens", "inputTokens", *(n[0] for n in GEMINI_SPELLINGS))
+# Not Gemini's, which is null whenever it is zero.
+OUTPUT_FIELDS = ("output_tokens", "completion_tokens", "outputTokens")
 _CONVERSE = frozenset(
     {"inputTokens", "outputTokens", "cacheDetails"}
     | {f"cache{way}Input{unit}" for way in ("Read", "Write") for unit in ("Tokens", "TokenCount")}
@@ -102,7 +105,7 @@ def _refusing(reader: Reader, unread: list[str]) -> Reader:
             if usage[name] and not repeated:
                 raise InvalidUsage(
                     f"cannot tell how {name} is billed beside the other fields of this usage: "
-                    "pass one provider's usage as it came, or a ratecard.Usage"
+                    "give one provider's usage as it came, or use only the names of ratecard.Usage"
                 )
         return counts
 

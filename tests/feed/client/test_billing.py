@@ -117,7 +117,8 @@ ASSUMED = [
     ("claude-opus-5", Usage(web_searches=2), {"tier": "batch"}, "0.02", "per 1,000"),
     ("vertex/claude-sonnet-4-5", Usage(M), {"region": "us-east5"}, "3.3", "regional"),
     ("us.amazon.nova-pro-v1:0", Usage(M), {}, "0.8", "no price is listed for region us"),
-    ("gpt-4o", Usage(M, 0, M), {"tier": "batch"}, "1.25", "only where one is printed"),
+    ("gpt-4o", Usage(M, 0, M), {"tier": "batch"}, "1.25", "no cache discount"),
+    ("gpt-5.6-sol", Usage(1000, 0, 1000), {"tier": "batch"}, "0.00025", "half price"),
     ("gpt-4o", Usage(cache_write_tokens=M), {}, "2.5", "nothing extra"),
     ("gpt-5", Usage(M, 0, M), {"tier": "flex"}, "0.0625", "like input"),
     ("gpt-5.6-sol", Usage(M, M, M), {"tier": "flex"}, "23", "derived"),
@@ -138,6 +139,7 @@ ASSUMED = [
     ("gemini-2.5-pro", Usage(M, 0, M), {"tier": "batch"}, "0.25", "keeps the standard"),
     ("gemini-3.8-flash", Usage(M, 0, M), {"tier": "batch"}, "0.05", "half price"),
     ("gemini-3.8-flash", {"promptTokenCount": 0, "toolUsePromptTokenCount": M}, {}, "1", "tool"),
+    ("o3", {"prompt_tokens": M, "completion_tokens": None}, {}, "2", "null or empty"),
     ("groq/compound", Usage(M, 0, M), {}, "1", "no cache discount"),
     ("deepseek-v4-pro", Usage(M), {"at": "2026-08-17"}, "1.32", "peak rates"),
     ("o3", Usage(100_000), {"at": "2024-01-01"}, "1", "earliest price"),
@@ -196,6 +198,21 @@ def test_the_highest_threshold_passed_applies(tmp_path):
     table = table_of(tmp_path, row("a/b", "1/1", *steps))
     sizes = (32_000, 32_001, 128_000, 128_001)
     assert [table.quote("a/b", prompt_tokens=n).rate("input") for n in sizes] == [1, 2, 2, 3]
+
+
+def test_a_base_regions_tiers_stand_in_like_its_base_rates(tmp_path):
+    regional = variant("2/2", region="us"), variant("1/1", region="us", tier="batch")
+    quote = table_of(tmp_path, row("a/b", "2/2", *regional, base_region="us")).quote(
+        "a/b", tier="batch"
+    )
+    assert (quote.rate("input"), "price in us" in quote.notes[0]) == (1, True)
+
+
+def test_a_tier_other_than_the_one_asked_for_is_noted(table):
+    assert (
+        "billed as standard" in table.cost("gpt-5", Usage(1, tier="default"), tier="flex").notes[0]
+    )
+    assert "as asked" in table.cost("gpt-5", Usage(1, tier="standard"), tier="batch").notes[0]
 
 
 def test_a_feed_without_history_says_so(tmp_path):

@@ -35,6 +35,7 @@ ON_BEDROCK = "anthropic.claude-sonnet-4-5-20250929-v1:0"
         ("openai/gpt-4o-2024-05-13", None, "gpt-4o-2024-05-13", None),
         ("azure/eu/gpt-4o-2024-08-06", None, "azure/gpt-4o", "eu"),
         ("ft:gpt-4o-2024-08-06:acme::9xYz", None, "ft:gpt-4o", None),
+        ("perplexity/sonar", None, "sonar", None),
         ("compound", None, "groq/compound", None),
     ],
 )

@@ -96,7 +96,7 @@ def test_unpriced_rows_are_counted_by_cause_with_their_lines(run):
     assert "lines 2, 3" in result.stderr
 
 
-@pytest.mark.parametrize("count", ["1.000", '"1,000"', "1,000", "1.2E+06", "-1"])
+@pytest.mark.parametrize("count", ["1.000", '"1,000"', "1,000", "1.2E+06", "-1", ""])
 def test_an_ambiguous_count_is_not_guessed(run, count):
     result = run(SHEET.replace("100000", count))
     assert (result.exit_code, "line 2" in result.stderr) == (1, True)
@@ -137,7 +137,7 @@ def test_savings_and_groups(run):
 
 
 def test_a_group_name_is_never_a_formula(run):
-    assert "\n'=café,1," in run(SHEET, "--by", "team", "--format", "csv").stdout
+    assert "\n'=café,1," in run(SHEET, "--by", "Team", "--format", "csv").stdout
 
 
 def test_aliases_defaults_and_strict(run):

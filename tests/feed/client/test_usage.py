@@ -117,6 +117,7 @@ def test_sdk_objects():
         ({"total_tokens": 5}, "no token counts"),
         ({"speed": "fast"}, "no token counts"),
         ({"input_tokens": None, "output_tokens": None}, "no token counts"),
+        ({"input_tokens": None, "output_tokens": 1}, "null or empty"),
         ({"usage": None}, "has no usage"),
         ({"input_tokens": -1, "output_tokens": 1}, "input_tokens must be a whole number"),
         ({"input_tokens": 1.5, "output_tokens": 1}, "input_tokens must be"),

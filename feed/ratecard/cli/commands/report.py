@@ -1,7 +1,7 @@
 """`ratecard report`: price a usage log."""
 
 import csv
-import sys
+import io
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
@@ -76,11 +76,13 @@ def report(
 
 
 def _print_csv(result: "Report") -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
     writer.writerow([*map(inert, result.by), *result.overall.to_json()])
     for group, totals in result.sorted_groups():
         names = (inert(printable(name or "")) for name in group)
         writer.writerow([*names, *totals.to_json().values()])
+    typer.echo(text.getvalue().encode(), nl=False)
     for note in result.notes:
         err.print(printable(f"note: {note}"))
 
