@@ -16,6 +16,7 @@ FeedOption = Annotated[
     typer.Option("--feed", metavar="FILE|URL", help="Read this feed instead of the bundled one."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+ModelArgument = Annotated[str, typer.Argument(help="A model's id, as it appears in your logs.")]
 SellerOption = Annotated[
     str | None, typer.Option("--seller", help="Who bills the call, where the id does not say.")
 ]

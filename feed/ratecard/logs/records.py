@@ -16,7 +16,7 @@ from ratecard.usage.shapes import is_usage_field
 MODEL_KEYS = ("model", "modelVersion", "model_version", "modelId", "model_id", "model_name")
 TIME_KEYS = (
     *("timestamp", "created", "created_at", "createTime", "create_time"),
-    *("time", "datetime", "date", "processed_time"),
+    *("time", "datetime", "date", "day", "ts", "start_time", "startTime", "processed_time"),
 )
 # Where batch results and logging wrappers put the provider's response.
 _ENVELOPES = ("response", "body", "result", "message", "modelOutput")

@@ -205,7 +205,7 @@ def test_a_base_regions_tiers_stand_in_like_its_base_rates(tmp_path):
     quote = table_of(tmp_path, row("a/b", "2/2", *regional, base_region="us")).quote(
         "a/b", tier="batch"
     )
-    assert (quote.rate("input"), "price in us" in quote.notes[0]) == (1, True)
+    assert (quote.rate("input"), "price in us" in quote.notes[-1]) == (1, True)
 
 
 def test_a_tier_other_than_the_one_asked_for_is_noted(table):

@@ -6,7 +6,7 @@ import typer
 
 from ratecard import Usage
 from ratecard.cli.console import fail, out, print_json
-from ratecard.cli.feed_option import FeedOption, JsonOption, SellerOption, open_table
+from ratecard.cli.feed_option import FeedOption, JsonOption, ModelArgument, SellerOption, open_table
 from ratecard.cli.tables import print_notes, print_table, printable
 from ratecard.explanation import status_text
 from ratecard.money import plain
@@ -16,7 +16,7 @@ app = typer.Typer()
 
 @app.command()
 def cost(
-    model: Annotated[str, typer.Argument(help="A model's id, as it appears in your logs.")],
+    model: ModelArgument,
     input_: Annotated[int, typer.Option("--input", help="Input tokens, with cache reads.")] = 0,
     output: Annotated[int, typer.Option(help="Output tokens, with reasoning.")] = 0,
     cache_read: Annotated[int, typer.Option(help="How many of --input were cache reads.")] = 0,

@@ -1,11 +1,9 @@
 """`ratecard explain`: where a price came from."""
 
-from typing import Annotated
-
 import typer
 
 from ratecard.cli.console import out, print_json
-from ratecard.cli.feed_option import FeedOption, JsonOption, SellerOption, open_table
+from ratecard.cli.feed_option import FeedOption, JsonOption, ModelArgument, SellerOption, open_table
 from ratecard.cli.tables import printable
 
 app = typer.Typer()
@@ -13,7 +11,7 @@ app = typer.Typer()
 
 @app.command()
 def explain(
-    model: Annotated[str, typer.Argument(help="A model's id, as it appears in your logs.")],
+    model: ModelArgument,
     seller: SellerOption = None,
     feed: FeedOption = None,
     as_json: JsonOption = False,

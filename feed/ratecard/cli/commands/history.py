@@ -1,11 +1,9 @@
 """`ratecard history`: a model's past prices."""
 
-from typing import Annotated
-
 import typer
 
 from ratecard.cli.console import fail, out, print_json
-from ratecard.cli.feed_option import FeedOption, JsonOption, SellerOption, open_table
+from ratecard.cli.feed_option import FeedOption, JsonOption, ModelArgument, SellerOption, open_table
 from ratecard.cli.tables import print_notes, print_table, printable
 from ratecard.explanation import price_text
 from ratecard.price import BASE, Json, Price, pair_text, price_from_json
@@ -21,7 +19,7 @@ _BASES = {
 
 @app.command()
 def history(
-    model: Annotated[str, typer.Argument(help="A model's id, as it appears in your logs.")],
+    model: ModelArgument,
     seller: SellerOption = None,
     feed: FeedOption = None,
     as_json: JsonOption = False,
