@@ -1,0 +1,48 @@
+"""Text from a source, made harmless for a terminal, a pull request and a commit message."""
+
+import re
+import shlex
+
+_LONGEST = 200
+# Beside what ends a code span or a cell, this covers what GitHub acts on in a commit message,
+# where a squashed pull request's body can land and code spans mean nothing.
+_ACTIVE = re.compile(
+    r"[`|<\\]|(?<![\w/])@|#(?=\d)|(?<=\bgh)-(?=\d)|(?<=issues)/|(?<=pull)/|\[(?=[\w ]*(ci|skip))"
+    r"|(?<=skip)-|[^ -~]",
+    re.IGNORECASE,
+)
+
+
+class Quoted(str):
+    """Harmless text, which markdown shows as code."""
+
+    __slots__ = ()
+
+
+def quoted(text: object) -> Quoted:
+    whole = str(text)
+    return Quoted(_escaped(whole[:_LONGEST]) + "..." * (len(whole) > _LONGEST))
+
+
+def command(words: str, name: str, store: str | None) -> Quoted:
+    """Spell a command so that a shell gives back `name` exactly, whatever it holds."""
+    options = f" --store {_shell_word(store)}" if store else ""
+    if name.startswith("-"):
+        return Quoted(f"{words}{options} -- {_shell_word(name)}")
+    return Quoted(f"{words} {_shell_word(name)}{options}")
+
+
+def _shell_word(word: str) -> str:
+    escaped = _escaped(word)
+    return shlex.quote(word) if escaped == word else "$'{}'".format(escaped.replace("'", r"\x27"))
+
+
+def _escaped(text: str) -> str:
+    return _ACTIVE.sub(_as_bytes, text)
+
+
+def _as_bytes(match: re.Match[str]) -> str:
+    char = match[0]
+    if not char.isascii() and char.isprintable():
+        return char
+    return "".join(f"\\x{byte:02x}" for byte in char.encode(errors="replace"))
