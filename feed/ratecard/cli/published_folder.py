@@ -7,6 +7,8 @@ from ratecard.pipeline.folder import Files
 from ratecard.pipeline.state import State
 from ratecard.publish import snapshots
 from ratecard.publish.changes import change_files
+from ratecard.publish.compat import compat_files
+from ratecard.publish.prices_csv import prices_csv
 from ratecard.publish.subsets import feed_files
 from ratecard_schema import schema_files
 from ratecard_site import render_site
@@ -24,7 +26,9 @@ def published_files(state: State, stored: Files, folder: Path, url: str | None) 
     files = {
         **feed_files(feed, prices),
         "history.json": periods,
+        "prices.csv": prices_csv(feed, history),
         **change_files(feed, history),
+        **compat_files(feed),
         **{f"schema/{name}": body for name, body in schema_files().items()},
         **render_site(feed, history),
     }

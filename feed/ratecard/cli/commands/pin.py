@@ -1,0 +1,79 @@
+"""`ratecard pin`: keep prices in another project's repository."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ratecard import RatecardError
+from ratecard.cli.console import err, fail
+from ratecard.cli.drift_output import (
+    DRIFT,
+    ERROR,
+    Format,
+    FormatOption,
+    print_drift,
+    read_pin,
+    read_table,
+)
+from ratecard.cli.feed_option import FeedOption, JsonOption, SellerOption
+
+app = typer.Typer()
+
+
+@app.command()
+def pin(
+    models: Annotated[
+        list[str] | None, typer.Argument(metavar="[MODEL]...", help="Without any, the whole feed.")
+    ] = None,
+    to: Annotated[
+        Path, typer.Option(metavar="FILE", dir_okay=False, help="The pinned file.")
+    ] = Path("ratecard.pin.json"),
+    feed: FeedOption = None,
+    seller: SellerOption = None,
+    history: Annotated[
+        bool, typer.Option("--history", help="Include past prices, for pricing old calls.")
+    ] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing; exit 1 if a pinned price has moved.")
+    ] = False,
+    update: Annotated[
+        bool, typer.Option("--update", help="Pin the file's models again, and any named.")
+    ] = False,
+    form: FormatOption = Format.text,
+    as_json: JsonOption = False,
+) -> None:
+    """Write a small, sealed feed of these models; or check it against a feed, or update it."""
+    from ratecard.feeds.files import write_feed
+    from ratecard.publish import pins
+
+    if check and (update or models):
+        fail("--check takes no model and no --update; name the pinned file with --to", ERROR)
+    if history and (check or update):
+        fail("--history is for a new pin; an updated one keeps what it had", ERROR)
+    if feed and Path(feed).resolve() == to.resolve():
+        fail(f"{to} cannot be both the feed and the pin", ERROR)
+    pinned = read_pin(to) if check or update else None
+    table = read_table(feed)
+    origin = f"{feed or 'the bundled feed'} ({table.date})"
+    try:
+        ids = [table.resolve(model, seller=seller) for model in models or ()]
+        if pinned:
+            drift = pins.pin_drift(pinned, table)
+            print_drift(drift, Format.json if as_json else form)
+            if check:
+                err.print(f"Checked {to} against {origin}")
+                raise typer.Exit(DRIFT if drift.found else 0)
+        made = (
+            pins.renewed(pinned, table, ids)
+            if pinned
+            else pins.make_pin(table, ids, history=history)
+        )
+        write_feed(made, to)
+    except RatecardError as error:
+        fail(error, ERROR)
+    for name, row in made.rows.items() if made.header["pin"]["subset"] else ():
+        if row["status"] in ("held", "disputed", "retired"):
+            err.print(f"note: {name} is {row['status']}; see `ratecard explain`")
+    rows = f"{len(made.rows):,} row{'s' * (len(made.rows) > 1)}"
+    err.print(f"Pinned {rows} from {origin} in {to} ({to.stat().st_size:,} bytes)")
