@@ -31,6 +31,15 @@ def path_of(snapshot: str, name: str) -> str:
     return f"snapshots/{snapshot}/{name}"
 
 
+def described(content: bytes) -> Json:
+    return {"sha256": sha256(content).hexdigest(), "bytes": len(content)}
+
+
+def with_newest(entries: list[Json], snapshot: str, day: Day, files: Json) -> list[Json]:
+    entry = {"id": snapshot, "date": day, "files": files}
+    return sorted([entry, *entries], key=lambda entry: entry["date"], reverse=True)
+
+
 def index_file(entries: list[Json]) -> bytes:
     """`entries` run from newest to oldest."""
     lines = ",\n".join(map(compact, entries))
@@ -42,16 +51,8 @@ def added_to(folder: Path, snapshot: str, day: Day, files: Mapping[str, bytes]) 
     entries = _still_in(folder)
     if any(entry["id"] == snapshot for entry in entries):
         return {INDEX: index_file(entries)}
-    described = {
-        name: {
-            "sha256": sha256(files[name]).hexdigest(),
-            "bytes": len(files[name]),
-            "path": path_of(snapshot, name),
-        }
-        for name in PLAIN
-    }
-    entries.insert(0, {"id": snapshot, "date": day, "files": described})
-    entries.sort(key=lambda entry: entry["date"], reverse=True)
+    listed = {name: {**described(files[name]), "path": path_of(snapshot, name)} for name in PLAIN}
+    entries = with_newest(entries, snapshot, day, listed)
     return {path_of(snapshot, name): files[name] for name in PLAIN} | {INDEX: index_file(entries)}
 
 

@@ -1,0 +1,1 @@
+"""What the workflows do on GitHub, through `git` and `gh`."""

@@ -1,0 +1,26 @@
+"""The reusable Action: a pull request in a repository whose pinned prices have moved."""
+
+from pathlib import Path
+
+from ratecard import PriceTable
+from ratecard.feeds.files import write_feed
+from ratecard.pipeline.drift.markdown import as_markdown
+from ratecard.pipeline.drift.outline import outline, summary
+from ratecard.publish.github.rolling import RollingPull, commit
+from ratecard.publish.github.tools import BOT_EMAIL, git
+from ratecard.publish.pins import pin_drift, renewed
+
+
+def propose_pin(path: Path, pin: PriceTable, table: PriceTable, branch: str) -> str:
+    drift = pin_drift(pin, table)
+    pull = RollingPull(branch)
+    pull.fetch()
+    if pull.number and git("log", "-1", "--format=%ce", pull.tip) != BOT_EMAIL:
+        return f"Pull request {pull.number} has a person's commit, and is left as it is"
+    if not drift.found:
+        pull.close()
+        return "No pinned price has moved"
+    write_feed(renewed(pin, table), path)
+    commit(path, f"Update the pinned prices to {table.date}", summary(drift))
+    pull.show(f"Pinned prices: {summary(drift)}", as_markdown(outline(drift)))
+    return f"Pull request {pull.number} waits for review"
