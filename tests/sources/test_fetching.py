@@ -1,4 +1,3 @@
-
 import pytest
 
 from ratecard.cli.reading_sources import today

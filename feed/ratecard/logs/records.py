@@ -28,6 +28,7 @@ _BATCHES: dict[tuple[str, ...], str] = {
     ("key", "response"): "",
     ("recordId", "modelOutput"): "bedrock",
 }
+_BEYOND_FLAT = frozenset(_ENVELOPES + RESPONSE_KEYS)
 _new = tuple.__new__
 
 
@@ -76,7 +77,14 @@ class Problem(NamedTuple):
 def read_record(line: int, fields: Any) -> Record | Problem:
     if type(fields) is not dict:
         return Problem(line, "unreadable line", "it is not a JSON object")
+    get = fields.get
     try:
+        # The commonest record, flat and with the usual names, needs no search for its parts.
+        usage, model, at = get("usage"), get("model"), get("timestamp")
+        if usage and model and at and _BEYOND_FLAT.isdisjoint(fields):
+            counts, (day, moment) = read_counts(usage), read_moment(at)
+            seller, tier, region = get("seller"), get("tier"), get("region")
+            return _new(Record, (line, model, counts, day, moment, seller, tier, region, fields))
         return _unwrap(line, fields)
     except InvalidTime as error:
         return Problem(line, "invalid time", str(error))

@@ -16,7 +16,7 @@ from ratecard.logs.totals import Totals, totals_of
 from ratecard.logs.unpriced import Unpriced
 from ratecard.price import Json
 from ratecard.table import PriceTable
-from ratecard.usage.counts import meters
+from ratecard.usage.counts import Counts, meters
 
 Group = tuple[str | None, ...]
 _BUILT_IN = ("model", "seller", "tier", "day", "month")
@@ -141,25 +141,31 @@ class Report:
         rare = counts[7] or {}
         if "passes" in rare:
             model, seller, tier, region = self._asked(record)
-            cost = self._table.cost(
-                str(model), record.usage, seller=seller, tier=tier, region=region, at=record.at
-            )
-            parts = [(part.quote, part._counts) for part in cost.parts]
+            options: Json = {"seller": seller, "tier": tier, "region": region, "at": record.at}
+            cost = self._table.cost(str(model), record.usage, strict=self._strict, **options)
+            for part in cost.parts:
+                tally = self._add_split(run, record, part.quote, part._counts)
         else:
-            parts = [(run.offer.quote(counts[0] + counts[3], record.moment), counts)]
-        splits = [(quote, part[0] + part[3], meters(part)) for quote, part in parts]
-        notes = rare.get("notes", ())
-        for quote, _, split in splits:
-            for name in split:
-                quote.rate(name)
-            if self._strict and (assumed := (*notes, *quote.assumptions_for(split))):
-                raise UnknownRate(f"strict pricing of {quote.row_id}: {'. '.join(assumed)}")
-        self.notes.update(dict.fromkeys(notes))
-        for quote, size, split in splits:
-            tally = self._tally(run.group, quote, size, record.at)
-            for name, count in split.items():
-                tally.split[name] += count
+            quote = run.offer.quote(counts[0] + counts[3], record.moment)
+            tally = self._add_split(run, record, quote, counts)
         tally.calls += 1
+
+    def _add_split(self, run: _Run, record: Record, quote: Quote, counts: Counts) -> _Tally:
+        split = meters(counts)
+        tally = run.tally
+        if quote is not run.offer.usual:
+            tally = self._tally(run.group, quote, counts[0] + counts[3], record.at)
+        sums = tally.split
+        for name in split.keys() - sums.keys():
+            quote.rate(name)  # Raises now, while the line is known.
+        notes = counts[7].get("notes", ()) if counts[7] else ()
+        if self._strict and (assumed := (*notes, *quote.assumptions_for(split))):
+            raise UnknownRate(f"strict pricing of {quote.row_id}: {'. '.join(assumed)}")
+        for note in notes:
+            self.notes[note] = None
+        for name, count in split.items():
+            sums[name] += count
+        return tally
 
     def _settle(self) -> None:
         for run in self._runs.values():

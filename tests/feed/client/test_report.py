@@ -119,6 +119,13 @@ def test_a_log_that_cannot_be_read(run, content, cause, monkeypatch):
     assert (result.exit_code, cause in result.stderr, result.stdout) == (2, True, "")
 
 
+def test_a_missing_rate_leaves_only_its_own_row_unpriced(run):
+    spoken = {**COMPLETION, "usage": {**CHAT, "prompt_tokens_details": {"audio_tokens": 5}}}
+    printed = json.loads(run(jsonl(COMPLETION, spoken, spoken), "--json").stdout)
+    assert (printed["total"], printed["unpriced"][0]["cause"]) == ("2.5", "unknown rate")
+    assert printed["unpriced_rows"] == 2
+
+
 def test_savings_and_groups(run):
     cached = {"input_tokens": 0, "cache_read_input_tokens": 100_000, "output_tokens": 0}
     content = jsonl(
