@@ -11,7 +11,7 @@ from ratecard.price import BASE, TOKEN_RATES, Price, When
 TURNED_FREE = "paid-turned-free"
 LONGEST_NAME = 200
 # Multiples of the input rate. Some batch tiers keep the standard read price, which may pass their
-# halved input. A write below the input rate is a surcharge or a storage fee under the wrong name.
+# halved input. A write far below input is a surcharge or a storage fee under the wrong name.
 _CACHE_BOUNDS: dict[str, tuple[Decimal | int, int]] = {
     "cache_read": (0, 2),
     "cache_write": (CHEAPEST_WRITE, OFF_THE_ROW),

@@ -20,7 +20,7 @@ INPUT_CEILING = 160
 EMBEDDING_CEILING = 5
 FIRST_HAND_CEILING = 1000  # past this it is our reading of a catalog that is wrong
 OFF_THE_ROW = 40  # ultrafast, long context and a region together come to about 13 times the base
-CHEAPEST_WRITE = Decimal("0.9")  # of the input rate
+CHEAPEST_WRITE = Decimal("0.6")  # of the input rate; MiniMax really charges 0.625
 DAYS_TO_STAND = 7
 
 # Feed gates
