@@ -61,7 +61,7 @@ def _claim(row: Json, dissent: Json) -> str:
 
 
 def ailing_sources(old: Json, new: Json) -> Iterator[Json]:
-    for name, source in new["sources"].items():
+    for name, source in sorted(new["sources"].items()):
         age = days_since(source.get("checked"), new["date"])
         if source.get("status") == "failed":
             error, before = source.get("error", ""), old["sources"].get(name, {}).get("error", "")
