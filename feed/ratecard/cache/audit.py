@@ -1,0 +1,208 @@
+"""Whether the caching in a log paid, for each version of a prefix."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from decimal import Decimal
+from statistics import median_low
+
+from ratecard.billing.quote import EXACT, Quote, exact_sum
+from ratecard.cache.deals import Deal, Lifetime, deal_of
+from ratecard.cache.diagnosis import (
+    CHANGING,
+    LOW_REUSE,
+    TOO_SHORT,
+    Timeline,
+    Use,
+    is_worth_a_change,
+)
+from ratecard.cache.options import spelled
+from ratecard.cache.workload import ROUGH
+from ratecard.errors import RatecardError, UnknownModel, UnknownRate
+from ratecard.logs.records import Problem, Record
+from ratecard.logs.report import Defaults
+from ratecard.logs.totals import totals_of
+from ratecard.logs.unpriced import Unpriced
+from ratecard.money import scaled
+from ratecard.price import Json
+from ratecard.table import PriceTable
+from ratecard.usage.counts import meters
+
+# This many short-lived versions of one model's prefix, one after another, are no coincidence.
+_CHURN = 3
+_STORAGE_UNSEEN = "no response shows an explicit cache's storage fee, so savings are before it"
+
+
+@dataclass
+class Finding:
+    version: tuple[str | None, ...]
+    model: str
+    calls: int
+    hit_rate: Decimal
+    reads_per_write: Decimal | None  # None if nothing was written
+    cost: Decimal
+    saved: Decimal  # against no caching; a loss is below zero
+    lifetime: str
+    verdict: str = "keep"  # or `drop`, `change the lifetime`, or `unused`
+    cause: str | None = None
+    evidence: str | None = None
+    better_lifetime: str | None = None
+    would_save: Decimal | None = None
+
+
+@dataclass
+class _Group:
+    uses: list[Use] = field(default_factory=list)
+    splits: dict[Quote, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    costs: Decimal = Decimal(0)
+
+
+class Audit:
+    def __init__(
+        self, table: PriceTable, by: Sequence[str], defaults: Defaults, min_reads: Decimal
+    ) -> None:
+        self.by = tuple(by)
+        self.unpriced = Unpriced()
+        self.notes: dict[str, None] = {}
+        self._table = table
+        self._defaults = defaults
+        self._min_reads = min_reads
+        self._groups: dict[tuple[str, tuple[str | None, ...]], _Group] = defaultdict(_Group)
+
+    def add(self, log: str, records: Iterable[Record | Problem]) -> None:
+        for record in records:
+            if isinstance(record, Problem):
+                self.unpriced.add(log, record)
+                continue
+            try:
+                self._add(record)
+            except RatecardError as error:
+                self.unpriced.add_error(log, record.line, error)
+
+    def _add(self, record: Record) -> None:
+        given = (record.model, record.seller, record.tier, record.region)
+        model, seller, tier, region = (a or b for a, b in zip(given, self._defaults, strict=True))
+        if model is None:
+            raise UnknownModel("the record names no model; --model gives one")
+        usage = record.usage
+        cost = self._table.cost(model, usage, seller=seller, tier=tier, region=region, at=record.at)
+        # A cache belongs to one model, so each model's calls stand apart.
+        group = self._groups[cost.row_id, tuple(map(record.field, self.by))]
+        time = record.moment.timestamp() if record.moment else None
+        read, written = usage.cache_read_tokens, usage.cache_write_tokens
+        group.uses.append(Use(time, usage.prompt_tokens, read, written, cost.quote))
+        group.costs = EXACT.add(group.costs, cost.total)
+        for part in cost.parts:
+            group.splits[part.quote].update(meters(part._counts))
+
+    def findings(self) -> list[Finding]:
+        """The worst first."""
+        judged = [self._judge(model, version, g) for (model, version), g in self._groups.items()]
+        _mark_churn(judged)
+        return sorted(
+            (finding for finding, _, _ in judged),
+            key=lambda found: (found.saved, found.model, [name or "" for name in found.version]),
+        )
+
+    def _judge(
+        self, model: str, version: tuple[str | None, ...], group: _Group
+    ) -> tuple[Finding, Timeline, Lifetime]:
+        uses, deal = group.uses, deal_of(group.uses[0].quote)
+        tokens = sum(group.splits.values(), Counter[str]())
+        lifetime = max(deal.lifetimes, key=lambda one: tokens[one.write_rate] * (not one.is_stored))
+        hits = sum(use.is_hit for use in uses)
+        read, written = sum(use.read for use in uses), sum(use.written for use in uses)
+        # An automatic cache reports no writes, but each miss is one.
+        reads, writes = (read, written) if written else (hits, len(uses) - hits)
+        finding = Finding(
+            version,
+            model,
+            len(uses),
+            scaled(ROUGH.divide(hits, len(uses))),
+            scaled(ROUGH.divide(reads, writes)) if writes and (read or written) else None,
+            group.costs,
+            exact_sum(totals_of(s, 0, q, q).saved_by_caching for q, s in group.splits.items()),
+            lifetime.name,
+        )
+        timeline = Timeline(uses, deal, lifetime)
+        self._take_notes(model, group, deal)
+        if read or written:
+            self._advise(finding, timeline, has_premium=bool(written))
+        else:
+            _explain_no_use(finding, uses, deal)
+        return finding, timeline, lifetime
+
+    def _advise(self, finding: Finding, timeline: Timeline, has_premium: bool) -> None:
+        reuse = finding.reads_per_write
+        is_thin = has_premium and reuse is not None and reuse < self._min_reads
+        if finding.saved < 0 or is_thin:
+            finding.verdict = "drop"
+        if finding.verdict == "drop" or 2 * finding.hit_rate < 1:
+            finding.cause, finding.evidence = timeline.cause() or (None, None)
+        if is_thin and finding.saved >= 0:
+            finding.cause, finding.evidence = LOW_REUSE, "it pays, but by less than --min-reads"
+        if finding.saved < 0 and not finding.cause:
+            finding.cause = LOW_REUSE
+            finding.evidence = "the log cannot tell expiry from a changing prompt"
+        with suppress(UnknownRate):  # The other lifetime has no price on some call's tier or day.
+            for gain, other in timeline.other_lifetimes() if has_premium else ():
+                if is_worth_a_change(gain, finding.saved):
+                    finding.verdict, finding.better_lifetime = "change the lifetime", other.name
+                    finding.would_save = exact_sum((finding.saved, gain))
+
+    def _take_notes(self, model: str, group: _Group, deal: Deal) -> None:
+        notes = [n for quote, split in group.splits.items() for n in quote.assumptions_for(split)]
+        if any(lifetime.is_stored for lifetime in deal.lifetimes):
+            notes.append(_STORAGE_UNSEEN)
+        if any(use.time is None for use in group.uses):
+            notes.append("calls with no time of day say nothing about expiry or lifetimes")
+        self.notes.update(dict.fromkeys(f"{model}: {note}" for note in notes))
+
+    def to_json(self, findings: Sequence[Finding]) -> Json:
+        totals = {n: exact_sum(getattr(found, n) for found in findings) for n in ("cost", "saved")}
+        return {
+            "currency": "USD",
+            "feed_date": self._table.date,
+            **spelled(totals),
+            "groups": [
+                {**spelled(vars(found)), "version": dict(zip(self.by, found.version, strict=True))}
+                for found in findings
+            ],
+            "unpriced_rows": self.unpriced.count,
+            "unpriced": [asdict(cause) for cause in self.unpriced.causes()],
+            "notes": list(self.notes),
+        }
+
+
+def _explain_no_use(finding: Finding, uses: Sequence[Use], deal: Deal) -> None:
+    typical = median_low(use.prompt for use in uses)
+    if deal.minimum and typical < deal.minimum:
+        finding.verdict, finding.cause = "drop", TOO_SHORT
+        finding.evidence = (
+            f"the median prompt has {typical:,} tokens; the minimum is {deal.minimum:,}"
+        )
+    else:
+        finding.verdict = "unused"
+        finding.evidence = "nothing was read or written: caching is off, or the prefix too short"
+
+
+def _mark_churn(judged: Sequence[tuple[Finding, Timeline, Lifetime]]) -> None:
+    """Little reuse is a changing prompt's fault when new versions keep replacing live ones."""
+    starts: dict[str, list[float]] = defaultdict(list)
+    for finding, timeline, _ in judged:
+        starts[finding.model] += timeline.span[:1] if timeline.span else ()
+    for times in starts.values():
+        times.sort()
+    replaced = defaultdict(list)
+    for finding, timeline, lifetime in judged:
+        if finding.cause == LOW_REUSE and timeline.span and lifetime.seconds:
+            times, (start, end) = starts[finding.model], timeline.span
+            place = bisect_right(times, end)
+            if place < len(times) and times[place] - start <= lifetime.seconds:
+                replaced[finding.model].append(finding)
+    for findings in replaced.values():
+        for finding in findings if len(findings) >= _CHURN else ():
+            finding.cause = CHANGING
+            finding.evidence = f"{len(findings):,} versions were replaced while still in the cache"

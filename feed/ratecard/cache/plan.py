@@ -1,0 +1,197 @@
+"""The cost of one workload under each way to run it."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from math import ceil
+
+from ratecard import default_table
+from ratecard.billing.bill import Line
+from ratecard.billing.derive import OUTPUT_SIDE
+from ratecard.billing.quote import EXACT, Quote, amount_of, exact_sum
+from ratecard.cache.deals import Deal, Lifetime, deal_of
+from ratecard.cache.options import Option, Plan
+from ratecard.cache.workload import ROUGH, Workload, amount
+from ratecard.errors import InvalidUsage, UnknownTier
+from ratecard.moments import Moment
+from ratecard.money import plain, scaled
+from ratecard.price import FEES, Rates
+from ratecard.table import Amount, PriceTable
+
+_STORAGE = "cache_storage_per_mtok_hour"
+
+
+def plan_cache(
+    model: str,
+    *,
+    prefix: int,
+    calls: int,
+    output: int,
+    fresh: int = 0,
+    variants: int = 1,
+    calls_per_hour: Amount | None = None,
+    evenly: bool = False,
+    min_reads: Amount = 0,
+    input_rate: Amount | None = None,
+    output_rate: Amount | None = None,
+    storage_rate: Amount | None = None,
+    seller: str | None = None,
+    region: str | None = None,
+    at: Moment | None = None,
+    table: PriceTable | None = None,
+) -> Plan:
+    """Compare no cache, each cache lifetime, batch, and both. Counts are tokens per call."""
+    pace = amount(calls_per_hour, "calls per hour", may_be_zero=False)
+    workload = Workload(prefix, calls, output, fresh, variants, pace, evenly)
+    prices = table or default_table()
+
+    def quote(tier: str, size: int = prefix + fresh) -> Quote:
+        return prices.quote(
+            model, seller=seller, tier=tier, region=region, prompt_tokens=size, at=at
+        )
+
+    listed, standard = quote("standard", 0), quote("standard")
+    what_if = {
+        "input": amount(input_rate, "the input rate"),
+        "output": amount(output_rate, "the output rate"),
+    }
+    planner = _Planner(workload, listed, what_if, amount(storage_rate, "the storage rate"))
+    options = list(planner.options(standard))
+    try:
+        options += planner.options(quote("batch"))
+    except UnknownTier:
+        options.append(Option("batch", True, problem="no batch price is listed"))
+    baseline = options[0].total or Decimal(0)
+    options = [
+        o if o.total is None else o._replace(saving=exact_sum((baseline, o.total.copy_negate())))
+        for o in options
+    ]
+    margin = amount(min_reads, "the minimum of reads") or Decimal(0)
+    return Plan(standard.provenance, tuple(options), margin, tuple(dict.fromkeys(planner.notes)))
+
+
+class _Planner:
+    def __init__(
+        self,
+        workload: Workload,
+        listed: Quote,
+        what_if: dict[str, Decimal | None],
+        storage: Decimal | None,
+    ) -> None:
+        self._workload = workload
+        self._deal: Deal = deal_of(listed)
+        self._storage = storage
+        self._factors: Rates = {}
+        self.notes: list[str] = []
+        for side, rate in what_if.items():
+            if rate is None:
+                continue
+            if not (own := listed.rate(side)):
+                raise InvalidUsage(
+                    f"the {side} of {listed.row_id} is free: it has no ratios to keep"
+                )
+            self._factors[side] = ROUGH.divide(rate, own)
+            self.notes.append(
+                f"what if {side} cost {plain(rate)}, not {plain(own)}; the other {side} rates "
+                "keep their ratios to it"
+            )
+
+    def _rate(self, quote: Quote, name: str) -> Decimal:
+        self.notes += (
+            f"{'in batch, ' * (quote.tier == 'batch')}{note}"
+            for note in quote.assumptions_for([name])
+            if note not in quote.notes
+        )
+        factor = self._factors.get("output" if name in OUTPUT_SIDE else "input")
+        rate = quote.rate(name)
+        return rate if factor is None or name in FEES else scaled(rate, factor)
+
+    def _line(self, quote: Quote, name: str, count: int) -> Line:
+        rate = self._storage_rate(quote) if name == _STORAGE else self._rate(quote, name)
+        assert rate is not None
+        return Line(name, count, rate, amount_of(name, count, rate))
+
+    def _option(self, option: Option, quote: Quote, counts: list[tuple[str, int]]) -> Option:
+        work = self._workload
+        counts = [*counts, ("output", work.calls * work.output)]
+        if quote.get("request_per_call"):
+            counts.append(("request_per_call", work.calls))
+        lines = tuple(self._line(quote, name, count) for name, count in counts if count)
+        return option._replace(total=exact_sum(line.amount for line in lines), lines=lines)
+
+    def options(self, quote: Quote) -> Iterator[Option]:
+        work, batch = self._workload, quote.tier == "batch"
+        self.notes += quote.notes
+        if quote.above_tokens:
+            self.notes.append(
+                f"a prompt above {quote.above_tokens:,} tokens pays long-context rates"
+            )
+        uncached = Option("batch" if batch else "no cache", batch)
+        yield self._option(uncached, quote, [("input", work.calls * (work.prefix + work.fresh))])
+        prefix = "batch + cache" if batch else "cache"
+        if problem := self._why_no_cache(quote):
+            yield Option(prefix, batch, problem=problem)
+            return
+        self.notes += self._deal.notes
+        if self._deal.minimum is None:
+            self.notes.append("the minimum prefix is not known here; a shorter one is not cached")
+        if batch:
+            self.notes.append(
+                "in batch, hits are not promised: one write per variant is the best case"
+            )
+        elif not work.calls_per_hour:
+            self.notes.append("no request rate is given, so no entry expires between calls")
+        for lifetime in self._deal.lifetimes:
+            option = Option(f"{prefix} {lifetime.name}", batch, lifetime.name)
+            if lifetime.is_stored and self._storage_rate(quote) is None:
+                yield option._replace(problem="no storage price is known; give a storage rate")
+            else:
+                yield self._cached(option, quote, lifetime)
+
+    def _why_no_cache(self, quote: Quote) -> str | None:
+        read, minimum = quote.get("cache_read"), self._deal.minimum
+        if read is None:
+            return "this seller has no caching in batch"
+        if read >= quote.rate("input"):
+            return "no cache discount is listed"
+        if self._workload.prefix < (minimum := minimum or self._deal.block):
+            return f"a prefix under {minimum:,} tokens is billed as plain input"
+        return None
+
+    def _cached(self, option: Option, quote: Quote, lifetime: Lifetime) -> Option:
+        work = self._workload
+        cached = work.prefix - work.prefix % self._deal.block
+        fresh, read, write = (
+            self._rate(quote, n) for n in ("input", "cache_read", lifetime.write_rate)
+        )
+        rest = work.calls * (work.prefix - cached + work.fresh)
+        if lifetime.is_stored:  # Making the cache answers no call, so every call is a read.
+            pace = None if option.batch else work.calls_per_hour
+            hours = ceil(ROUGH.divide(work.calls, pace)) if pace else 1
+            writes, reads = work.prefixes, work.calls
+            counts = [("input", rest + writes * cached), (_STORAGE, writes * cached * hours)]
+            premium = EXACT.fma(hours, self._storage_rate(quote) or 0, write)
+            self.notes.append(
+                f"{option.name} is made once per variant at the input rate, and stored for "
+                f"{hours:,} hour{'s' * (hours > 1)}"
+            )
+        else:
+            writes = work.writes(None if option.batch else lifetime.seconds)
+            reads = work.calls - writes
+            counts = [("input", rest), (lifetime.write_rate, writes * cached)]
+            premium = max(Decimal(0), EXACT.subtract(write, fresh))
+        option = self._option(option, quote, [*counts, ("cache_read", reads * cached)])
+        if fresh > read:
+            even = ROUGH.divide(premium, EXACT.subtract(fresh, read))
+            option = option._replace(break_even=scaled(even), reads_needed=int(even) + bool(even))
+        return option._replace(reads=reads, writes=writes)
+
+    def _storage_rate(self, quote: Quote) -> Decimal | None:
+        for given in (self._storage, quote.get(_STORAGE)):
+            if given is not None:
+                return given
+        if (usual := self._deal.storage) is not None:
+            self.notes.append(
+                f"the feed has no storage price: {plain(usual)} is the highest that Google's "
+                "pricing page of 2026-11 gives for this family; a storage rate overrides it"
+            )
+        return usual

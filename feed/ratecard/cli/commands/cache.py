@@ -1,0 +1,130 @@
+"""`ratecard cache plan` and `ratecard cache audit`: does caching pay?"""
+
+from decimal import Decimal
+from typing import Annotated
+
+import typer
+
+from ratecard.cli.console import err, fail, print_json
+from ratecard.cli.feed_option import AliasOption, FeedOption, JsonOption, SellerOption, open_table
+from ratecard.cli.log_input import LogsArgument, open_logs, print_unpriced
+from ratecard.errors import LogError
+
+app = typer.Typer()
+cache = typer.Typer(help="Work out whether prompt caching and batch pay.", no_args_is_help=True)
+app.add_typer(cache, name="cache")
+
+MinReads = Annotated[
+    str, typer.Option(metavar="N", help="Advise a paid write only at this many reads per write.")
+]
+
+
+def _rate(help_text: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(metavar="USD", help=help_text)
+    return option
+
+
+@cache.command()
+def plan(
+    models: Annotated[list[str], typer.Argument(metavar="MODEL...")],
+    prefix: Annotated[int, typer.Option(help="Tokens that the calls share.")],
+    calls: Annotated[int, typer.Option(help="How many calls.")],
+    output: Annotated[int, typer.Option(help="Output tokens per call.")],
+    fresh: Annotated[int, typer.Option(help="Input tokens per call after the prefix.")] = 0,
+    variants: Annotated[int, typer.Option(help="Different prefixes that share the calls.")] = 1,
+    calls_per_hour: Annotated[
+        str | None, typer.Option(metavar="N", help="The request rate, to account for expiry.")
+    ] = None,
+    evenly: Annotated[
+        bool, typer.Option("--evenly", help="Calls come on a schedule, not at random.")
+    ] = False,
+    min_reads: MinReads = "0",
+    input_rate: Annotated[str | None, _rate("What if a million input tokens cost this?")] = None,
+    output_rate: Annotated[str | None, _rate("What if a million output tokens cost this?")] = None,
+    storage_rate: Annotated[str | None, _rate("Storing a million tokens for an hour.")] = None,
+    seller: Annotated[list[str] | None, typer.Option(help="Who bills. Repeat to compare.")] = None,
+    region: Annotated[str | None, typer.Option(help="The endpoint's region.")] = None,
+    at: Annotated[str | None, typer.Option(metavar="DATE", help="Use that day's prices.")] = None,
+    feed: FeedOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Compare no cache, each cache lifetime, batch, and cache with batch."""
+    from ratecard.cache import plan_cache
+    from ratecard.cli.cache_report import print_plans
+
+    sellers: list[str | None] = [*(seller or ())] or [None]
+    with open_table(feed) as table:
+        plans = [
+            plan_cache(
+                model,
+                prefix=prefix,
+                calls=calls,
+                output=output,
+                fresh=fresh,
+                variants=variants,
+                calls_per_hour=calls_per_hour,
+                evenly=evenly,
+                min_reads=min_reads,
+                input_rate=input_rate,
+                output_rate=output_rate,
+                storage_rate=storage_rate,
+                seller=name,
+                region=region,
+                at=at,
+                table=table,
+            )
+            for model in models
+            for name in sellers
+        ]
+    if as_json:
+        print_json({"currency": "USD", "plans": [one.to_json() for one in plans]})
+    else:
+        print_plans(plans)
+
+
+@cache.command()
+def audit(
+    logs: LogsArgument = None,
+    by: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FIELD", help="What names a prefix, if not prefix_version."),
+    ] = None,
+    min_reads: MinReads = "0",
+    model: Annotated[str | None, typer.Option(help="The model of records that name none.")] = None,
+    seller: SellerOption = None,
+    tier: Annotated[str | None, typer.Option(help="The tier of records that name none.")] = None,
+    region: Annotated[
+        str | None, typer.Option(help="The region of records that name none.")
+    ] = None,
+    alias: AliasOption = None,
+    feed: FeedOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Say for each prefix in a log whether caching paid. Exits 1 if a row could not be priced."""
+    from ratecard.cache.audit import Audit
+    from ratecard.cache.workload import amount
+    from ratecard.cli.cache_report import print_audit
+    from ratecard.logs.report import Defaults
+
+    names = [name.strip() for group in by or () for name in group.split(",") if name.strip()]
+    with open_table(feed, alias) as table:
+        margin = amount(min_reads, "--min-reads") or Decimal(0)
+        defaults = Defaults(model, seller, tier, region)
+        result = Audit(table, names or ["prefix_version"], defaults, margin)
+        try:
+            for name, records in open_logs(logs):
+                result.add(name, records)
+        except LogError as error:
+            fail(error, 2)
+    findings = result.findings()
+    if as_json:
+        print_json(result.to_json(findings))
+    elif findings:
+        print_audit(result, findings)
+    for place, name in enumerate(result.by):
+        if findings and all(found.version[place] is None for found in findings):
+            err.print(f"warning: no record has a {name}; --by names the field", style="yellow")
+    if not (findings or result.unpriced.count):
+        err.print("warning: the log holds no records", style="yellow")
+    print_unpriced(result.unpriced)
+    raise typer.Exit(1 if result.unpriced.count else 0)
