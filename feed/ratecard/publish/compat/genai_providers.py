@@ -1,8 +1,8 @@
 """What genai-prices needs to find a provider and to read its usage. It inherits none of this."""
 
-import re
 from collections.abc import Sequence
 
+from ratecard.hosts import host_pattern
 from ratecard.price import Json
 
 _IDS = {"bedrock": "aws", "moonshot": "moonshotai", "voyage": "voyageai", "xai": "x-ai"}
@@ -11,34 +11,6 @@ _OTHER_IDS = {
     "google": ("gemini", "google-gla"),
     "together": ("together-ai", "together_ai"),
     "vertex": ("google-vertex", "google-cloud", "vertex_ai"),
-}
-_HOSTS = {
-    "anthropic": "api.anthropic.com",
-    "arcee": "api.arcee.ai",
-    "azure": "*.openai.azure.com *.cognitiveservices.azure.com *.services.ai.azure.com",
-    "baseten": "inference.baseten.co",
-    "bedrock": "bedrock-runtime.*.amazonaws.com",
-    "cerebras": "api.cerebras.ai",
-    "cloudflare": "api.cloudflare.com",
-    "cohere": "api.cohere.ai api.cohere.com",
-    "deepseek": "api.deepseek.com",
-    "fireworks": "api.fireworks.ai",
-    "google": "generativelanguage.googleapis.com",
-    "groq": "api.groq.com",
-    "meta": "api.meta.ai",
-    "minimax": "api.minimax.io",
-    "mistral": "api.mistral.ai",
-    "moonshot": "api.moonshot.ai",
-    "novita": "api.novita.ai",
-    "openai": "api.openai.com",
-    "openrouter": "openrouter.ai",
-    "perplexity": "api.perplexity.ai",
-    "together": "api.together.xyz",
-    "vertex": "*aiplatform.googleapis.com",
-    "voyage": "api.voyageai.com",
-    "xai": "api.x.ai",
-    "zai": "api.z.ai",
-    "zhipuai": "open.bigmodel.cn",
 }
 _NO_URL = r"[^\s\S]"
 
@@ -123,12 +95,12 @@ _FLAVORS = {
 
 def provider(seller: str, own_models: Sequence[str]) -> Json:
     """Describe a seller. A bare model name selects it only if it made that model."""
-    hosts = [re.escape(host).replace(r"\*", "[^/]*") for host in _HOSTS.get(seller, "").split()]
+    hosts = host_pattern(seller)
     flavors = _FLAVORS.get(seller, _OPENAI_FLAVORS if hosts else {"chat": _CHAT})
     fields: Json = {
         "id": _IDS.get(seller, seller.replace("huggingface-", "huggingface_")),
         "name": seller,
-        "api_pattern": f"https://(?:{'|'.join(hosts)})(?:[:/]|$)" if hosts else _NO_URL,
+        "api_pattern": f"https://{hosts}(?:[:/]|$)" if hosts else _NO_URL,
         "provider_match": any_of([seller, *_OTHER_IDS.get(seller, ())]),
         "extractors": [{"api_flavor": name, **rules} for name, rules in flavors.items()],
     }

@@ -1,0 +1,79 @@
+"""A cap on spending, shared by any number of clients, threads and tasks of one process."""
+
+from decimal import Decimal, InvalidOperation
+
+from ratecard.billing.quote import EXACT, exact_sum
+from ratecard.guard.errors import BudgetExceeded
+from ratecard.guard.projection import Counter, Projection
+from ratecard.guard.turns import exclusive
+from ratecard.money import plain
+from ratecard.table import Amount
+
+
+class Budget:
+    """Each call reserves its projected cost before it is sent, then settles at its real cost.
+
+    A request with no output limit is projected at `assumed_output_tokens`, or refused if that is
+    None. Calls whose cost no response shows are refused, unless `allow_unmetered`.
+    """
+
+    def __init__(
+        self,
+        usd: Amount,
+        *,
+        assumed_output_tokens: int | None = 4096,
+        allow_unmetered: bool = False,
+    ) -> None:
+        try:
+            self.usd = Decimal(str(usd))
+        except InvalidOperation:
+            self.usd = Decimal("NaN")
+        if not self.usd.is_finite() or self.usd < 0:
+            raise ValueError(f"usd must be an amount of 0 or more, such as '2.50', not {usd!r:.40}")
+        assumed = assumed_output_tokens
+        if assumed is not None and (type(assumed) is not int or assumed < 1):
+            raise ValueError(f"assumed_output_tokens must be 1 or more, or None, not {assumed!r}")
+        self.assumed_output_tokens = assumed
+        self.allow_unmetered = allow_unmetered
+        self._counters: dict[str, Counter] = {}
+        self._spent = Decimal(0)
+        self._reserved = Decimal(0)
+
+    @property
+    def spent(self) -> Decimal:
+        return self._spent
+
+    @property
+    def reserved(self) -> Decimal:
+        """The projected cost of the calls under way."""
+        return self._reserved
+
+    @property
+    def remaining(self) -> Decimal:
+        """What further calls may reserve. Below zero once calls have cost more than projected."""
+        with exclusive():
+            return EXACT.subtract(self.usd, EXACT.add(self._spent, self._reserved))
+
+    def register_counter(self, model: str, counter: Counter) -> None:
+        """Count this model's input tokens with `counter(request)`, in place of the estimate."""
+        self._counters[model] = counter
+
+    def _reserve(self, projection: Projection) -> None:
+        with exclusive():
+            if projection.cost > self.remaining:
+                raise BudgetExceeded(
+                    f"this call may cost ${plain(projection.cost)}, and of the "
+                    f"${plain(self.usd)} budget ${plain(self._spent)} is spent and "
+                    f"${plain(self._reserved)} reserved. Input: {projection.input_tokens:,} tokens "
+                    f"({projection.input_method}). Output: {projection.output_tokens:,} tokens "
+                    f"({projection.output_method})"
+                )
+            self._reserved = exact_sum((self._reserved, projection.cost))
+
+    def _settle(self, projection: Projection, charged: Decimal) -> None:
+        with exclusive():
+            self._spent = exact_sum((self._spent, charged))
+            self._reserved = exact_sum((self._reserved, projection.cost.copy_negate()))
+
+    def __repr__(self) -> str:
+        return f"<Budget ${plain(self._spent)} spent of ${plain(self.usd)}>"
