@@ -95,6 +95,7 @@ def test_on_every_mix_of_stated_and_missing_rates(visit, tmp_path):
         [
             ("anthropic", "claude-x"),
             ("openai", "gpt-6-x"),
+            ("openai", "gpt-4-x"),
             ("google", "gemini-2.5-x"),
             ("bedrock", "claude-x"),
             ("cheap", "x"),
@@ -106,6 +107,8 @@ def test_on_every_mix_of_stated_and_missing_rates(visit, tmp_path):
             None,
             {"tier": "batch", **long, "rates": rates("2.9")},
             {"region": "eu", "tier": "batch", "rates": rates("5", "6")},
+            {"region": "us", "tier": "batch", "rates": rates("1.3", "1.7")},
+            {"region": "us", **long, "rates": rates("19", "23")},
             {"windows": [{"days": [1], "hours": ["00:00-24:00"]}], "rates": rates("1", "1")},
         ],
     )
@@ -118,6 +121,7 @@ def test_on_every_mix_of_stated_and_missing_rates(visit, tmp_path):
             "model": model,
             "resale": resale,
             "rates": base,
+            **({"base_region": "us"} if extra and extra.get("region") == "us" else {}),
             "variants": [variant for variant in (*variants, extra) if variant],
         }
     feed["rows"] = len(feed["models"])

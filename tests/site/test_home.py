@@ -25,8 +25,9 @@ def test_labs_come_first_and_the_first_screen_needs_no_other_rows(visit, expect)
         page.get_by_role("button", name="Show more").click()
     expect(ids(page)).to_have_count(69)
     expect(ids(page).nth(50)).to_be_focused()
-    resale = ["/" in name for name in ids(page).all_inner_texts()]
+    resale = ["/" in name for name in ids(page).all_text_contents()]
     assert resale == sorted(resale)
+    assert resale[-1]
 
 
 @pytest.mark.parametrize(

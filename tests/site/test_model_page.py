@@ -41,6 +41,14 @@ def test_a_deep_link_shows_rates_evidence_history_and_resellers(visit, expect):
     ]
 
 
+def test_regions_that_charge_the_same_share_a_line(visit):
+    assert rows(visit("model.html?id=gpt-4o-mini"), "Token rates") == [
+        "Base $0.15 $0.60",
+        "Region apac $0.18 — not listed",
+        "Region eu · us $0.165 — not listed",
+    ]
+
+
 def test_the_chart_gives_the_period_under_the_cursor(visit, expect):
     page = visit("model.html?id=claude-opus-4-7")
     legend = page.locator(".u-legend .u-value")
@@ -61,6 +69,7 @@ def test_the_chart_gives_the_period_under_the_cursor(visit, expect):
         ("gpt-4o", "Scheduled from 2026-06-01. lister announces input $2.00 · output $8.00."),
         ("gpt-3", "Retired on 2026-02-20."),
         ("gpt-4o-mini", "No agreeing source dates this price."),
+        ("gpt-4o-mini", "gives the batch price"),
         ("cheap/tiny", "$0.0000000123456"),
         ("cheap/too-cheap", "It is withheld since 2026-03-01"),
         ("__proto__", "The feed has no row with this id."),

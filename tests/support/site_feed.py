@@ -79,7 +79,25 @@ def _rows():
         dissent=[{"source": "other", "rates": rates("5", "15")}],
         scheduled=[{"from": "2026-06-01", "source": "lister", "rates": rates("2", "8")}],
     )
-    yield _row("openai", "gpt-4o-mini", rates("0.15", "0.6"), "openai", status="corroborated")
+    yield _row(
+        "openai",
+        "gpt-4o-mini",
+        rates("0.15", "0.6"),
+        "openai",
+        status="corroborated",
+        variants=[
+            {"region": region, "rates": rates(amount)}
+            for region, amount in (("apac", "0.18"), ("eu", "0.165"), ("us", "0.165"))
+        ],
+        dissent=[
+            {
+                "source": "other",
+                "rates": rates("0.075"),
+                "settled": True,
+                "note": "gives the batch price",
+            }
+        ],
+    )
     yield _row("openai", "text-embedding-3-small", rates("0.02"), "openai", kind="embedding")
     yield _row(
         "openai", "gpt-3", rates("20", "20"), "openai", status="retired", retired_on="2026-02-20"

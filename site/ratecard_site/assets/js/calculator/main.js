@@ -18,7 +18,11 @@ function readWorkload() {
 
 function priced(offer, terms, workload) {
   const costs = PLANS.map((plan) => [plan.key, pricePlan(offer.row, terms, workload, plan)]);
-  return { ...offer, costs: Object.fromEntries(costs), even: breakEven(offer.row, terms, workload) };
+  return {
+    ...offer,
+    costs: Object.fromEntries(costs),
+    even: breakEven(offer.row, terms, workload),
+  };
 }
 
 function refuse({ labels, min, max }) {
@@ -30,7 +34,10 @@ function refuse({ labels, min, max }) {
 async function show() {
   if (!chosen) return;
   const turn = (latest = Symbol());
-  const [terms, ...found] = await Promise.all([load("site-data/terms.json"), ...chosen.map(findOffer)]);
+  const [terms, ...found] = await Promise.all([
+    load("site-data/terms.json"),
+    ...chosen.map(findOffer),
+  ]);
   if (turn !== latest) return;
   const invalid = form.querySelector("input:invalid");
   if (invalid) return refuse(invalid);

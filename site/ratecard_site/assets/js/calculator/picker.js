@@ -16,7 +16,10 @@ export function swatch(place) {
 /** The most widely sold chat model of each of three labs, among the best attested. */
 async function examples() {
   const usable = (await labRows()).filter((row) => !row.kind && row.status !== "retired");
-  const ranked = [...usable.filter((row) => row.status === "confirmed" && row.cacheRead), ...usable];
+  const ranked = [
+    ...usable.filter((row) => row.status === "confirmed" && row.cacheRead),
+    ...usable,
+  ];
   const sellers = [...new Set(ranked.map((row) => row.seller))].slice(0, 3);
   return sellers.map((seller) => ranked.find((row) => row.seller === seller).id);
 }
@@ -39,7 +42,11 @@ export async function bindPicker(changed) {
 
   function item(id, place) {
     const onclick = () => choose(chosen.filter((other) => other !== id));
-    const remove = el("button.quiet", { type: "button", "aria-label": `Remove ${id}`, onclick }, "Remove");
+    const remove = el(
+      "button.quiet",
+      { type: "button", "aria-label": `Remove ${id}`, onclick },
+      "Remove",
+    );
     return el("li", {}, el("span", {}, swatch(place), id), remove);
   }
 
@@ -56,9 +63,15 @@ export async function bindPicker(changed) {
     const found = text ? search(rows, text).filter(({ id }) => !chosen.includes(id)) : [];
     const button = ({ id }) =>
       el("button.quiet", { type: "button", onclick: () => choose([...chosen, id]) }, id);
-    fill(byId("matches"), found.slice(0, SUGGESTED).map((row) => el("li", {}, button(row))));
+    fill(
+      byId("matches"),
+      found.slice(0, SUGGESTED).map((row) => el("li", {}, button(row))),
+    );
     const none = text !== "" && !found.length && "No model matches.";
-    fill(byId("picker-hint"), full ? `${AT_MOST} models is the most. Remove one to add another.` : none);
+    fill(
+      byId("picker-hint"),
+      full ? `${AT_MOST} models is the most. Remove one to add another.` : none,
+    );
   }
 
   field.addEventListener("input", suggest);

@@ -44,7 +44,9 @@ export function pricePlan(row, terms, workload, { tier, cached }) {
       const excluded = tier && terms.noCacheInBatch && name.startsWith("cache_");
       return { refusal: excluded ? "no caching in batch" : `no rate for ${rateName(name)}` };
     }
-    const amount = count.times(rate.amount.toFixed()).times(name.endsWith("_per_call") ? 1 : "1e-6");
+    const amount = count
+      .times(rate.amount.toFixed())
+      .times(name.endsWith("_per_call") ? 1 : "1e-6");
     lines.push({ name, count, rate: rate.amount.toFixed(), amount, derived: rate.how.length > 0 });
     if (rate.how.length) {
       const what = `${tier && "batch "}${rateName(name)} at ${dollars(rate.amount.toFixed())}`;
@@ -68,5 +70,9 @@ export function breakEven(row, terms, workload) {
   if (saving.lte(0)) return { ...calls, crossing: null, reads: null };
   if (premium.lt(0)) return { ...calls, crossing: 0, reads: 0 };
   const crossing = premium.div(saving);
-  return { ...calls, crossing: crossing.toNumber(), reads: crossing.round(0, Big.roundDown).toNumber() + 1 };
+  return {
+    ...calls,
+    crossing: crossing.toNumber(),
+    reads: crossing.round(0, Big.roundDown).toNumber() + 1,
+  };
 }

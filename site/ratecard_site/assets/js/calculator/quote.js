@@ -20,11 +20,7 @@ const times = (rate, factor, ...how) => ({
 const BASE = { tier: "", above_tokens: 0 };
 
 /** The conditions made of some of `when`'s, the most exact first. */
-const partsOf = (when) => [
-  when,
-  ...(when.tier && when.above_tokens ? singlesOf(when) : []),
-  BASE,
-];
+const partsOf = (when) => [when, ...(when.tier && when.above_tokens ? singlesOf(when) : []), BASE];
 const singlesOf = ({ tier, above_tokens }) =>
   [tier && { ...BASE, tier }, above_tokens && { ...BASE, above_tokens }].filter(Boolean);
 
@@ -39,7 +35,12 @@ export function quote(row, terms, tier, promptTokens) {
   if (!tierListed && !tierRule) return null;
 
   const onTier = variants.filter((variant) => ["", tier].includes(variant.tier));
-  const global = [{ ...BASE, rates: row.rates }, ...onTier.filter(({ region }) => !region)];
+  const global = [
+    { ...BASE, rates: row.rates },
+    ...onTier.filter(({ region }) => !region),
+    // Where no global price is known, the base region's variants stand in.
+    ...onTier.filter(({ region }) => region && region === row.base_region),
+  ];
   const sizes = global.map((variant) => variant.above_tokens);
   const when = { tier, above_tokens: Math.max(0, ...sizes.filter((size) => size < promptTokens)) };
   const longElsewhere = (variant) => variant.above_tokens && variant.above_tokens < promptTokens;
@@ -50,14 +51,19 @@ export function quote(row, terms, tier, promptTokens) {
     global.some(({ windows }) => windows) && "peak rates are used",
     when.above_tokens > 0 && `the rates ${conditionName({ ...when, tier: "" })} apply`,
   ];
-  const rate = deriver(global.filter(({ windows }) => !windows), terms, tierRule);
+  const rate = deriver(
+    global.filter(({ windows }) => !windows),
+    terms,
+    tierRule,
+  );
   return { rate: (name) => rate(name, when), notes: notes.filter(Boolean) };
 }
 
 function deriver(price, terms, tierRule) {
   const stated = (name, when) =>
-    price.find((one) => one.tier === when.tier && one.above_tokens === when.above_tokens)
-      ?.rates[name];
+    price.find((one) => one.tier === when.tier && one.above_tokens === when.above_tokens)?.rates[
+      name
+    ];
 
   function rate(name, when) {
     if (when.tier && terms.noCacheInBatch && name.startsWith("cache_")) return null;
@@ -106,7 +112,7 @@ function deriver(price, terms, tierRule) {
     if (!when.tier || known.some((part) => part.tier)) return null;
     if (terms.batchHasNoCacheDiscount) {
       const found = rate("input", when);
-      return found && times(found, 1, "batch has a cache discount only where one is printed");
+      return found && times(found, 1, "this model has no cache discount in batch");
     }
     const found = terms.batchKeepsReadPrice && rate("cache_read", { ...when, tier: "" });
     return found && times(found, 1, "this model keeps the standard read price on batch");

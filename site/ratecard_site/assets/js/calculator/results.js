@@ -9,7 +9,12 @@ import { PLANS } from "./plans.js";
 import { reuseChart } from "./reuse-chart.js";
 
 function heading({ id, place, row, confirmedOn }) {
-  const standing = el("small", {}, statusBadge(row.status, confirmedOn), row.resale && tag("resale"));
+  const standing = el(
+    "small",
+    {},
+    statusBadge(row.status, confirmedOn),
+    row.resale && tag("resale"),
+  );
   return [swatch(place), modelLink(id), standing];
 }
 
@@ -39,8 +44,10 @@ function totals(models) {
 
 function assumptions({ id, row, costs }) {
   const notes = new Set(Object.values(costs).flatMap((cost) => cost.notes ?? []));
-  if (row.base_region) notes.add(`no global price is known; this is the price in ${row.base_region}`);
-  if (row.rates.cache_storage_per_mtok_hour) notes.add("an explicit cache's storage is not counted");
+  if (row.base_region)
+    notes.add(`no global price is known; this is the price in ${row.base_region}`);
+  if (row.rates.cache_storage_per_mtok_hour)
+    notes.add("an explicit cache's storage is not counted");
   const items = [...notes].map((note) => el("li", {}, `${capitalized(note)}.`));
   return items.length > 0 && el("div", {}, el("h3", {}, id), el("ul.notes", {}, items));
 }

@@ -24,7 +24,10 @@ function marker(plot, { place, even }, cost) {
 export function reuseChart(models, { calls, reads }) {
   const latest = Math.max(...models.map(({ even }) => even.reads ?? 0));
   const last = Math.min(LONGEST, Math.max(SHORTEST, 2 * latest, Math.min(reads, 10)));
-  const xs = Array.from({ length: last * POINTS_PER_READ + 1 }, (_, step) => step / POINTS_PER_READ);
+  const xs = Array.from(
+    { length: last * POINTS_PER_READ + 1 },
+    (_, step) => step / POINTS_PER_READ,
+  );
   const plain = ({ even }) => even.plain.toNumber() * calls;
   const cached = ({ even }) => {
     const [write, read] = [even.write.toNumber(), even.read.toNumber()];

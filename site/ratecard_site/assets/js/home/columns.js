@@ -2,14 +2,18 @@
 
 import { el } from "../shared/dom.js";
 import { figure, missing } from "../shared/figures.js";
-import { modelLink, statusBadge, tag } from "../shared/labels.js";
+import { modelUrl, statusBadge, tag } from "../shared/labels.js";
 
 const seller = (row) => [row.seller, row.resale && tag("resale")];
 const status = (row) => statusBadge(row.status, row.confirmedOn);
 
 function model(row) {
-  const onPhones = el("small.narrow-only", {}, status(row), row.resale && tag("resale"));
-  return [modelLink(row.id), row.kind && tag(row.kind), onPhones];
+  const onPhones = el("small.narrow-only", {}, status(row));
+  const resale = row.resale && el("span.tag.narrow-only", {}, "resale");
+  // A wide table has a column for the seller, so there the id's prefix is hidden.
+  const prefix = row.resale && el("span.muted.narrow-only", {}, `${row.seller}/`);
+  const link = el("a", { href: modelUrl(row.id), "aria-label": row.id }, prefix, row.model);
+  return [link, row.kind && tag(row.kind), resale, onPhones];
 }
 
 const COLUMNS = [

@@ -1,7 +1,7 @@
 // The rows that the home page's filters keep, in the order asked for.
 
 import { STATUSES } from "../shared/labels.js";
-import { search, soldBy } from "../shared/search.js";
+import { matching, search, soldBy } from "../shared/search.js";
 
 const amount = (rate) => (rate === null ? null : Number(rate));
 const SORT_KEYS = new Map([
@@ -15,13 +15,21 @@ const SORT_KEYS = new Map([
   ["date", (row) => row.asOf],
 ]);
 
-export function select(rows, { q, seller, status, retired, sort }) {
+let last = {};
+
+export function select(rows, { q, ...choices }) {
+  // Typing changes the words alone, so the filtered and sorted rows are kept between keys.
+  const key = JSON.stringify(choices);
+  if (last.rows !== rows || last.key !== key) last = { rows, key, kept: arrange(rows, choices) };
+  return (choices.sort ? matching : search)(last.kept, q);
+}
+
+function arrange(rows, { seller, status, retired, sort }) {
   const kept = rows.filter(
     (row) =>
-      soldBy(seller, row) &&
-      (status ? row.status === status : retired || row.status !== "retired"),
+      soldBy(seller, row) && (status ? row.status === status : retired || row.status !== "retired"),
   );
-  return sorted(search(kept, q), sort);
+  return sorted(kept, sort);
 }
 
 /** A leading minus reverses the order. An unknown value is last either way: it is not cheap. */

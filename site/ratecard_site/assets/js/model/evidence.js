@@ -13,6 +13,11 @@ const DATE_MEANS = {
   published: "The day the seller published its price list.",
   entry: "The day the source last edited its entry, which may predate the price.",
 };
+const STANCE_MEANS = {
+  fills: "A source that agrees on input and output fills in rates that the credited one lacks.",
+  outdated: "An outdated source still gives an earlier price, and abstains.",
+  settled: "A settled difference was reviewed, or is no dispute for the reason given.",
+};
 const RULE_MEANS = {
   "only-source": "One source gives a price.",
   unanimous: "The sources that give a price agree.",
@@ -51,6 +56,8 @@ function filledBy(row) {
   return [...lines];
 }
 
+const dissentLines = (entry) => (entry.note ? [entry.note] : []).concat(priceLines(entry));
+
 function statements(row) {
   const { input, output } = row.rates;
   const pair = [ratesText({ ...(input && { input }), ...(output && { output }) })];
@@ -60,7 +67,7 @@ function statements(row) {
     [row.source, "credited", pair],
     ...(row.agreed_by ?? []).map((source) => [source, "agrees", pair]),
     ...filledBy(row).map(([source, lines]) => [source, "fills", lines]),
-    ...(row.dissent ?? []).map((entry) => [entry.source, stanceOf(entry), priceLines(entry)]),
+    ...(row.dissent ?? []).map((entry) => [entry.source, stanceOf(entry), dissentLines(entry)]),
   ].map(([name, stance, lines]) => ({ name, stance, lines, ...header.sources[name] }));
 }
 
@@ -76,9 +83,16 @@ export function evidence({ row }) {
   // A source's last capture no longer shows a retired row, nor a held row's old price.
   const current = row.status !== "retired" && row.status !== "held";
   const columns = [
-    { title: "Source", cell: ({ name, url, kind }) => [outsideLink(url, name), el("small", {}, kind)] },
+    {
+      title: "Source",
+      cell: ({ name, url, kind }) => [outsideLink(url, name), el("small", {}, kind)],
+    },
     { title: "Stance", cell: ({ stance }) => badge(stance) },
-    current && { title: "Read on", cell: ({ checked }) => checked ?? missing("never"), style: "soft" },
+    current && {
+      title: "Read on",
+      cell: ({ checked }) => checked ?? missing("never"),
+      style: "soft",
+    },
     { title: "Gives", cell: ({ lines }) => folded(lines), style: "prose" },
     {
       title: "Its key",
@@ -86,6 +100,9 @@ export function evidence({ row }) {
       style: "prose soft",
     },
   ];
-  const sources = cardTable("What each source says", columns.filter(Boolean), statements(row));
-  return section("Evidence", null, facts(row), sources);
+  const said = statements(row);
+  const sources = cardTable("What each source says", columns.filter(Boolean), said);
+  const meanings = new Set(said.map(({ stance }) => STANCE_MEANS[stance]).filter(Boolean));
+  const footnote = meanings.size > 0 && el("p.footnote", {}, [...meanings].join(" "));
+  return section("Evidence", null, facts(row), sources, footnote);
 }

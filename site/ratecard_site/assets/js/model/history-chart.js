@@ -20,7 +20,9 @@ export function historyChart({ id, row, periods }) {
   const names = ["input", "output", "cache_read"].filter((name) =>
     periods.some(({ rates }) => name in rates),
   );
-  const lines = names.map((name) => steps.map(({ rates }) => (name in rates ? +rates[name] : null)));
+  const lines = names.map((name) =>
+    steps.map(({ rates }) => (name in rates ? +rates[name] : null)),
+  );
   const from = (_, __, ___, place) => (place === null ? "—" : (steps[place].from ?? "unknown"));
   return chart({
     label: `Step chart of the base rates of ${id}. The table below has the same figures.`,
@@ -43,7 +45,11 @@ export function historyChart({ id, row, periods }) {
     })),
     tzDate: inUtc,
     // Point at the period in force under the cursor, and otherwise at the present one.
-    pointAt: (moment) => Math.max(0, starts.findLastIndex((start) => start <= moment)),
+    pointAt: (moment) =>
+      Math.max(
+        0,
+        starts.findLastIndex((start) => start <= moment),
+      ),
     restingAt: periods.length - 1,
   });
 }

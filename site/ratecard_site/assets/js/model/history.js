@@ -32,7 +32,11 @@ export function history(offer) {
   if (!offer.periods.length) return null;
   const { rates, variants } = offer.row;
   const periods = offer.periods.with(-1, { ...offer.periods.at(-1), rates, variants });
-  const rate = (title, name) => ({ title, cell: ({ rates }) => figure(rates[name]), style: "number" });
+  const rate = (title, name) => ({
+    title,
+    cell: ({ rates }) => figure(rates[name]),
+    style: "number",
+  });
   const columns = [
     {
       title: "From",

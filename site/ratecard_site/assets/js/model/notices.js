@@ -31,8 +31,7 @@ export function notices(row) {
     row.status === "disputed" && disputed(row),
     retiredOn &&
       notice("warn", `Retired on ${retiredOn}.`, "No source lists it now. This is its last price."),
-    correction &&
-      notice(null, "Corrected.", correction.reason, " (", evidenceOf(correction), ")"),
+    correction && notice(null, "Corrected.", correction.reason, " (", evidenceOf(correction), ")"),
     region && notice(null, "No global price is known.", `The base rates are those of: ${region}.`),
     row.scheduled?.map(scheduled),
   ];

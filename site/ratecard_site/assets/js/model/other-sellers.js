@@ -18,7 +18,10 @@ export function otherSellers(offer, others) {
   const rateColumns = (title, name) => [
     {
       title,
-      cell: (one) => [figure(one.row.rates[name]), lab && el("small.narrow-only", {}, gap(one, name))],
+      cell: (one) => [
+        figure(one.row.rates[name]),
+        lab && el("small.narrow-only", {}, gap(one, name)),
+      ],
       style: "number",
     },
     lab && {
@@ -41,7 +44,11 @@ export function otherSellers(offer, others) {
     ...rateColumns("Output", "output"),
     { title: "Status", cell: status, style: "wide-only" },
   ];
-  return section("Other sellers", intro(lab), pagedTable("Offers", columns.filter(Boolean), offers, 12));
+  return section(
+    "Other sellers",
+    intro(lab),
+    pagedTable("Offers", columns.filter(Boolean), offers, 12),
+  );
 }
 
 function intro(lab) {

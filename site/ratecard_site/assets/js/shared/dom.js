@@ -11,12 +11,18 @@ export function el(tag, attributes = {}, ...children) {
     else if (present(value)) node.setAttribute(key, value);
   }
   if (classes.length) node.classList.add(...classes);
-  return fill(node, children);
+  return append(node, children);
+}
+
+function append(node, child) {
+  if (Array.isArray(child)) for (const one of child) append(node, one);
+  else if (present(child)) node.append(child);
+  return node;
 }
 
 export function fill(node, ...children) {
-  node.replaceChildren(...children.flat(Infinity).filter(present));
-  return node;
+  node.replaceChildren();
+  return append(node, children);
 }
 
 export const byId = (id) => document.getElementById(id);

@@ -5,7 +5,7 @@ import { el } from "./dom.js";
 
 const PLACES = 6;
 
-export const count = (number) => number.toLocaleString("en-US");
+export const count = new Intl.NumberFormat("en-US").format;
 export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 /** Spell an amount in full, with at least the cents. */

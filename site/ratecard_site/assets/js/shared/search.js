@@ -14,19 +14,34 @@ function readEntry(fields, resale) {
   const id = prefix + model;
   const names = [id, model, ...aliases.map((name) => prefix + name)];
   return {
-    id, seller, lab, kind, input, output, cacheRead, status, confirmedOn, asOf, sellers, resale,
+    id,
+    seller,
+    model,
+    kind,
+    input,
+    output,
+    cacheRead,
+    status,
+    confirmedOn,
+    asOf,
+    sellers,
+    resale,
     names: names.map(fold),
     words: fold([...names, seller, lab, kind].join(" ")),
   };
 }
 
 const parts = new Map();
+let everything;
 
 async function part(name) {
   const entries = await load(`site-data/${name}.json`);
   if (!parts.has(name)) {
     const rows = entries.map((fields) => readEntry(fields, name === "resale"));
-    parts.set(name, rows.sort((a, b) => standing(b) - standing(a) || b.sellers - a.sellers));
+    parts.set(
+      name,
+      rows.sort((a, b) => standing(b) - standing(a) || b.sellers - a.sellers),
+    );
   }
   return parts.get(name);
 }
@@ -39,19 +54,20 @@ export const labRows = () => part("labs");
 /** The labs' rows, then every other seller's. */
 export async function allRows() {
   const [labs, resale] = await Promise.all([labRows(), part("resale")]);
-  return labs.concat(resale);
+  return (everything ??= labs.concat(resale));
 }
 
-/** Keep the rows that hold every word. Labs stay first, and on each side exact names lead. */
+/** Keep the rows that hold every word, in their order. */
+export function matching(rows, text) {
+  return termsOf(text).reduce((kept, term) => kept.filter((row) => row.words.includes(term)), rows);
+}
+
+/** Like `matching`, but among labs and among the rest, a row of exactly that name leads. */
 export function search(rows, text) {
-  const terms = termsOf(text);
-  if (!terms.length) return rows;
-  const name = terms.join("-");
+  const name = termsOf(text).join("-");
   const ranks = [[], [], [], []];
-  for (const row of rows) {
-    if (terms.every((term) => row.words.includes(term))) {
-      ranks[(row.resale ? 2 : 0) + (row.names.includes(name) ? 0 : 1)].push(row);
-    }
+  for (const row of matching(rows, text)) {
+    ranks[(row.resale ? 2 : 0) + (row.names.includes(name) ? 0 : 1)].push(row);
   }
   return [].concat(...ranks);
 }

@@ -9,7 +9,7 @@ const shellWord = (word) =>
 export const command = (...words) => words.map(shellWord).join(" ");
 
 export const pinCommand = (...ids) =>
-  command("ratecard", "pin", ...ids, "--to", "prices.pin.json", "--feed", feedUrl);
+  command("ratecard", "pin", ...ids, "--to", "ratecard.pin.json", "--feed", feedUrl);
 
 /** With `href`, the text is also a link. */
 export function snippet(name, text, href) {

@@ -7,8 +7,14 @@ export function table(label, columns, items) {
   const heads = columns.map(({ title, style, sorted }) =>
     el("th", { scope: "col", class: style, "aria-sort": sorted }, title),
   );
-  const body = el("tbody", {}, items.map((item) => tableRow(columns, item)));
-  columns.forEach((_, place) => alignPoints([...body.rows].map((row) => row.cells[place])));
+  const body = el(
+    "tbody",
+    {},
+    items.map((item) => tableRow(columns, item)),
+  );
+  for (let place = 1; place <= columns.length; place++) {
+    alignPoints(body.querySelectorAll(`td.number:nth-child(${place}) > :is(data, .missing)`));
+  }
   const grid = el("table", {}, el("thead", {}, el("tr", {}, heads)), body);
   return el("div.sheet", { role: "region", "aria-label": label, tabindex: 0 }, grid);
 }
@@ -17,7 +23,8 @@ export function table(label, columns, items) {
 export function cardTable(label, columns, items) {
   const sheet = table(label, columns, items);
   sheet.classList.add("cards");
-  for (const cell of sheet.querySelectorAll("td")) cell.dataset.label = columns[cell.cellIndex].title;
+  for (const cell of sheet.querySelectorAll("td"))
+    cell.dataset.label = columns[cell.cellIndex].title;
   return sheet;
 }
 
@@ -46,9 +53,8 @@ function tableRow(columns, item) {
   return el("tr", {}, cells);
 }
 
-function alignPoints(cells) {
-  const figures = cells.map((cell) => cell.querySelector(":scope > data")).filter(Boolean);
-  const places = (node) => node.textContent.split(".")[1].length;
-  const most = Math.max(...figures.map(places));
+function alignPoints(figures) {
+  const places = (node) => node.textContent.split(".")[1]?.length ?? 2;
+  const most = Math.max(...Array.from(figures, places));
   for (const node of figures) node.dataset.pad = "0".repeat(most - places(node));
 }
