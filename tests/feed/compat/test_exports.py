@@ -51,6 +51,7 @@ def test_bytes_do_not_depend_on_the_order_of_rows():
         ({}, "cendor litellm genai"),
         ({"rates": {"input": "2"}, "kind": "embedding"}, "cendor litellm genai"),
         ({"rates": {"input": "2"}, "kind": "image"}, ""),
+        ({"variants": [{"above_tokens": 128000, "rates": {"output": "9"}}]}, ""),
         ({"rates": {"input": "0", "output": "0"}}, "litellm genai"),
         ({"rates": PAIR | {"reasoning": "3"}}, "litellm genai"),
         ({"rates": PAIR | {"request_per_call": "0.005"}}, "genai"),
@@ -105,3 +106,11 @@ def test_off_peak_hours():
     assert found["litellm"]["acme-1"]["off_peak_pricing"]["windows"] == [
         {"hours_utc": ["16:00-00:00"], "weekdays": NIGHT["days"]}
     ]
+
+
+def test_a_cache_rate_moves_with_input_where_a_variant_omits_it():
+    variants = [{"region": "eu", "rates": {"input": "3", "output": "9"}}]
+    variants.append({"above_tokens": 200_000, "rates": {"input": "4", "output": "9"}})
+    found = exported(row("one", "azure", PAIR | {"cache_read": "0.2"}, variants=variants))
+    assert found["litellm"]["azure/eu/one"]["cache_read_input_token_cost"] == Decimal("0.3e-6")
+    assert found["genai"]["one"]["prices"]["cache_read_mtok"]["tiers"][0]["price"] == "0.4"

@@ -144,7 +144,8 @@ def test_litellm(peer, feed, exports, table):
         )
     ]
     calls += flagship_calls(PROVIDERS)
-    calls += [SHORT | {"model": m, "provider": "azure", "ours": m} for m in ("azure/gpt-5",)]
+    for model in ("azure/gpt-5", "azure/eu/gpt-4o"):
+        calls.append(SHORT | {"model": model, "provider": "azure", "ours": model})
     assert not differences(table, calls, peer("litellm", calls), places=12)
 
 

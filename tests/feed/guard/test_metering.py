@@ -273,3 +273,25 @@ def test_misuse_is_named(guarded):
         guarded(budget=5)
     with pytest.raises(ValueError, match="instrumented already"):
         instrument(guarded())
+
+
+def test_a_binary_stream_passes_unchanged_and_is_charged_as_projected(guarded, events, budget):
+    frames, headers = b"\0\1\n\n\2", {"content-type": "application/vnd.amazon.eventstream"}
+    reply = httpx2.Response(200, stream=httpx2.ByteStream(frames), headers=headers)
+    http = httpx2.Client(transport=httpx2.MockTransport(lambda _: reply))
+    client = guarded("AnthropicBedrock", {"aws_region": "us-east-1", "http_client": http})
+    with client.messages.with_streaming_response.create(**MESSAGES, stream=True) as response:
+        assert response.read() == frames
+    assert_settled(events, budget, "incomplete", 2 * PROJECTED)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_legacy_completions_are_projected_for_each_prompt(guarded, events, budget):
+    guarded().completions.create(model="gpt-acme", prompt=["a", "b"], max_tokens=10, n=3)
+    assert_settled(events, budget, "completed", COST)
+    assert events[0].projection.output_tokens == 60
+
+
+def test_the_sdk_s_own_tool_loop_is_metered(guarded, events, budget):
+    guarded("Anthropic").beta.messages.tool_runner(**MESSAGES, tools=[]).until_done()
+    assert_settled(events, budget, "completed", COST)

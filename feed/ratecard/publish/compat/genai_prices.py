@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from decimal import Context, Decimal
 
 from ratecard.layout import compact
 from ratecard.money import THOUSAND
 from ratecard.price import Json
 from ratecard.publish.compat.genai_providers import any_of, provider
 from ratecard.publish.compat.listings import Listing, TextRates, is_whole, off_peak
-from ratecard.publish.compat.spelling import credit, times
+from ratecard.publish.compat.spelling import credit, ratio, times
 
 _TEXT = {
     "input": "input_mtok",
@@ -35,7 +34,6 @@ _FEES = {
 }
 # Besides `service_tier`, which selects every tier.
 _TIER_CONTEXT = {"batch": "processing", "fast": "speed"}
-_RATIO = Context(prec=40)
 
 
 def export(feed: Json, listings: Sequence[Listing]) -> bytes:
@@ -129,8 +127,8 @@ def _overlaps(prices: TextRates, rates: TextRates) -> TextRates:
                 if write := prices.get(f"cache_{lifetime}_mtok"):
                     found[f"cache_{medium}_{lifetime}_mtok"] = write
             if read := rates.get("cache_read"):
-                if medium == "audio" and (text := Decimal(rates.get("input", 0))):
-                    read = times(rates["input_audio"], _RATIO.divide(Decimal(read), text))
+                if medium == "audio" and rates.get("input", "0") != "0":
+                    read = times(rates["input_audio"], ratio(read, rates["input"]))
                 found[f"cache_{medium}_read_mtok"] = rates.get(f"cache_read_{medium}", read)
         if f"output_{medium}_mtok" in prices:
             for kind in ("reasoning", "citation"):

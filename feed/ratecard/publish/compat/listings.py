@@ -1,18 +1,25 @@
 """Rows as the exports see them: one price for each set of names, with no regions left in it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from ratecard.billing.regions import widening
 from ratecard.billing.vendor_rules import Vendor
 from ratecard.price import Json
 from ratecard.publish.compat.names import PROFILES, bedrock_ids, names_by_row
-from ratecard.publish.compat.spelling import times
+from ratecard.publish.compat.spelling import ratio, times
 
 TextRates = dict[str, str]
 
-_LABS_WITH_CACHE_RULES = ("anthropic", "openai", "google")
+# The rates that each lab's guide gives a rule for.
+_RULED = {
+    "anthropic": ("cache_read", "cache_write", "cache_write_1h"),
+    "openai": ("cache_write", "cache_write_12h"),
+    "google": ("cache_read",),
+}
 _CACHE_RATES = ("cache_read", "cache_write", "cache_write_1h", "cache_write_12h")
+_widening = cache(widening)
 
 
 class Listing(NamedTuple):
@@ -29,30 +36,47 @@ def listings(rows: Mapping[str, Json]) -> list[Listing]:
     for row_id in sorted(rows):
         row = rows[row_id]
         variants = row.get("variants", ())
-        everywhere = variants and [variant for variant in variants if "region" not in variant]
+        everywhere = variants and [
+            _completed(v, row["rates"]) for v in variants if "region" not in v
+        ]
         found.append(Listing(row, names[row_id], row["rates"], everywhere))
         if row["seller"] in ("azure", "bedrock"):
             found += _regional(found[-1])
     return [
-        _with_cache_rules(listing) if listing.row.get("lab") in _LABS_WITH_CACHE_RULES else listing
+        _with_cache_rules(listing) if listing.row.get("lab") in _RULED else listing
         for listing in found
     ]
 
 
 def is_whole(listing: Listing) -> bool:
-    """Every format would bill output at $0 where a row has no rate for it."""
-    return "output" in listing.rates or listing.row.get("kind") == "embedding"
+    """The formats would bill a missing output rate at $0, and a variant's at the base rate."""
+    if "output" not in listing.rates:
+        return listing.row.get("kind") == "embedding"
+    return not listing.variants or all(
+        "tier" in variant or variant["rates"].keys() >= {"input", "output"}
+        for variant in listing.variants
+    )
 
 
 def off_peak(listing: Listing) -> list[Json]:
     return [variant for variant in listing.variants if "windows" in variant]
 
 
+def _completed(variant: Json, base: TextRates) -> Json:
+    """Move a cache rate that a region or threshold omits by as much as input, as `cost` does."""
+    rates = variant["rates"]
+    missing = [name for name in _CACHE_RATES if name in base and name not in rates]
+    if not missing or "tier" in variant or "input" not in rates or base["input"] == "0":
+        return variant
+    factor = ratio(rates["input"], base["input"])
+    return variant | {"rates": rates | {name: times(base[name], factor) for name in missing}}
+
+
 def _regional(base: Listing) -> Iterator[Listing]:
     by_region: dict[str, list[Json]] = {}
     for variant in base.row.get("variants", ()):
         if "region" in variant:
-            by_region.setdefault(variant["region"], []).append(variant)
+            by_region.setdefault(variant["region"], []).append(_completed(variant, base.rates))
     priced = {}
     for region, variants in by_region.items():
         standard = [v for v in variants if v.keys() <= {"region", "rates", "filled_from"}]
@@ -74,9 +98,9 @@ def _regional(base: Listing) -> Iterator[Listing]:
 
 
 def _in_geography(profile: str, priced: dict[str, Listing]) -> Listing | None:
-    if stated := next((priced[name] for name in widening(profile) if name in priced), None):
+    if stated := next((priced[name] for name in _widening(profile) if name in priced), None):
         return stated
-    inside = [listing for region, listing in priced.items() if profile in widening(region)]
+    inside = [listing for region, listing in priced.items() if profile in _widening(region)]
     return inside[0] if inside and all(one.rates == inside[0].rates for one in inside) else None
 
 
@@ -84,7 +108,9 @@ def _with_cache_rules(listing: Listing) -> Listing:
     """Add the cache rates that `ratecard.cost` derives, where other clients would bill input."""
     vendor = Vendor(listing.row["seller"], listing.row["model"])
     rules = (
-        (name, vendor.cache_multiple(name)) for name in _CACHE_RATES if name not in listing.rates
+        (name, vendor.cache_multiple(name))
+        for name in _RULED[listing.row["lab"]]
+        if name not in listing.rates
     )
     factors = {name: rule[0] for name, rule in rules if rule and rule[0] != 1}
     if not factors:

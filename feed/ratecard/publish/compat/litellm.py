@@ -1,15 +1,14 @@
 """LiteLLM's cost map: rates per token, with each condition spelled into a field's name."""
 
 from collections.abc import Iterator, Sequence
-from decimal import Context, Decimal
 
 from ratecard.identity import seller_name
 from ratecard.layout import compact
-from ratecard.money import plain
+from ratecard.money import plain, scaled
 from ratecard.price import Json
 from ratecard.publish.compat.listings import Listing, TextRates, is_whole, off_peak
 from ratecard.publish.compat.names import bedrock_ids
-from ratecard.publish.compat.spelling import credit, per_token, quoted, table
+from ratecard.publish.compat.spelling import credit, per_token, quoted, ratio, table
 
 _FIELDS = {
     "input": "input_cost_per_token",
@@ -54,7 +53,6 @@ _PROVIDERS = {
     "vercel": ("vercel_ai_gateway",),
     "vertex": ("vertex_ai",),
 }
-_RATIO = Context(prec=6)
 
 
 def export(feed: Json, listings: Sequence[Listing]) -> bytes:
@@ -157,11 +155,11 @@ def _off_peak(variant: Json, as_input: list[str]) -> str:
 
 def _multiples(row: Json) -> Iterator[str]:
     """LiteLLM holds Anthropic's US-only and fast prices as multiples of every rate."""
-    base = Decimal(row["rates"]["input"])
+    base = row["rates"]["input"]
     for variant in row.get("variants", ()):
         conditions = [
             variant[name] for name in ("tier", "region", "above_tokens") if name in variant
         ]
-        if base and conditions in (["us"], ["fast"]) and "input" in variant["rates"]:
-            multiple = _RATIO.divide(Decimal(variant["rates"]["input"]), base)
+        if base != "0" and conditions in (["us"], ["fast"]) and "input" in variant["rates"]:
+            multiple = scaled(ratio(variant["rates"]["input"], base))
             yield f'"{conditions[0]}":{plain(multiple)}'

@@ -1,19 +1,25 @@
 """Writing JSON as text, since `json` can write a number only by way of a float."""
 
 from collections.abc import Iterable
-from decimal import Decimal
+from decimal import Context, Decimal
 from functools import lru_cache
 from json.encoder import encode_basestring_ascii as quoted
 
 from ratecard.money import plain, scaled
 from ratecard.price import Json
 
-__all__ = ["credit", "per_token", "quoted", "table", "times"]
+__all__ = ["credit", "per_token", "quoted", "ratio", "table", "times"]
+
+_WIDE = Context(prec=40)
 
 
 @lru_cache(maxsize=1 << 14)
 def per_token(per_million: str) -> str:
     return plain(Decimal(f"{per_million}e-6"))
+
+
+def ratio(rate: str, base: str) -> Decimal:
+    return _WIDE.divide(Decimal(rate), Decimal(base))
 
 
 def times(rate: str, factor: Decimal) -> str:
