@@ -150,7 +150,7 @@ def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Ite
         yield Skipped(key, reason)
     else:
         start, price = begun[-1]
-        name = model.id.removesuffix(":batch")
+        name = model.id
         yield Observation(
             seller,
             name,
@@ -161,7 +161,6 @@ def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Ite
             past=tuple(begun[:-1]),
             scheduled=tuple(periods[len(begun) :]),
             aliases=_aliases(seller, model),
-            tier="batch" if name != model.id else "",
             rank=int(seller == "openrouter" and "/" not in name),  # an older label, not its id
             free=says_free(name),
         )

@@ -42,7 +42,8 @@ _SAME_NAMES = (
     "output_audio",
 )
 _RATES = {name: name for name in _SAME_NAMES}
-_IMAGE_ONLY_RATES = {**_RATES, "output": "output_image"}
+_DEAREST_TEXT_OUTPUT = 20  # times input; image tokens cost 60 to 120 times
+_IMAGE_RATES = {**_RATES, "output": "output_image"}
 _KINDS: dict[str | None, ModelKind] = {
     "embedding": "embedding",
     "reranking": "rerank",
@@ -122,8 +123,8 @@ def _read(key: str, provider: str, name: str, raw: Any, day: Day) -> Iterator[Fi
     model = _Model.model_validate(raw)
     kind = _KINDS.get(model.type) or kind_by_name(name)
     names = _RATES
-    if model.modalities and model.modalities.output == ("image",):
-        kind, names = "image", _IMAGE_ONLY_RATES
+    if _output_is_image_tokens(model):
+        kind, names = "image", _IMAGE_RATES
     modes = model.experimental.modes if model.experimental else None
     price: Price = {}
     for tier, cost in [("", model.cost), *((t, mode.cost) for t, mode in (modes or {}).items())]:
@@ -149,6 +150,14 @@ def _read(key: str, provider: str, name: str, raw: Any, day: Day) -> Iterator[Fi
         )
         if model.cost and model.cost.model_extra:
             yield Remark(key, f"unread price fields: {', '.join(sorted(model.cost.model_extra))}")
+
+
+def _output_is_image_tokens(model: _Model) -> bool:
+    """For a model that both writes and draws, `output` has meant either, with no mark."""
+    outputs, cost = model.modalities.output if model.modalities else (), model.cost
+    if "image" not in outputs or not (cost and cost.input and cost.output):
+        return False
+    return outputs == ("image",) or cost.output > _DEAREST_TEXT_OUTPUT * cost.input
 
 
 def _entry_date(last_updated: str, day: Day) -> AsOf | None:

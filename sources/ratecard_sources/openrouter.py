@@ -97,7 +97,7 @@ def parse(capture: Capture) -> Iterator[Finding]:
         raise SourceError("cut short: the list has a next page, and only the first is read")
     for raw in page.data:
         key = text_field(raw, "id")
-        yield from one_row(_read(raw), key, "openrouter", key.removesuffix(":batch"))
+        yield from one_row(_read(raw), key, "openrouter", key)
 
 
 def _read(raw: Any) -> Iterator[Finding]:
@@ -112,11 +112,7 @@ def _read(raw: Any) -> Iterator[Finding]:
         yield Skipped(model.id, reason)
     else:
         _add_overrides(price, model)
-        name = model.id.removesuffix(":batch")
-        tier = "batch" if name != model.id else ""
-        yield Observation(
-            "openrouter", name, model.id, price, kind, tier=tier, free=says_free(name)
-        )
+        yield Observation("openrouter", model.id, model.id, price, kind, free=says_free(model.id))
         if unread := sorted(amounts.keys() - {*_TOKEN_RATES, *_FEES, *_IGNORED}):
             yield Remark(model.id, f"unread price fields: {', '.join(unread)}")
 

@@ -35,9 +35,11 @@ def test_openrouter_overrides_by_size_and_by_hour():
     assert long == {"above_tokens": 272000, "rates": {"input": "4"}}
 
 
-def test_openrouter_batch_ids_are_a_tier_and_free_ids_say_so():
-    (batch,), (free,) = at_openrouter(PROMPT, "a/b:batch"), at_openrouter(PROMPT, "a/b:free")
-    assert (batch.name, batch.tier, batch.free, free.free) == ("a/b", "batch", False, True)
+def test_only_an_id_that_says_free_is_free():
+    assert [at_openrouter(PROMPT, name)[0].free for name in ("a/b:free", "a/freeze")] == [
+        True,
+        False,
+    ]
 
 
 def test_openrouter_storage_slices_are_no_cache_write():

@@ -58,3 +58,9 @@ def test_a_malformed_row_or_provider_costs_only_itself():
         "b": [],
     }
     assert [type(found) for found in read(SOURCE, document)] == [Problem, Observation, Problem]
+
+
+@pytest.mark.parametrize(("output", "rate"), [(12, "output"), (120, "output_image")])
+def test_the_output_of_a_model_that_writes_and_draws_is_told_by_its_size(output, rate):
+    found = one(cost={"input": 2, "output": output}, modalities={"output": ["text", "image"]})
+    assert only_price(found)["rates"] == {"input": "2", rate: str(output)}

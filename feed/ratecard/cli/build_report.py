@@ -9,10 +9,10 @@ from rich import box
 from rich.table import Table
 
 from ratecard.cli.console import out
+from ratecard.holds import holds_in, releasable
 from ratecard.pipeline.claims import SourceState
 from ratecard.pipeline.page_report import page_findings
 from ratecard.pipeline.reconcile import Outcome
-from ratecard.pipeline.screening import TURNED_FREE
 from ratecard.price import Day, Json
 
 _SAMPLE = 10
@@ -85,19 +85,14 @@ def _failure(source: SourceState, today: Day) -> str:
     return f"{line} If real: ratecard accept {source.info.name}" if source.refused_size else line
 
 
-def _holds(feed: Json) -> dict[str, Json]:
-    held = {name: row["held"] for name, row in feed.get("models", {}).items() if "held" in row}
-    return held | dict(feed.get("withheld", {}))
-
-
 def _print_holds(feed: Json, previous: Json, *, verbose: bool) -> None:
-    holds, before = _holds(feed), _holds(previous)
+    holds, before = holds_in(feed), holds_in(previous)
     new = {name for name, hold in holds.items() if hold != before.get(name)}
     lines = [
         f"{name}: {hold['reason']} ({hold['source']}). "
         + ("The old price stands" if name in feed["models"] else "Left out")
         + (f" until {hold['releases']}" if "releases" in hold else "")
-        + (f". To release: ratecard accept {shlex.quote(name)}" if _releasable(hold) else ".")
+        + (f". To release: ratecard accept {shlex.quote(name)}" if releasable(hold) else ".")
         for name, hold in sorted(holds.items())
         if verbose or name in new
     ]
@@ -105,10 +100,6 @@ def _print_holds(feed: Json, previous: Json, *, verbose: bool) -> None:
     _print_list(title, lines, None if verbose else 2 * _SAMPLE)
     if holds and not lines:
         out.print(f"\n{title} (--verbose lists them)", style="bold")
-
-
-def _releasable(hold: Json) -> bool:
-    return "proposal" in hold or hold["gate"] == TURNED_FREE
 
 
 def _print_totals(feed: Json) -> None:

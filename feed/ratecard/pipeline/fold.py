@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from ratecard.identity import Name, identify, lab_of, row_id
@@ -9,6 +10,10 @@ from ratecard.observation import Dated, Observation, Problem
 from ratecard.pipeline.claims import UNSCOPED, USUAL_REGIONS, Claim
 from ratecard.pipeline.compare import same_pair
 from ratecard.price import BASE, Day, Price, When, pair_text
+
+_BATCH_ID = ":batch"  # OpenRouter's way to list a tier, which its copies repeat
+# xAI bills a prompt of exactly 200,000 tokens as long; other sellers only a longer one.
+_THRESHOLD_IS_LONG = ("xai",)
 
 
 class _Listing(NamedTuple):
@@ -34,6 +39,9 @@ def fold(observations: Iterable[Observation], day: Day) -> tuple[dict[str, Claim
     """Give the claims by row id, and the listings that contradict an equal and were left out."""
     models: dict[tuple[str, str], list[_Listing]] = defaultdict(list)
     for observation in observations:
+        if observation.name.endswith(_BATCH_ID):
+            plain_name = observation.name.removesuffix(_BATCH_ID)
+            observation = replace(observation, name=plain_name, tier="batch")
         name = identify(observation.seller, observation.name)
         models[observation.seller, name.model].append(_Listing(name, observation))
     claims: dict[str, Claim] = {}
@@ -107,8 +115,6 @@ def _claim(seller: str, model: str, listings: list[_Listing], day: Day) -> Claim
     price, base_region = _with_base(_merged(listings))
     if "input" not in price.get(BASE, ()):
         return None
-    if lab_of(model) == "openai":
-        price = _fast_as_priority(price)
     if seller == "bedrock" and not base_region and lead.region != "global":
         base_region = UNSCOPED
     aliases = set()
@@ -122,20 +128,31 @@ def _claim(seller: str, model: str, listings: list[_Listing], day: Day) -> Claim
         seller,
         model,
         tuple([listing.observation.key for listing in listings]),
-        price,
+        _in_sellers_terms(price, seller, model),
         day,
         found.kind,
         found.as_of if found.as_of and found.as_of.day <= day else None,
-        _periods(found.past),
-        _periods(found.scheduled),
+        _periods(found.past, seller, model),
+        _periods(found.scheduled, seller, model),
         tuple(sorted(aliases - {model})),
         base_region,
     )
 
 
-def _periods(periods: tuple[Dated, ...]) -> tuple[Dated, ...]:
-    based = [Dated(start, _with_base(price)[0]) for start, price in periods]
-    return tuple([period for period in based if "input" in period.price.get(BASE, ())])
+def _periods(periods: tuple[Dated, ...], seller: str, model: str) -> tuple[Dated, ...]:
+    if not periods:
+        return ()
+    based = [Dated(day, _in_sellers_terms(_with_base(p)[0], seller, model)) for day, p in periods]
+    return tuple(period for period in based if "input" in period.price.get(BASE, ()))
+
+
+def _in_sellers_terms(price: Price, seller: str, model: str) -> Price:
+    if seller in _THRESHOLD_IS_LONG:
+        price = {
+            when._replace(above_tokens=max(when.above_tokens - 1, 0)): rates
+            for when, rates in price.items()
+        }
+    return _fast_as_priority(price) if len(price) > 1 and lab_of(model) == "openai" else price
 
 
 def _merged(listings: list[_Listing]) -> Price:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ratecard.observation import Dated
-from ratecard.pipeline.compare import close, same_pair
+from ratecard.pipeline.compare import close, pair_of, same_pair
 from ratecard.pipeline.dating import Dating
 from ratecard.pipeline.fill import withdrawn_thresholds
 from ratecard.pipeline.voices import Voice
@@ -23,8 +23,10 @@ class _Period:
         return same_pair(self.price[BASE], price[BASE])
 
 
-def updated(periods: list[Json], row: Json, price: Price, dating: Dating) -> list[Json]:
-    """Give a row's periods with its present price as the last."""
+def updated(
+    periods: list[Json], row: Json, price: Price, dating: Dating, vouchers: list[Voice]
+) -> list[Json]:
+    """Give a row's periods, ending with its present price. `vouchers` agree at first hand."""
     if not dating.chronicler:
         stated: Json = {name: row[name] for name in ("rates", "variants") if name in row}
         if not periods:
@@ -37,6 +39,8 @@ def updated(periods: list[Json], row: Json, price: Price, dating: Dating) -> lis
     if dating.chronicler:
         known = _redated(known, dating.chronicler)
         known[-1].price = price
+    for voucher in vouchers:
+        known = _caught_up(known, voucher)
     return _to_json(_merged(_held_back(known)))
 
 
@@ -80,6 +84,44 @@ def _redated(periods: list[_Period], chronicler: Voice) -> list[_Period]:
             period.price = {
                 w: r for w, r in period.price.items() if w.above_tokens not in withdrawn
             }
+    return result
+
+
+def _caught_up(periods: list[_Period], voucher: Voice) -> list[_Period]:
+    """Date a rate from when the seller showed it, if the aggregators only followed later."""
+    claim, present = voucher.claim, periods[-1].price
+    since = max([claim.seen, *(day for day, _ in claim.moves)])
+    vouched = {
+        (when, name)
+        for when, rates in claim.price.items()
+        for name, stated in rates.items()
+        if name in present.get(when, ()) and voucher.reads_as(present[when][name], stated)
+    }
+    result = periods[-1:]
+    for place in reversed(range(len(periods) - 1)):
+        period = periods[place]
+        if result[0].start <= since or not period.has_pair_of(present):
+            return periods[: place + 1] + result
+        wrong = {
+            (w, n)
+            for w, n in vouched
+            if period.price.get(w, {}).get(n, present[w][n]) != present[w][n]
+        }
+        # Their regional multiples were wrong with them; `_held_back` fills all in from later.
+        kept = {
+            when: {
+                n: r
+                for n, r in rates.items()
+                if not wrong & {(when, n), (when._replace(region=""), n)}
+            }
+            for when, rates in period.price.items()
+        }
+        price = {when: rates for when, rates in kept.items() if rates or when == BASE}
+        price[BASE] = pair_of(period.price[BASE]) | price[BASE]
+        if period.start < since:
+            result[:0] = [period, _Period(since, "observed", period.source, price)]
+        else:
+            result.insert(0, replace(period, price=price))
     return result
 
 

@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
+from ratecard.holds import TURNED_FREE
 from ratecard.identity import identify, row_id
 from ratecard.observation import Finding, Observation, Problem, Skipped, SourceError, SourceInfo
 from ratecard.pipeline import thresholds
 from ratecard.pipeline.claims import Claim, Fault, Move, SourceState
 from ratecard.pipeline.compare import close, has_stood_on, pair_of, same_pair
 from ratecard.pipeline.fold import fold
-from ratecard.pipeline.screening import TURNED_FREE, fault_of, stray_rates, without_placeholders
+from ratecard.pipeline.screening import fault_of, stray_rates, without_placeholders
 from ratecard.price import BASE, Day, Price
 
 
@@ -29,6 +30,8 @@ def ingest(state: SourceState, parse: Callable[[], Iterable[Finding]], day: Day)
         tally = _screen(parse(), state, before)
     except SourceError as error:
         return failed(state, error)
+    except Exception as error:  # a shape that an adapter did not foresee must not stop the others
+        return failed(state, f"the adapter failed: {error!r:.200}")
     fresh, ambiguous = fold(tally.good, day)
     tally.faults += [(problem, "ambiguous") for problem in ambiguous]
     for row, claim in fresh.items():

@@ -152,7 +152,8 @@ class _Build:
         if correction:
             made["correction"] = {"reason": correction.reason, "evidence": correction.evidence}
         self.rows[row] = made
-        self.periods[row] = history.updated(periods, made, filled.price, dating)
+        vouchers = [voice for voice in decision.agreeing if voice.kind == "catalog"] + pages
+        self.periods[row] = history.updated(periods, made, filled.price, dating, vouchers)
 
     def retire_the_rest(self) -> None:
         for row, old in self._state.rows.items():

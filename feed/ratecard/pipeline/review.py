@@ -3,10 +3,10 @@
 from dataclasses import replace
 from decimal import Decimal
 
+from ratecard.holds import holds_in, releasable
 from ratecard.pipeline.claims import Move
 from ratecard.pipeline.compare import pair_of
 from ratecard.pipeline.rows import conflict_mark, price_mark
-from ratecard.pipeline.screening import TURNED_FREE
 from ratecard.pipeline.state import State
 from ratecard.price import BASE, Json
 
@@ -23,7 +23,7 @@ def accept(state: State, name: str) -> str:
         source.accepted_size = source.refused_size
         return f"the next build takes {name} with about {source.refused_size:,} models"
     row = state.rows.get(name, {})
-    hold = row.get("held") or state.feed.get("withheld", {}).get(name)
+    hold = holds_in(state.feed).get(name)
     if hold:
         marks, outcome = [_release(state, name, hold)], f"released: {hold['reason']}"
     elif row.get("status") == "disputed":
@@ -40,7 +40,7 @@ def accept(state: State, name: str) -> str:
 def _release(state: State, row: str, hold: Json) -> str:
     if "proposal" in hold:
         return str(hold["proposal"])
-    if hold["gate"] != TURNED_FREE:
+    if not releasable(hold):
         raise NothingToAccept(
             f"{row} has no usable price to release ({hold['reason']}). Add a correction, or "
             "leave it: the row retires at its last price once the fault has stood for a week"

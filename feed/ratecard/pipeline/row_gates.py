@@ -6,13 +6,13 @@ from decimal import Decimal
 from statistics import median
 from typing import NamedTuple
 
+from ratecard.holds import TURNED_FREE
 from ratecard.identity import identify
 from ratecard.money import plain
 from ratecard.pipeline import thresholds
 from ratecard.pipeline.claims import Claim
 from ratecard.pipeline.compare import PAIR, same_pair, times_apart
 from ratecard.pipeline.rules import Decision
-from ratecard.pipeline.screening import TURNED_FREE
 from ratecard.price import Rates, pair_text
 
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from ratecard.holds import TURNED_FREE
 from ratecard.identity import identify
 from ratecard.observation import Observation, SourceInfo
 from ratecard.pipeline.thresholds import CHEAPEST_WRITE, OFF_THE_ROW
-from ratecard.price import BASE, TOKEN_RATES, Price, When
+from ratecard.price import BASE, TOKEN_RATES, Price, Rates, When
 
-TURNED_FREE = "paid-turned-free"
 LONGEST_NAME = 200
+_PREMIUM_TIERS = ("priority", "fast", "ultrafast")
 # Multiples of the input rate. Some batch tiers keep the standard read price, which may pass their
 # halved input. A write far below input is a surcharge or a storage fee under the wrong name.
 _CACHE_BOUNDS: dict[str, tuple[Decimal | int, int]] = {
@@ -61,6 +62,8 @@ def stray_rates(price: Price) -> Iterator[tuple[When, str, str]]:
     base = price[BASE]
     for when, rates in price.items():
         paid = rates.get("input")
+        if when.tier in _PREMIUM_TIERS and paid and paid == _standard(price, when).get("input"):
+            yield from ((when, name, f"{when.tier} at the standard price") for name in rates)
         for name, rate in rates.items():
             if paid and rate and name in _CACHE_BOUNDS:
                 low, high = _CACHE_BOUNDS[name]
@@ -69,3 +72,7 @@ def stray_rates(price: Price) -> Iterator[tuple[When, str, str]]:
             usual = base.get(name) if rates is not base and name in TOKEN_RATES else None
             if rate and usual and not usual <= rate * OFF_THE_ROW <= usual * OFF_THE_ROW**2:
                 yield when, name, f"a variant's {name} over {OFF_THE_ROW}x off the base"
+
+
+def _standard(price: Price, when: When) -> Rates:
+    return price.get(when._replace(tier=""), {})

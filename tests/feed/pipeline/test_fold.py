@@ -62,3 +62,15 @@ def test_two_prices_under_one_name_are_reported_and_not_guessed_between():
     )
     assert "host/inkling" not in world.state.rows
     assert sum(map(len, world.state.sources["litellm"].reported.values())) == 2
+
+
+def test_a_batch_id_is_a_tier_of_its_model():
+    listed = [says("2/8", seller="openrouter"), says("1/4", "gpt-9:batch", "openrouter")]
+    row = World().read(DAY, "litellm", *listed).row("openrouter/gpt-9")
+    assert row["variants"] == [{"tier": "batch", "rates": {"input": "1", "output": "4"}}]
+
+
+def test_xai_counts_the_threshold_itself_as_long():
+    long = {When(above_tokens=200_000): rates("4/12")}
+    world = World().read(DAY, "litellm", says("2/6", "grok-9", "xai", variants=long))
+    assert world.row("grok-9")["variants"][0]["above_tokens"] == 199_999

@@ -1,6 +1,7 @@
 import pytest
 
 from ratecard.observation import Problem
+from ratecard.pipeline.ingest import ingest
 from ratecard.pipeline.review import NothingToAccept, accept, leave_out
 from ratecard.price import When
 from support.claims import World, rates, says
@@ -159,3 +160,14 @@ def test_leaving_a_source_out_removes_its_prices():
     world = published().read(NEXT, "openrouter", says("1/4", seller="openrouter"))
     world.state = leave_out(world.state, {"openrouter"})
     assert "openrouter" not in str([world.build().state.feed, world.state.history])
+
+
+def test_a_premium_tier_at_the_standard_price_is_a_placeholder():
+    assert "variants" not in published(variants={When(tier="priority"): rates("2/8")}).row()
+
+
+def test_an_adapter_that_crashes_fails_its_own_source_only():
+    state = published().state.sources["litellm"]
+    after = ingest(state, lambda: [{}["models"]], NEXT)
+    assert (after.claims, after.checked) == (state.claims, DAY)
+    assert after.error == "the adapter failed: KeyError('models')"

@@ -70,3 +70,18 @@ def test_a_change_that_no_source_saw_happen_is_a_correction_of_our_data():
     world = World().read(JAN, "litellm", says("2/8")).read(FEB, "modelsdev", says("3/9"))
     assert world.read(MAR, "genai-prices", says("3/9")).row()["change"] == "correction"
     assert world.periods()[-1] == (MAR, "observed", "3/9")
+
+
+def test_a_rate_dates_from_the_vendors_page_once_an_aggregator_follows_it():
+    def listed(read, in_us):
+        return says(
+            "2/8",
+            more={"cache_read": read},
+            variants={When("us"): rates("2.2/8.8", cache_read=in_us)},
+        )
+
+    world = World().read(JAN, "litellm", listed("0.5", "0.55"))
+    world.read(FEB, "page", says("2/8", more={"cache_read": "0.2"}))
+    periods = world.read(APR, "litellm", listed("0.2", "0.22")).state.periods["gpt-9"]
+    assert periods[1]["variants"][0]["rates"]["cache_read"] == "0.22"
+    assert [(p["from"], p["rates"]["cache_read"]) for p in periods] == [(JAN, "0.5"), (FEB, "0.2")]

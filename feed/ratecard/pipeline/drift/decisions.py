@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from datetime import date
 
+from ratecard.holds import holds_in, releasable
 from ratecard.pipeline.drift.moves import rate_moves, rate_name, repriced
-from ratecard.pipeline.screening import TURNED_FREE
 from ratecard.price import Day, Json, pair_text, rates_from_json
 
 # A day or two of outage is common, and passes unaided.
@@ -13,21 +13,17 @@ _SHRUNK = "table shrunk"
 
 
 def holds(old: Json, new: Json, names: Iterable[str]) -> Iterator[Json]:
+    earlier, present = holds_in(old), holds_in(new)
     for name in names:
-        if hold := _hold(new, name):
-            before = _hold(old, name) or {}
+        if hold := present.get(name):
+            before = earlier.get(name, {})
             yield {
                 "id": name,
                 "new": _proposed(hold) != _proposed(before),
                 "published": name in new["models"],
-                "acceptable": "proposal" in hold or hold["gate"] == TURNED_FREE,
+                "acceptable": releasable(hold),
                 **hold,
             }
-
-
-def _hold(feed: Json, name: str) -> Json | None:
-    hold: Json | None = feed["models"].get(name, {}).get("held")
-    return hold or feed.get("withheld", {}).get(name)
 
 
 def _proposed(hold: Json) -> object:

@@ -1,0 +1,16 @@
+"""Reading what the gates hold in a feed."""
+
+from ratecard.price import Json
+
+TURNED_FREE = "paid-turned-free"
+
+
+def holds_in(feed: Json) -> dict[str, Json]:
+    """Give the holds of published and withheld rows alike, by id."""
+    held = {name: row["held"] for name, row in feed.get("models", {}).items() if "held" in row}
+    return held | dict(feed.get("withheld", {}))
+
+
+def releasable(hold: Json) -> bool:
+    """Tell whether there is a price for `ratecard accept` to publish."""
+    return "proposal" in hold or hold["gate"] == TURNED_FREE
