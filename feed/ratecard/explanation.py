@@ -1,9 +1,11 @@
 """Where one row's price came from."""
 
+import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ratecard.billing.remarks import row_remarks
+from ratecard.holds import releasable
 from ratecard.money import plain
 from ratecard.price import BASE, Day, Json, Price, Rates, price_from_json, when_from_json
 from ratecard.staleness import STALE_AFTER_DAYS, age_in_days, stale_message
@@ -20,6 +22,17 @@ _STATUSES = {
     "held": "a change waits for review, and the old price stands",
     "retired": "no source lists it any more",
     "registered": "set in this process",
+}
+_RULES = {
+    "correction": "a reviewed correction outranks every source",
+    "seller-catalog": "the seller's own catalog outranks aggregators",
+    "only-source": "one aggregator supplies it",
+    "unanimous": "the aggregators agree",
+    "outdated-abstains": "the sources that differ have been overtaken by a later change",
+    "vendor-page": "the vendor's price page picks between aggregators",
+    "majority": "most aggregators give it",
+    "already-published": "aggregators tie, so the published price stays",
+    "fixed-order": "aggregators tie, so the first in a fixed order is taken",
 }
 
 
@@ -43,6 +56,15 @@ def price_text(price: Price) -> str:
         for when, rates in price.items()
         if rates
     )
+
+
+def _filled_text(price: Price) -> str:
+    """Spell borrowed rates, counting the variants where they are too many to read."""
+    variants = len(price) - (BASE in price)
+    if variants <= 3:
+        return price_text(price)
+    base = [rates_text(price[BASE])] if BASE in price else []
+    return "; ".join([*base, f"rates of {variants} variants"])
 
 
 def status_text(row: Json, header: Mapping[str, Any]) -> str:
@@ -97,19 +119,22 @@ class Explanation:
                 rates = {name: rate for name, rate in self._price[when].items() if name in names}
                 filled.setdefault(source, {})[when] = rates
         for source, price in filled.items():
-            yield says(source, "fills", price_text(price))
+            yield says(source, "fills", _filled_text(price))
         for entry in row.get("dissent", ()):
             stance = next((mark for mark in ("outdated", "settled") if entry.get(mark)), "dissents")
-            yield says(entry["source"], stance, price_text(price_from_json(entry)))
+            why = f", {entry['note']}" if "note" in entry else ""
+            yield says(entry["source"], stance, price_text(price_from_json(entry)) + why)
 
     def _notes(self) -> Iterator[str]:
         row = self.row
         yield from row_remarks(self.row_id, row, self._header)
         if hold := row.get("held"):
             itself = f", or it releases itself on {hold['releases']}" if "releases" in hold else ""
+            command = f"`ratecard accept {shlex.quote(self.row_id)}`"
+            remedy = command if releasable(hold) else "a correction"
             yield (
                 f"the {hold['gate']} gate stopped a change from {hold['source']}: "
-                f"`ratecard accept {self.row_id}` settles it{itself}"
+                f"{remedy} settles it{itself}"
             )
         if correction := row.get("correction"):
             yield f"corrected: {correction.get('reason')} ({correction.get('evidence')})"
@@ -148,7 +173,7 @@ class Explanation:
         if self.status == "registered":
             return
         if self.rule:
-            yield "rule", self.rule
+            yield "rule", f"{self.rule}: {_RULES.get(self.rule, 'unknown to this release')}"
         basis = row.get("as_of_basis", "")
         dated = f"{self.row_asof} ({basis}: {_BASES.get(basis, 'basis unknown')})"
         yield "as of", dated if self.row_asof else "unknown: no agreeing source dates this price"

@@ -1,6 +1,8 @@
 """The `ratecard` command."""
 
+import sys
 from importlib import import_module
+from io import TextIOWrapper
 from pkgutil import iter_modules
 
 import typer
@@ -21,4 +23,6 @@ def make_app() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a model's name on an ASCII terminal
     make_app()()

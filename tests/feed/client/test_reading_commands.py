@@ -10,7 +10,13 @@ SOURCES = {
     "modelsdev": source("aggregator", "2026-11-17", status="failed", error="HTTP 500"),
     "openai-docs": source("witness", "2026-07-15"),
 }
-HOLD = {"gate": "jump", "reason": "9x is a jump", "since": "2026-12-01", "source": "litellm"}
+HOLD = {
+    "gate": "jump",
+    "reason": "9x is a jump",
+    "since": "2026-12-01",
+    "source": "litellm",
+    "proposal": "5ca1ab1e",
+}
 SOURCED = (
     row(
         "gpt-5",
