@@ -79,17 +79,20 @@ def _heir(name: str, pin: PriceTable, table: PriceTable) -> str | None:
 
 
 def _essentials(row: Json) -> Json:
-    """Every rate stays, with its source. The rest of the evidence is in the named snapshot."""
+    """Every rate stays, with the row's sources. The rest of the evidence is in the snapshot."""
     dropped = ("keys", "rule") if row["status"] == "disputed" else ("keys", "rule", "dissent")
-    return {name: value for name, value in row.items() if name not in dropped}
+    kept = {name: value for name, value in row.items() if name not in dropped}
+    if "variants" in row:
+        kept["variants"] = [
+            {name: value for name, value in variant.items() if name != "filled_from"}
+            for variant in row["variants"]
+        ]
+    return kept
 
 
 def _cited(row: Json) -> set[str]:
-    lenders = (
-        n for holder in (row, *row.get("variants", ())) for n in holder.get("filled_from", ())
-    )
     others = (entry["source"] for entry in (*row.get("dissent", ()), *row.get("scheduled", ())))
-    return {row["source"], *row.get("agreed_by", ()), *lenders, *others}
+    return {row["source"], *row.get("agreed_by", ()), *others}
 
 
 def _snapshot_of(table: PriceTable) -> str:

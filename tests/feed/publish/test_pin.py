@@ -4,6 +4,7 @@ from decimal import Decimal
 import pytest
 
 from ratecard import FeedError, PriceTable
+from ratecard.price import price_from_json
 from support.small_feeds import document, row, variant, write
 from support.tiny_source import backfilled
 
@@ -39,7 +40,8 @@ def test_ten_real_models_make_a_small_valid_feed_with_every_rate(cli, path):
     assert cli("validate", path).exit_code == 0
     pinned, whole = PriceTable.load(path), PriceTable()
     for model in TEN:
-        for field in ("rates", "variants", "source", "as_of", "status", "filled_from"):
+        assert price_from_json(pinned.rows[model]) == price_from_json(whole.rows[model])
+        for field in ("agreed_by", "source", "as_of", "status", "filled_from"):
             assert pinned.rows[model].get(field) == whole.rows[model].get(field)
 
 
