@@ -27,11 +27,14 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
-def commit(changes: Mapping[Path, Files]) -> None:
-    """Write to folders that the caller has locked. If any cannot be staged, none is changed."""
+def commit(changes: Mapping[Path, Files], rebuildable: Path | None = None) -> None:
+    """Write to folders that the caller has locked. If any cannot be staged, none is changed.
+
+    Files are flushed to the disk, except the thousand of a folder that the next build rewrites.
+    """
     try:
         for folder, files in changes.items():
-            _stage(folder, files)
+            _stage(folder, files, durable=folder != rebuildable)
     except BaseException:
         for folder in changes:
             shutil.rmtree(folder / _STAGING, ignore_errors=True)
@@ -42,7 +45,7 @@ def commit(changes: Mapping[Path, Files]) -> None:
         _finish(folder)
 
 
-def _stage(folder: Path, files: Files) -> None:
+def _stage(folder: Path, files: Files, *, durable: bool) -> None:
     (folder / _STAGING).mkdir()
     for name, content in files.items():
         target = folder / name
@@ -54,7 +57,8 @@ def _stage(folder: Path, files: Files) -> None:
         with staged.open("wb") as file:
             file.write(content or b"")
             file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                os.fsync(file.fileno())
 
 
 def _finish(folder: Path) -> None:

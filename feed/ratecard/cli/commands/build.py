@@ -89,7 +89,7 @@ def build(
                 published = published_files(outcome.state, kept, out, prices_url)
             except SnapshotError as error:
                 console.fail(f"{error}; nothing was written")
-            folder.commit({store: kept, out: published})
+            folder.commit({store: kept, out: published}, rebuildable=out)
         print_report(outcome, state.feed, reading_sources.today(), verbose=verbose)
     if strict and failures:
         console.fail(f"--strict: {', '.join(failures)} failed; nothing was written")
