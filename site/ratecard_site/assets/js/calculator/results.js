@@ -2,7 +2,7 @@
 
 import { el, section } from "../shared/dom.js";
 import { count, counted, difference, dollars, figure, missing } from "../shared/figures.js";
-import { capitalized, modelLink, rateName, statusBadge, tag } from "../shared/labels.js";
+import { capitalized, modelUrl, rateName, statusBadge, tag } from "../shared/labels.js";
 import { cardTable, table } from "../shared/table.js";
 import { swatch } from "./picker.js";
 import { PLANS } from "./plans.js";
@@ -15,7 +15,7 @@ function heading({ id, place, row, confirmedOn }) {
     statusBadge(row.status, confirmedOn),
     row.resale && tag("resale"),
   );
-  return [swatch(place), modelLink(id), standing];
+  return [el("a", { href: modelUrl(id) }, swatch(place), id), standing];
 }
 
 function total({ costs }, key) {
@@ -73,7 +73,8 @@ export function results(models, workload) {
   const charted = models.filter(({ even }) => even);
   const intro = `${counted(workload.calls, "call")}; cached, that is ${split} of the prefix.`;
   const always =
-    "Text tokens at the global endpoint. Every read hits the cache, and the prefix is long enough for the seller to cache.";
+    "Text tokens at the global endpoint, with every read hitting the cache. Sellers do not cache " +
+    "a short prefix, and entries expire: “ratecard cache plan” counts both, and this page neither.";
   return [
     section("Total cost", intro, totals(models), addends(models)),
     charted.length > 0 && section("When caching pays", null, reuseChart(charted, workload)),

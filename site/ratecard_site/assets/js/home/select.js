@@ -5,7 +5,7 @@ import { matching, search, soldBy } from "../shared/search.js";
 
 const amount = (rate) => (rate === null ? null : Number(rate));
 const SORT_KEYS = new Map([
-  ["model", (row) => row.id],
+  ["model", (row) => row.model],
   ["seller", (row) => row.seller],
   ["input", (row) => amount(row.input)],
   ["output", (row) => amount(row.output)],

@@ -34,7 +34,8 @@ export function historyChart({ id, row, periods }) {
     x: { scale: { time: true }, series: { label: "From", value: from } },
     xAxis: {
       space: 90,
-      size: 32,
+      size: 36,
+      gap: 12,
       incrs: [1, 2, 7, 14, 30, 60, 90, 180, 365].map((days) => days * DAY),
       values: (_, ticks) => ticks.map(dayOf),
     },
