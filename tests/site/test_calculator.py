@@ -47,7 +47,7 @@ def test_a_dearer_write_breaks_even_later(visit, expect):
         ("model=cheap/claude-opus-4-7", 2, "—not pricedno batch price"),
         ("model=text-embedding-3-small", 0, "—not pricedno rate for output"),
         ("model=text-embedding-3-small&output=0", 0, "$0.41"),
-        ("model=gpt-4o&lifetime=1h", 1, "—not pricedno rate for cache write, 1 h"),
+        ("model=gpt-4o&lifetime=1h", 1, "—not pricedno rate for cache write, 1h"),
         ("model=qwen-x00", 4, "never"),
         ("model=cheap/gratis", 0, "$0.00"),
     ],

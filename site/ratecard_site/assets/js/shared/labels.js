@@ -29,7 +29,7 @@ export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1
 
 export function rateName(name) {
   const words = name
-    .replace(/_(\d+)h$/, ", $1 h")
+    .replace(/_(\d+)h$/, ", $1h")
     .replace("_per_mtok_hour", ", per million tokens an hour")
     .replace("_per_call", ", per call");
   return words.replaceAll("_", " ");
