@@ -3,6 +3,8 @@
 The functions here act on one `PriceTable` that the process shares. A library can hold its own.
 """
 
+from typing import TYPE_CHECKING
+
 from ratecard.billing.bill import Cost, Line
 from ratecard.billing.quote import Provenance, Quote
 from ratecard.errors import (
@@ -19,7 +21,12 @@ from ratecard.table import MAX_BYTES, TIMEOUT, Location, PriceTable
 from ratecard.usage.counts import Usage
 from ratecard.usage.normalize import normalize_usage
 
+if TYPE_CHECKING:
+    from ratecard.cache import plan_cache
+    from ratecard.guard import Budget, instrument
+
 __all__ = [
+    "Budget",
     "Cost",
     "Explanation",
     "FeedError",
@@ -37,14 +44,19 @@ __all__ = [
     "cost",
     "default_table",
     "explain",
+    "instrument",
     "load",
     "normalize_usage",
+    "plan_cache",
     "quote",
     "refresh",
     "register_alias",
     "register_model_price",
     "save",
 ]
+
+# Loaded on first use, to keep the first price quick.
+_LAZY = {"Budget": "guard", "instrument": "guard", "plan_cache": "cache"}
 
 _table = PriceTable()
 
@@ -66,3 +78,13 @@ def load(source: Location, *, timeout: float = TIMEOUT, max_bytes: int = MAX_BYT
     """Switch the shared table to a feed, however old or small. Registered prices stay."""
     _table._load(source, timeout, max_bytes)
     return _table
+
+
+if not TYPE_CHECKING:  # a type checker would take any misspelt name for one of these
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'ratecard' has no attribute {name!r}")
+        from importlib import import_module
+
+        return getattr(import_module(f"ratecard.{_LAZY[name]}"), name)
