@@ -114,9 +114,10 @@ def main() -> None:
         if days
     }
 
-    builds = [build(options.captures) for _ in range(options.runs)]
-    least = median(yardstick(newest) for _ in range(options.runs))
-    seconds, megabytes, rows = sorted(builds)[len(builds) // 2]
+    # In turns, so that a busy moment slows both.
+    runs = [(build(options.captures), yardstick(newest)) for _ in range(options.runs)]
+    least = median(took for _, took in runs)
+    seconds, megabytes, rows = sorted(built for built, _ in runs)[len(runs) // 2]
     print(f"json.loads and pydantic: {least:.2f} s")
     print(f"build of {rows:,} rows: {seconds:.2f} s ({seconds / least:.1f}x), {megabytes:.0f} MB")
     with tempfile.TemporaryDirectory() as folder:

@@ -8,7 +8,7 @@ import httpx
 
 from ratecard.observation import Observation
 from ratecard_sources.common.captures import read_capture
-from ratecard_sources.common.http import Http
+from ratecard_sources.common.http import LimitedHttp
 from ratecard_sources.common.source import Request
 
 
@@ -55,7 +55,7 @@ def aws_offer(products, code="AmazonBedrock", published="2026-06-11"):
 def fetched(source, url, region=None):
     async def run():
         async with httpx.AsyncClient(trust_env=False) as client:
-            http = Http(client, seconds=10, max_bytes=1 << 20)
+            http = LimitedHttp(client, seconds=10, max_bytes=1 << 20)
             return await source.fetch(http, Request(url, region or source.region))
 
     return asyncio.run(run())

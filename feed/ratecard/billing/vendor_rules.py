@@ -4,7 +4,9 @@ docs/billing.md lists these rules for readers.
 """
 
 import re
+from collections.abc import Callable
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
 
@@ -50,6 +52,11 @@ _CACHE = (
 _FEES = (Rule(r"anthropic/.*", "web_search_per_call", "0.01", "Anthropic charges $10 per 1,000"),)
 
 
+@cache
+def _matcher(offers: str) -> Callable[[str], object]:
+    return re.compile(offers).fullmatch
+
+
 class Vendor:
     """The rules that hold for one seller's offer of one model."""
 
@@ -58,7 +65,7 @@ class Vendor:
         self.no_cache_in_batch = seller == "bedrock"
 
     def _is(self, offers: str) -> bool:
-        return re.fullmatch(offers, self._offer) is not None
+        return _matcher(offers)(self._offer) is not None
 
     def _find(self, rules: tuple[Rule, ...], subject: str) -> tuple[Decimal, str] | None:
         for rule in rules:

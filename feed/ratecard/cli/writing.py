@@ -40,6 +40,7 @@ def writing_to(*folders: Path) -> Iterator[None]:
     except (StoreError, NothingRead, OSError) as error:
         fail(f"{error}; nothing was written")
     finally:
+        gc.freeze()
         gc.enable()
 
 

@@ -1,9 +1,9 @@
 """The gates that judge a row's new price against its old one and other sellers' prices."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
-from statistics import median
 from typing import NamedTuple
 
 from ratecard.holds import TURNED_FREE
@@ -27,6 +27,7 @@ class Market:
 
     def __init__(self, claims: Iterable[Claim]) -> None:
         self._offers: dict[str, dict[str, Rates]] = defaultdict(dict)
+        self._sorted: dict[tuple[str, str], list[Decimal]] = {}
         for claim in claims:
             if 0 < claim.rates["input"] <= _ceiling(claim):
                 self._offers[_model(claim)].setdefault(claim.seller, claim.rates)
@@ -35,19 +36,28 @@ class Market:
         """Say why these rates are implausible for the claim's model, if they are."""
         if rates["input"] > _ceiling(claim):
             return f"{pair_text(rates)} has an input rate above {_ceiling(claim)}"
-        offers = self._offers.get(_model(claim), {})
         for name in PAIR:
-            others = [
-                r[name] for seller, r in offers.items() if seller != claim.seller and name in r
-            ]
-            if rates.get(name) and len(others) >= thresholds.PEERS_NEEDED:
-                usual = median(others)
-                if times_apart(rates[name], usual) > thresholds.OFF_THE_MEDIAN:
-                    return (
-                        f"{pair_text(rates)} is over {thresholds.OFF_THE_MEDIAN}x off other "
-                        f"sellers' median {name} rate of {plain(usual)}"
-                    )
+            usual = rates.get(name) and self._median_of_others(claim, name)
+            if usual and times_apart(rates[name], usual) > thresholds.OFF_THE_MEDIAN:
+                return (
+                    f"{pair_text(rates)} is over {thresholds.OFF_THE_MEDIAN}x off other "
+                    f"sellers' median {name} rate of {plain(usual)}"
+                )
         return None
+
+    def _median_of_others(self, claim: Claim, name: str) -> Decimal | None:
+        """Sort a model's rates once, or a model with many sellers would take quadratic time."""
+        model = _model(claim)
+        offers = self._offers[model]
+        if (model, name) not in self._sorted:
+            self._sorted[model, name] = sorted(r[name] for r in offers.values() if name in r)
+        rates, own = self._sorted[model, name], offers.get(claim.seller, {}).get(name)
+        count = len(rates) - (own is not None)
+        if count < thresholds.PEERS_NEEDED:
+            return None
+        skipped = len(rates) if own is None else bisect_left(rates, own)
+        low, high = (rates[place + (place >= skipped)] for place in ((count - 1) // 2, count // 2))
+        return (low + high) / 2
 
 
 def _ceiling(claim: Claim) -> int:

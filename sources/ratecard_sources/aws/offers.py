@@ -5,11 +5,10 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, Field, TypeAdapter
 
 from ratecard.observation import SourceError
-from ratecard_sources.common.http import Http
 from ratecard_sources.common.links import region_code, same_host_link
 from ratecard_sources.common.meters import UtcMoment
 from ratecard_sources.common.reading import read_json
-from ratecard_sources.common.source import Documents, Request
+from ratecard_sources.common.source import Documents, Http, Request
 
 T = TypeVar("T")
 OFFERS = ("AmazonBedrock", "AmazonBedrockFoundationModels", "AmazonBedrockService")

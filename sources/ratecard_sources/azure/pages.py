@@ -7,10 +7,9 @@ from urllib.parse import quote
 from pydantic import BaseModel, Field, TypeAdapter
 
 from ratecard.observation import SourceError
-from ratecard_sources.common.http import Http, Transient
 from ratecard_sources.common.links import region_code, same_host_link
 from ratecard_sources.common.reading import read_json
-from ratecard_sources.common.source import Documents, Request
+from ratecard_sources.common.source import Documents, Http, Request, Transient
 
 MAX_PAGES = 20  # of 1,000 items; a region fills two or three
 _NO_ITEMS = "no items: the region is unknown, or Azure renamed the service"

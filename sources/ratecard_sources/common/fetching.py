@@ -7,7 +7,7 @@ from functools import partial
 import httpx
 
 from ratecard.observation import SourceError
-from ratecard_sources.common.http import Http
+from ratecard_sources.common.http import LimitedHttp
 from ratecard_sources.common.source import Documents, Request, Source
 
 # Three tries at this keep a build with no network under twenty seconds.
@@ -27,7 +27,7 @@ def fetch_all(
     async def fetch(client: httpx.AsyncClient, name: str) -> Documents | SourceError:
         source, request = requests[name]
         progress = partial(on_progress, name)
-        http = Http(client, seconds=seconds, max_bytes=max_bytes, on_progress=progress)
+        http = LimitedHttp(client, seconds=seconds, max_bytes=max_bytes, on_progress=progress)
         try:
             async with asyncio.timeout(seconds):
                 return await source.fetch(http, request)

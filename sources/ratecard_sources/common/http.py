@@ -8,20 +8,13 @@ import httpx
 import tenacity
 
 from ratecard.observation import SourceError
+from ratecard_sources.common.source import Transient
 
 ATTEMPTS = 3
 _backoff = tenacity.wait_exponential(multiplier=0.5)
 
 
-class Transient(SourceError):
-    """A failure that another try may cure, after `wait` seconds if the server named them."""
-
-    def __init__(self, cause: str, wait: float | None = None) -> None:
-        super().__init__(cause)
-        self.wait = wait
-
-
-class Http:
+class LimitedHttp:
     """One source's access to the network. The size limit covers all of its documents together."""
 
     def __init__(
@@ -39,7 +32,6 @@ class Http:
         self._received = 0
 
     async def get(self, url: str, check: Callable[[bytes], None] = lambda body: None) -> bytes:
-        """Fetch a body. `check` may raise Transient for a failure that came with status 200."""
         retrying = tenacity.AsyncRetrying(
             retry=tenacity.retry_if_exception_type(Transient),
             wait=_pause,

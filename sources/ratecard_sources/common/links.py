@@ -2,13 +2,13 @@
 
 import re
 
-import httpx
-
 from ratecard.observation import SourceError
 
 
 def same_host_link(base: str, link: str) -> str:
     """Resolve a link found at `base`, refusing one that leads to another scheme, host or port."""
+    import httpx  # slow to load, and a build from captures needs none of it
+
     try:
         home = httpx.URL(base)
         target = home.join(link)

@@ -2,13 +2,10 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from ratecard.observation import Finding, SourceError, SourceInfo
 from ratecard.price import Day
-
-if TYPE_CHECKING:
-    from ratecard_sources.common.http import Http
 
 Documents = Mapping[str, bytes]  # by file name
 
@@ -28,17 +25,32 @@ class Capture:
         return next(iter(self.documents.values()))
 
 
+class Transient(SourceError):
+    """A failure that another try may cure, after `wait` seconds if the server named them."""
+
+    def __init__(self, cause: str, wait: float | None = None) -> None:
+        super().__init__(cause)
+        self.wait = wait
+
+
+class Http(Protocol):
+    """A source's access to the network."""
+
+    async def get(self, url: str, check: Callable[[bytes], None] = ...) -> bytes:
+        """Fetch a body. `check` may raise Transient for a failure that came with status 200."""
+
+
 @dataclass(frozen=True)
 class Request:
     url: str  # the source's own, or a mirror's
     region: str  # empty for a source that has no regions
 
 
-async def fetch_json(http: "Http", request: Request) -> Documents:
+async def fetch_json(http: Http, request: Request) -> Documents:
     return {"index.json": await http.get(request.url)}
 
 
-async def fetch_markdown(http: "Http", request: Request) -> Documents:
+async def fetch_markdown(http: Http, request: Request) -> Documents:
     return {"index.md": await http.get(request.url)}
 
 
@@ -48,5 +60,5 @@ class Source:
 
     info: SourceInfo
     parse: Callable[[Capture], Iterable[Finding]]
-    fetch: Callable[["Http", Request], Awaitable[Documents]] = fetch_json
+    fetch: Callable[[Http, Request], Awaitable[Documents]] = fetch_json
     region: str = ""  # the default of a source that is read for one region

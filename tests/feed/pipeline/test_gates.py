@@ -1,9 +1,15 @@
+from statistics import median
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from ratecard.observation import Problem
+from ratecard.pipeline.claims import Claim
 from ratecard.pipeline.ingest import ingest
 from ratecard.pipeline.review import NothingToAccept, accept, leave_out
-from ratecard.price import When
+from ratecard.pipeline.row_gates import Market
+from ratecard.price import BASE, When
 from support.claims import World, rates, says
 
 DAY, NEXT, DAY_7, DAY_8 = "2026-01-01", "2026-01-02", "2026-01-08", "2026-01-09"
@@ -171,3 +177,12 @@ def test_an_adapter_that_crashes_fails_its_own_source_only():
     after = ingest(state, lambda: [{}["models"]], NEXT)
     assert (after.claims, after.checked) == (state.claims, DAY)
     assert after.error == "the adapter failed: KeyError('models')"
+
+
+@given(st.lists(st.integers(1, 4), min_size=2, max_size=7), st.integers(1, 4))
+def test_the_median_is_that_of_the_other_sellers(others, own):
+    claims = [
+        Claim(f"host-{n}", "gpt-9", (), {BASE: rates(str(rate))}, DAY)
+        for n, rate in enumerate([own, *others])
+    ]
+    assert Market(claims).doubt(claims[0], rates("150")).endswith(f" of {median(others):g}")
