@@ -3,7 +3,8 @@
 All offers of a model share a file. `assets/js/shared/offers.js` finds it the same way.
 """
 
-from ratecard.layout import compact
+from pydantic_core import to_json
+
 from ratecard.price import Json
 from ratecard_site.rows import confirmed_on, model_name
 from ratecard_site.vendor_terms import Terms, vendor_terms
@@ -40,7 +41,6 @@ def shard_files(feed: Json, history: Json) -> dict[str, bytes]:
     for row_id, hold in sorted(feed.get("withheld", {}).items()):
         shards[_shard_of(row_id)]["withheld"].append({"id": row_id, **hold})
     files = {
-        f"site-data/models/{number}.json": compact(shard).encode()
-        for number, shard in enumerate(shards)
+        f"site-data/models/{number}.json": to_json(shard) for number, shard in enumerate(shards)
     }
-    return files | {"site-data/terms.json": compact([one.to_json() for one in terms]).encode()}
+    return files | {"site-data/terms.json": to_json([one.to_json() for one in terms])}

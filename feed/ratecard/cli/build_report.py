@@ -122,6 +122,6 @@ def _print_list(title: str, lines: list[str], limit: int | None) -> None:
     if lines:
         out.print(f"\n{title}", style="bold")
     for line in lines[:limit]:
-        out.print("  " + "".join(c if c.isprintable() or c == "\n" else "?" for c in line))
+        out.print(f"  {line}")
     if limit and len(lines) > limit:
         out.print(f"  and {len(lines) - limit:,} more (--verbose lists them)")

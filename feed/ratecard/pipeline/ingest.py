@@ -1,7 +1,7 @@
 """Take one capture's findings into a source's state, through the source gate."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from ratecard.holds import TURNED_FREE
@@ -11,7 +11,7 @@ from ratecard.pipeline import thresholds
 from ratecard.pipeline.claims import Claim, Fault, Move, SourceState
 from ratecard.pipeline.compare import close, has_stood_on, pair_of, same_pair
 from ratecard.pipeline.fold import fold
-from ratecard.pipeline.screening import fault_of, stray_rates, without_placeholders
+from ratecard.pipeline.screening import fault_of, printable, stray_rates, without_placeholders
 from ratecard.price import BASE, Day, Price
 
 
@@ -58,13 +58,17 @@ def ingest(state: SourceState, parse: Callable[[], Iterable[Finding]], day: Day)
         claims=claims,
         mapped=sum(observation.rows for observation in tally.good) - len(ambiguous),
         skipped=dict(sorted(tally.skipped.items())),
-        reported={reason: sorted(keys) for reason, keys in reported.items()},
-        remarks={reason: sorted(set(keys)) for reason, keys in tally.remarks.items()},
+        reported=_listed(reported),
+        remarks=_listed({reason: set(keys) for reason, keys in tally.remarks.items()}),
     )
 
 
 def failed(state: SourceState, cause: object) -> SourceState:
-    return replace(state, error=str(cause))
+    return replace(state, error=printable(str(cause)))
+
+
+def _listed(keys_by_reason: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
+    return {printable(why): sorted(map(printable, keys)) for why, keys in keys_by_reason.items()}
 
 
 def _screen(findings: Iterable[Finding], state: SourceState, before: dict[str, str]) -> _Tally:
@@ -166,7 +170,7 @@ def _standing(
         if claim and not claim.dropped:
             since = claim.fault.since if claim.fault else day
             if day < has_stood_on(since):
-                standing[row] = replace(claim, fault=Fault(gate, problem.reason, since))
+                standing[row] = replace(claim, fault=Fault(gate, printable(problem.reason), since))
     return standing
 
 

@@ -21,14 +21,23 @@ _CACHE_BOUNDS: dict[str, tuple[Decimal | int, int]] = {
 }
 
 
+def printable(text: str) -> str:
+    """Make a source's text safe to store and to show in a terminal."""
+    return "".join(character if character.isprintable() else "?" for character in text)
+
+
 def fault_of(observation: Observation) -> tuple[str, str] | None:
     """Give the gate that an observation fails, and why."""
     name = observation.name
     if len(name) > LONGEST_NAME or len(observation.seller) > LONGEST_NAME:
         return "malformed", f"a name of over {LONGEST_NAME} characters"
-    if not (observation.seller and name.isprintable() and identify(observation.seller, name).model):
+    if not (observation.seller and identify(observation.seller, name).model):
         return "malformed", "no usable seller or model name"
+    if not "".join((name, observation.key, *observation.aliases)).isprintable():
+        return "malformed", "a name with characters that cannot be printed"
     for when, rates in observation.price.items():
+        if not (when.tier + when.region).isprintable():
+            return "malformed", "a tier or region with characters that cannot be printed"
         for rate, amount in rates.items():
             if amount < 0:
                 return "negative", f"negative {rate} rate"

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 
+from pydantic_core import to_json
+
 from ratecard.layout import dump_lines
 from ratecard.observation import SourceInfo
 from ratecard.pipeline.claims import SourceState, claim_from_json, claim_to_json
@@ -70,7 +72,7 @@ def files(state: State, folder: Path, *, seeded: bool = True) -> dict[str, bytes
         f"{_OBSERVATIONS}/{path.name}": None for path in (folder / _OBSERVATIONS).glob("*.json")
     }
     for name, source in state.sources.items():
-        found[f"{_OBSERVATIONS}/{name}.json"] = dump_lines(
+        found[f"{_OBSERVATIONS}/{name}.json"] = _dumped(
             {
                 "schema": _FORMAT,
                 "source": asdict(source.info),
@@ -78,9 +80,9 @@ def files(state: State, folder: Path, *, seeded: bool = True) -> dict[str, bytes
                 "models": {row: claim_to_json(claim) for row, claim in source.claims.items()},
             }
         )
-    found["prices.json"] = dump_lines(state.feed)
-    found["history.json"] = dump_lines(state.history)
-    found[_ACCEPTED] = dump_lines({"schema": _FORMAT, "models": state.accepted})
+    found["prices.json"] = _dumped(state.feed)
+    found["history.json"] = _dumped(state.history)
+    found[_ACCEPTED] = _dumped({"schema": _FORMAT, "models": state.accepted})
     if not (folder / _CORRECTIONS).exists():
         from_bundled = seeded and not exists(folder)
         found[_CORRECTIONS] = (
@@ -89,6 +91,10 @@ def files(state: State, folder: Path, *, seeded: bool = True) -> dict[str, bytes
     if not (folder / ".gitignore").exists():
         found[".gitignore"] = b".lock\n.staging/\n.ready/\n"
     return found
+
+
+def _dumped(document: Json) -> bytes:
+    return dump_lines(document, lambda row: to_json(row, ensure_ascii=True).decode())
 
 
 @contextmanager

@@ -229,3 +229,9 @@ def test_validate_names_what_is_wrong(cli, tmp_path, content, message):
     result = cli("validate", tmp_path / "prices.json")
     assert result.exit_code == 1
     assert message in result.output
+
+
+def test_a_name_that_cannot_be_printed_is_reported_as_text(build, store):
+    result = build(litellm_table(**{"gpt-\x1b[2J\ud800": litellm_row(), "gpt-é[b]": litellm_row()}))
+    assert "gpt-?[2J?: a name with characters that cannot be printed" in result.output
+    assert "gpt-é[b]" in rates_in(store)
