@@ -37,7 +37,10 @@ def writing_to(*folders: Path) -> Iterator[None]:
         fail(f"another build has held {error.lock_file} for {LOCK_WAIT_SECONDS} s")
     except CorrectionError as error:
         fail(f"corrections.toml: {error}; nothing was written")
-    except (StoreError, NothingRead, OSError) as error:
+    except OSError as error:
+        place = error.filename or " or ".join(map(str, folders))
+        fail(f"{place}: {error.strerror}; nothing was written")
+    except (StoreError, NothingRead) as error:
         fail(f"{error}; nothing was written")
     finally:
         gc.freeze()

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ratecard.observation import AsOf
 from ratecard.pipeline.compare import same_pair, times_apart
-from ratecard.pipeline.thresholds import OFF_THE_MEDIAN
+from ratecard.pipeline.thresholds import DATES_ITS_CHANGES, OFF_THE_MEDIAN
 from ratecard.pipeline.voices import Voice
 from ratecard.price import BASE, Day, Json, Rates, rates_from_json
 
@@ -53,7 +53,10 @@ def _cause(agreeing: list[Voice], was: Rates, was_first_seen: Day) -> str:
     unit_slip = times_apart(was["input"], lead.claim.rates["input"]) > OFF_THE_MEDIAN
     witnessed = any(
         (voice.claim.effective or "") > was_first_seen
-        or any(same_pair(was, left.get(BASE, {})) for _, left in voice.claim.moves)
+        or (
+            voice.source not in DATES_ITS_CHANGES
+            and any(same_pair(was, left.get(BASE, {})) for _, left in voice.claim.moves)
+        )
         for voice in agreeing
     )
     return "seller" if witnessed and not unit_slip and lead.kind != "correction" else "correction"

@@ -56,7 +56,9 @@ def leave_out(state: State, names: set[str]) -> State:
     """Forget some sources, with the rows and periods credited to them."""
     if not names & state.sources.keys():
         return state
-    rows = {row: old for row, old in state.rows.items() if old["source"] not in names}
+    rows = {
+        row: _without(old, names) for row, old in state.rows.items() if old["source"] not in names
+    }
     # A period of theirs would leave a gap, so each row keeps only what came after the last one.
     periods = {}
     for row in rows:
@@ -66,3 +68,12 @@ def leave_out(state: State, names: set[str]) -> State:
             periods[row] = kept
     sources = {name: source for name, source in state.sources.items() if name not in names}
     return replace(state, sources=sources, feed={**state.feed, "models": rows}, periods=periods)
+
+
+def _without(row: Json, names: set[str]) -> Json:
+    """Retired and held rows are not made anew, so they would go on quoting those sources."""
+    evidence = {
+        "dissent": [entry for entry in row.get("dissent", ()) if entry["source"] not in names],
+        "keys": {source: key for source, key in row.get("keys", {}).items() if source not in names},
+    }
+    return {field: value for field, value in (row | evidence).items() if value not in ([], {})}

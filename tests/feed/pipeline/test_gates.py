@@ -163,9 +163,13 @@ def test_a_shrunken_source_keeps_its_old_claims_until_accepted():
 
 
 def test_leaving_a_source_out_removes_its_prices():
-    world = published().read(NEXT, "openrouter", says("1/4", seller="openrouter"))
-    world.state = leave_out(world.state, {"openrouter"})
-    assert "openrouter" not in str([world.build().state.feed, world.state.history])
+    world = World().hear(DAY, "litellm", says("1/4", seller="azure"))
+    world.read(DAY, "azure", says("1/4", seller="azure"), says("1/4", "gpt-8", "azure"))
+    world.read(NEXT, "litellm", says("2/4", seller="azure")).read(DAY_7, "litellm")
+    assert world.row("azure/gpt-9")["dissent"][0]["source"] == "azure"
+    world.state = leave_out(world.state, {"azure"})
+    assert "azure/gpt-8" not in world.build().state.rows
+    assert "'source': 'azure'" not in str([world.state.feed, world.state.history])
 
 
 def test_a_premium_tier_at_the_standard_price_is_a_placeholder():

@@ -85,3 +85,11 @@ def test_a_rate_dates_from_the_vendors_page_once_an_aggregator_follows_it():
     periods = world.read(APR, "litellm", listed("0.2", "0.22")).state.periods["gpt-9"]
     assert periods[1]["variants"][0]["rates"]["cache_read"] == "0.22"
     assert [(p["from"], p["rates"]["cache_read"]) for p in periods] == [(JAN, "0.5"), (FEB, "0.2")]
+
+
+def test_an_undated_edit_by_a_source_that_dates_its_changes_is_a_correction():
+    for source, change in (("litellm", "seller"), ("genai-prices", "correction")):
+        assert (
+            World().read(JAN, source, says("2/8")).read(FEB, source, says("3/9")).row()["change"]
+            == change
+        )
