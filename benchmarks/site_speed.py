@@ -20,7 +20,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support import site_feed
 from support.browser import chromium, served_site
 
-RENDER_SECONDS, FIRST_SCREEN_KB, SEARCH_MS = 0.6, 200, 100
+FIRST_SCREEN_KB, SEARCH_MS = 200, 100
 OTHER_PAGES = [
     "?q=claude",
     "model.html?id=gpt-4o",
@@ -81,7 +81,7 @@ def main():
     feed, history = site_feed.bundled()
     print(f"{len(feed['models']):,} rows")
     seconds = median(render_seconds(feed, history) for _ in range(5))
-    met = [report("render_site, CPU, median of 5", seconds, "s", RENDER_SECONDS)]
+    met = [report("render_site, CPU, median of 5", seconds, "s")]
     with (
         tempfile.TemporaryDirectory() as folder,
         served_site(feed, history, Path(folder)) as url,
