@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from decimal import Decimal
 from statistics import median_low
 
@@ -170,8 +170,7 @@ class Audit:
                 {**spelled(vars(found)), "version": dict(zip(self.by, found.version, strict=True))}
                 for found in findings
             ],
-            "unpriced_rows": self.unpriced.count,
-            "unpriced": [asdict(cause) for cause in self.unpriced.causes()],
+            **self.unpriced.to_json(),
             "notes": list(self.notes),
         }
 

@@ -1,22 +1,16 @@
 """Cache plans and audits, as text."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 
 from ratecard.billing.quote import exact_sum
 from ratecard.cache import Option, Plan
 from ratecard.cache.audit import Audit, Finding
 from ratecard.cli.console import out
-from ratecard.cli.tables import print_notes, print_table, printable
+from ratecard.cli.tables import amount_format, print_notes, print_table, printable
 from ratecard.money import plain
 
 _UNITS = {"cache_storage_per_mtok_hour": "token-hours stored", "request_per_call": "requests"}
-
-
-def _aligned(amounts: Iterable[Decimal | None]) -> Callable[[Decimal | None], str]:
-    """Give a format with the decimals of the longest amount, so that none is rounded."""
-    places = max([2, *(len(plain(one).partition(".")[2]) for one in amounts if one)])
-    return lambda amount: "-" if amount is None else f"{amount:,.{places}f}"
 
 
 def print_plans(plans: Sequence[Plan]) -> None:
@@ -34,7 +28,7 @@ def _print_plan(plan: Plan) -> None:
     heading = f"{price.row_id}: {price.source}, {price.status}, in the feed of {price.feed_date}"
     out.print(printable(heading), style="bold")
     priced = [option for option in plan.options if option.total is not None]
-    usd = _aligned(option.total for option in priced)
+    usd = amount_format(option.total for option in priced)
     baseline = priced[0].total
 
     def share(amount: Decimal | None) -> str:
@@ -74,7 +68,7 @@ def _reuse(option: Option) -> list[str]:
 
 def _print_side_by_side(plans: Sequence[Plan]) -> None:
     picks = [(plan.options[0], plan.best(), plan.best(batch=True)) for plan in plans]
-    usd = _aligned(option.total for options in picks for option in options if option)
+    usd = amount_format(option.total for options in picks for option in options if option)
     rows = (
         [
             plan.provenance.row_id,
@@ -89,7 +83,7 @@ def _print_side_by_side(plans: Sequence[Plan]) -> None:
 
 
 def print_audit(audit: Audit, findings: Sequence[Finding]) -> None:
-    usd = _aligned(amount for found in findings for amount in (found.cost, found.saved))
+    usd = amount_format(amount for found in findings for amount in (found.cost, found.saved))
     rows = (
         [
             *_names(found),

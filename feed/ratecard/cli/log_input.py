@@ -1,15 +1,16 @@
 """The logs that a command is given, read with progress shown."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO
+from typing import TYPE_CHECKING, Annotated, BinaryIO, NoReturn
 
 import typer
 
 from ratecard.cli.console import err, fail
 from ratecard.cli.tables import printable
+from ratecard.errors import LogError
 
 if TYPE_CHECKING:
     from ratecard.logs.records import Problem, Record
@@ -21,9 +22,28 @@ LogsArgument = Annotated[
         metavar="LOG...", help="JSON Lines or CSV, gzipped or not; - is standard input."
     ),
 ]
+ModelOption = Annotated[str | None, typer.Option(help="The model of records that name none.")]
+TierOption = Annotated[str | None, typer.Option(help="The tier of records that name none.")]
+RegionOption = Annotated[str | None, typer.Option(help="The region of records that name none.")]
 
 
-def open_logs(names: Sequence[str] | None) -> "Iterator[tuple[str, Iterator[Record | Problem]]]":
+def field_names(by: Sequence[str] | None) -> list[str]:
+    """Read `--by`, which may be repeated or hold commas."""
+    return [name.strip() for group in by or () for name in group.split(",") if name.strip()]
+
+
+def read_logs(
+    names: Sequence[str] | None, add: "Callable[[str, Iterator[Record | Problem]], None]"
+) -> None:
+    """Pass each log's name and records to `add`. A log that cannot be read ends the command."""
+    try:
+        for name, records in _open_logs(names):
+            add(name, records)
+    except LogError as error:
+        fail(error, 2)
+
+
+def _open_logs(names: Sequence[str] | None) -> "Iterator[tuple[str, Iterator[Record | Problem]]]":
     """Give each log's name and records. Read them before asking for the next."""
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
@@ -55,7 +75,10 @@ def open_logs(names: Sequence[str] | None) -> "Iterator[tuple[str, Iterator[Reco
             yield name, read_log(stream, name)
 
 
-def print_unpriced(unpriced: "Unpriced") -> None:
+def finish(unpriced: "Unpriced", *, any_priced: bool) -> NoReturn:
+    """Say what was not priced, and exit 1 if anything was not."""
+    if not (any_priced or unpriced.count):
+        err.print("warning: the log holds no records", style="yellow")
     if unpriced.count:
         err.print(f"Rows not priced, and missing from the total: {unpriced.count:,}", style="red")
     for entry in unpriced.causes():
@@ -66,3 +89,4 @@ def print_unpriced(unpriced: "Unpriced") -> None:
         more = entry.count - sum(map(len, entry.lines.values()))
         err.print(printable(f"  {entry.count:,} × {entry.cause}: {entry.detail}"))
         err.print(printable(f"    {places}{f' and {more:,} more' if more else ''}"))
+    raise typer.Exit(1 if unpriced.count else 0)

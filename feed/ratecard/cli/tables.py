@@ -1,10 +1,12 @@
 """Aligned columns that never wrap or cut a figure."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
 
 from rich.cells import cell_len
 
 from ratecard.cli.console import out
+from ratecard.money import plain
 
 
 def printable(text: str) -> str:
@@ -12,6 +14,12 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def amount_format(amounts: Iterable[Decimal | None]) -> Callable[[Decimal | None], str]:
+    """Give a format with the decimals of the longest amount, so that none is rounded."""
+    places = max([2, *(len(plain(one).partition(".")[2]) for one in amounts if one)])
+    return lambda amount: "-" if amount is None else f"{amount:,.{places}f}"
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], right: range) -> None:

@@ -5,7 +5,7 @@ A bill is linear in its counts, so counts that share their rates are summed and 
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ratecard.billing.offer import Offer
@@ -198,7 +198,6 @@ class Report:
                 {"by": dict(zip(self.by, group, strict=True)), **totals.to_json()}
                 for group, totals in self.sorted_groups()
             ],
-            "unpriced_rows": self.unpriced.count,
-            "unpriced": [asdict(cause) for cause in self.unpriced.causes()],
+            **self.unpriced.to_json(),
             "notes": list(self.notes),
         }

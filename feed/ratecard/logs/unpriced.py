@@ -1,9 +1,10 @@
 """The lines of a log that got no price, counted by cause."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from ratecard.errors import InvalidUsage, RatecardError, UnknownModel, UnknownTier
 from ratecard.logs.records import Problem
+from ratecard.price import Json
 
 LINES_KEPT = 20
 _DETAILS_KEPT = 100
@@ -44,3 +45,6 @@ class Unpriced:
 
     def causes(self) -> list[Cause]:
         return sorted(self._causes.values(), key=lambda entry: -entry.count)
+
+    def to_json(self) -> Json:
+        return {"unpriced_rows": self.count, "unpriced": [asdict(cause) for cause in self.causes()]}

@@ -5,10 +5,17 @@ from typing import Annotated
 
 import typer
 
-from ratecard.cli.console import err, fail, print_json
+from ratecard.cli.console import err, print_json
 from ratecard.cli.feed_option import AliasOption, FeedOption, JsonOption, SellerOption, open_table
-from ratecard.cli.log_input import LogsArgument, open_logs, print_unpriced
-from ratecard.errors import LogError
+from ratecard.cli.log_input import (
+    LogsArgument,
+    ModelOption,
+    RegionOption,
+    TierOption,
+    field_names,
+    finish,
+    read_logs,
+)
 
 app = typer.Typer()
 cache = typer.Typer(help="Work out whether prompt caching and batch pay.", no_args_is_help=True)
@@ -90,12 +97,10 @@ def audit(
         typer.Option(metavar="FIELD", help="What names a prefix, if not prefix_version."),
     ] = None,
     min_reads: MinReads = "0",
-    model: Annotated[str | None, typer.Option(help="The model of records that name none.")] = None,
+    model: ModelOption = None,
     seller: SellerOption = None,
-    tier: Annotated[str | None, typer.Option(help="The tier of records that name none.")] = None,
-    region: Annotated[
-        str | None, typer.Option(help="The region of records that name none.")
-    ] = None,
+    tier: TierOption = None,
+    region: RegionOption = None,
     alias: AliasOption = None,
     feed: FeedOption = None,
     as_json: JsonOption = False,
@@ -106,16 +111,12 @@ def audit(
     from ratecard.cli.cache_report import print_audit
     from ratecard.logs.report import Defaults
 
-    names = [name.strip() for group in by or () for name in group.split(",") if name.strip()]
+    names = field_names(by) or ["prefix_version"]
     with open_table(feed, alias) as table:
         margin = amount(min_reads, "--min-reads") or Decimal(0)
         defaults = Defaults(model, seller, tier, region)
-        result = Audit(table, names or ["prefix_version"], defaults, margin)
-        try:
-            for name, records in open_logs(logs):
-                result.add(name, records)
-        except LogError as error:
-            fail(error, 2)
+        result = Audit(table, names, defaults, margin)
+        read_logs(logs, result.add)
     findings = result.findings()
     if as_json:
         print_json(result.to_json(findings))
@@ -124,7 +125,4 @@ def audit(
     for place, name in enumerate(result.by):
         if findings and all(found.version[place] is None for found in findings):
             err.print(f"warning: no record has a {name}; --by names the field", style="yellow")
-    if not (findings or result.unpriced.count):
-        err.print("warning: the log holds no records", style="yellow")
-    print_unpriced(result.unpriced)
-    raise typer.Exit(1 if result.unpriced.count else 0)
+    finish(result.unpriced, any_priced=bool(findings))

@@ -7,11 +7,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ratecard.cli.console import err, fail, out, print_json
+from ratecard.cli.console import err, out, print_json
 from ratecard.cli.feed_option import AliasOption, FeedOption, JsonOption, SellerOption, open_table
-from ratecard.cli.log_input import LogsArgument, open_logs, print_unpriced
-from ratecard.cli.tables import print_notes, print_table, printable
-from ratecard.errors import LogError
+from ratecard.cli.log_input import (
+    LogsArgument,
+    ModelOption,
+    RegionOption,
+    TierOption,
+    field_names,
+    finish,
+    read_logs,
+)
+from ratecard.cli.tables import amount_format, print_notes, print_table, printable
 from ratecard.money import plain
 from ratecard.spreadsheet import inert
 
@@ -36,12 +43,10 @@ def report(
         typer.Option(help="Group by model (the default), seller, tier, day, month or any field."),
     ] = None,
     format_: Annotated[Format, typer.Option("--format", help="How to print.")] = Format.table,
-    model: Annotated[str | None, typer.Option(help="The model of records that name none.")] = None,
+    model: ModelOption = None,
     seller: SellerOption = None,
-    tier: Annotated[str | None, typer.Option(help="The tier of records that name none.")] = None,
-    region: Annotated[
-        str | None, typer.Option(help="The region of records that name none.")
-    ] = None,
+    tier: TierOption = None,
+    region: RegionOption = None,
     alias: AliasOption = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="Leave unpriced what needs a derived rate.")
@@ -52,14 +57,10 @@ def report(
     """Price each call in a log at its own date. Exits 1 if any row could not be priced."""
     from ratecard.logs.report import Defaults, Report
 
-    names = [name.strip() for group in by or () for name in group.split(",") if name.strip()]
+    names = field_names(by) or ["model"]
     with open_table(feed, alias) as table:
-        result = Report(table, names or ["model"], Defaults(model, seller, tier, region), strict)
-        try:
-            for name, records in open_logs(logs):
-                result.add(name, records)
-        except LogError as error:
-            fail(error, 2)
+        result = Report(table, names, Defaults(model, seller, tier, region), strict)
+        read_logs(logs, result.add)
     if as_json or format_ is Format.json:
         print_json(result.to_json())
     elif format_ is Format.csv:
@@ -69,10 +70,7 @@ def report(
     for place, name in enumerate(result.by):
         if result.groups and all(group[place] is None for group in result.groups):
             err.print(f"warning: no record has a value for --by {name}", style="yellow")
-    if not (result.overall.calls or result.unpriced.count):
-        err.print("warning: the log holds no records", style="yellow")
-    print_unpriced(result.unpriced)
-    raise typer.Exit(1 if result.unpriced.count else 0)
+    finish(result.unpriced, any_priced=result.overall.calls > 0)
 
 
 def _print_csv(result: "Report") -> None:
@@ -89,12 +87,11 @@ def _print_csv(result: "Report") -> None:
 
 def _print_table(result: "Report") -> None:
     overall = result.overall
-    # Every amount gets the decimals of the longest, so that the points line up and none is rounded.
-    places = max([2, *(len(plain(t.total).partition(".")[2]) for t in result.groups.values())])
+    usd = amount_format(totals.total for totals in result.groups.values())
 
     def cells(totals: "Totals") -> list[str]:
         counts = (value for value in vars(totals).values() if type(value) is int)
-        return [*(f"{count:,}" for count in counts), f"{totals.total:,.{places}f}"]
+        return [*(f"{count:,}" for count in counts), usd(totals.total)]
 
     rows = [
         [*("(none)" if name is None else name for name in group), *cells(totals)]
