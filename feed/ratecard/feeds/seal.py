@@ -1,10 +1,9 @@
 """The hash that shows a pinned feed to be unedited."""
 
-import hashlib
-import json
 from collections.abc import Mapping
 from typing import Any
 
+from ratecard.canonical import content_hash
 from ratecard.errors import FeedError
 from ratecard.price import Json
 
@@ -12,8 +11,7 @@ from ratecard.price import Json
 def seal(document: Mapping[str, Any]) -> Json:
     """Give the document with `sha256`, a hash of its other fields that no layout changes."""
     content = {name: value for name, value in document.items() if name != "sha256"}
-    canonical = json.dumps(content, sort_keys=True, separators=(",", ":"))
-    return {**content, "sha256": hashlib.sha256(canonical.encode("ascii")).hexdigest()}
+    return {**content, "sha256": content_hash(content)}
 
 
 def check_seal(document: Json, origin: str) -> None:

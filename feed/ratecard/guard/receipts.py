@@ -1,12 +1,12 @@
 """A file of events, one JSON line each, every one holding the hash of the one before."""
 
-import hashlib
 import hmac
 import json
 import os
 from pathlib import Path
 from typing import BinaryIO
 
+from ratecard.canonical import content_hash
 from ratecard.guard.errors import ReceiptError
 from ratecard.guard.event import Event
 from ratecard.guard.turns import exclusive
@@ -19,10 +19,7 @@ _LOCK_SECONDS = 30
 
 
 def digest(entry: Json) -> str:
-    """Hash the content, not the bytes, so that changed line ends do not break a chain."""
-    content = {name: value for name, value in entry.items() if name not in ("hash", "signature")}
-    spelled = json.dumps(content, sort_keys=True, separators=(",", ":"))
-    return hashlib.sha256(spelled.encode()).hexdigest()
+    return content_hash(entry, "hash", "signature")
 
 
 def signature(key: str | bytes, entry_hash: str) -> str:

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ratecard.billing.quote import exact_sum
+from ratecard.canonical import without_repeats
 from ratecard.guard.errors import ReceiptError
 from ratecard.guard.receipts import FIRST_LINK, MAX_ENTRY_BYTES, digest, signature
 from ratecard.price import Json
@@ -90,14 +91,7 @@ def _lines(path: Location) -> Iterator[tuple[int, str]]:
 
 
 def _read_entry(text: str) -> Json:
-    entry: Json = json.loads(text, object_pairs_hook=_without_repeats)
+    entry: Json = json.loads(text, object_pairs_hook=without_repeats)
     if type(entry) is not dict or any(type(entry.get(n)) is not t for n, t in _FIELDS.items()):
         raise ValueError("not a receipt")
     return entry
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
-    """A repeated field would show a reader one value, and the hash another."""
-    if len(fields := dict(pairs)) < len(pairs):
-        raise ValueError("a field is repeated")
-    return fields

@@ -1,12 +1,12 @@
 """`ratecard validate`: the schema and the feed gates, on a file."""
 
 import json
-from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from ratecard.canonical import without_repeats
 from ratecard.cli.console import fail, out
 
 app = typer.Typer()
@@ -43,15 +43,6 @@ def _read(path: Path) -> Any:
     if path.stat().st_size > _MAX_BYTES:
         fail(f"{path} is over the limit of {_MAX_BYTES:,} bytes")
     try:
-        return json.loads(path.read_bytes(), object_pairs_hook=_without_repeats)
+        return json.loads(path.read_bytes(), object_pairs_hook=without_repeats)
     except (ValueError, RecursionError) as error:
         fail(f"{path} is not valid JSON: {error}")
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Readers differ on which of two equal keys counts, so a feed may have none."""
-    table = dict(pairs)
-    if len(table) < len(pairs):
-        names = sorted(name for name, _ in pairs)
-        raise ValueError(f"{next(a for a, b in pairwise(names) if a == b)!r} stands twice")
-    return table
