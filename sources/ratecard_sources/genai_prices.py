@@ -15,7 +15,6 @@ from ratecard.observation import (
     Finding,
     Observation,
     Problem,
-    Remark,
     Skipped,
     SourceInfo,
 )
@@ -32,6 +31,7 @@ from ratecard_sources.common.reading import (
     says_free,
     text_field,
     threshold,
+    unread_fields,
 )
 from ratecard_sources.common.source import Capture, Source
 
@@ -164,8 +164,7 @@ def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Ite
             rank=int(seller == "openrouter" and "/" not in name),  # an older label, not its id
             free=says_free(name),
         )
-        if unread := sorted(_unread(model)):
-            yield Remark(key, f"unread price fields: {', '.join(unread)}")
+        yield from unread_fields(key, _unread(model))
 
 
 def _periods(model: _Model, day: Day) -> list[Dated]:

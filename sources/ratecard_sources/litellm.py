@@ -12,7 +12,7 @@ from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field, TypeAdapt
 
 from ratecard.identity import seller_name
 from ratecard.money import MILLION, ONE, scaled
-from ratecard.observation import Dated, Finding, ModelKind, Observation, Remark, Skipped, SourceInfo
+from ratecard.observation import Dated, Finding, ModelKind, Observation, Skipped, SourceInfo
 from ratecard.price import BASE, TOKEN_RATES, Day, Price, Rates, When
 from ratecard_sources.common import week
 from ratecard_sources.common.reading import (
@@ -25,6 +25,7 @@ from ratecard_sources.common.reading import (
     says_free,
     text_field,
     threshold,
+    unread_fields,
 )
 from ratecard_sources.common.source import Capture, Source
 
@@ -182,8 +183,7 @@ def _read(found: Observation, raw: Any, day: Day) -> Iterator[Finding]:
             if (start := entry.effective_at.astimezone(UTC).date().isoformat()) > day
         )
         yield found
-        if unread := sorted(filter(_is_unread, raw)):
-            yield Remark(found.key, f"unread price fields: {', '.join(unread)}")
+        yield from unread_fields(found.key, filter(_is_unread, raw))
 
 
 def _kind(mode: str | None, name: str) -> ModelKind:

@@ -14,7 +14,6 @@ from ratecard.observation import (
     ModelKind,
     Observation,
     Problem,
-    Remark,
     Skipped,
     SourceInfo,
 )
@@ -29,6 +28,7 @@ from ratecard_sources.common.reading import (
     read_json,
     says_free,
     threshold,
+    unread_fields,
 )
 from ratecard_sources.common.source import Capture, Source
 
@@ -148,8 +148,8 @@ def _read(key: str, provider: str, name: str, raw: Any, day: Day) -> Iterator[Fi
             rank=int(provider in _SIDE_PROVIDERS),
             free=says_free(name),
         )
-        if model.cost and model.cost.model_extra:
-            yield Remark(key, f"unread price fields: {', '.join(sorted(model.cost.model_extra))}")
+        if model.cost:
+            yield from unread_fields(key, model.cost.model_extra or ())
 
 
 def _output_is_image_tokens(model: _Model) -> bool:

@@ -10,7 +10,6 @@ from ratecard.observation import (
     Finding,
     ModelKind,
     Observation,
-    Remark,
     Skipped,
     SourceError,
     SourceInfo,
@@ -27,6 +26,7 @@ from ratecard_sources.common.reading import (
     says_free,
     text_field,
     threshold,
+    unread_fields,
 )
 from ratecard_sources.common.source import Capture, Source
 
@@ -113,8 +113,7 @@ def _read(raw: Any) -> Iterator[Finding]:
     else:
         _add_overrides(price, model)
         yield Observation("openrouter", model.id, model.id, price, kind, free=says_free(model.id))
-        if unread := sorted(amounts.keys() - {*_TOKEN_RATES, *_FEES, *_IGNORED}):
-            yield Remark(model.id, f"unread price fields: {', '.join(unread)}")
+        yield from unread_fields(model.id, amounts.keys() - {*_TOKEN_RATES, *_FEES, *_IGNORED})
 
 
 def _rates(name: str, holder: _Amounts) -> Rates:

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter
 
 from ratecard.money import MILLION, THOUSANDTH, scaled
-from ratecard.observation import Finding, ModelKind, Observation, Remark, Skipped, SourceInfo
+from ratecard.observation import Finding, ModelKind, Observation, Skipped, SourceInfo
 from ratecard.price import BASE, Price, When
 from ratecard_sources.common.reading import (
     Amount,
@@ -19,6 +19,7 @@ from ratecard_sources.common.reading import (
     says_free,
     text_field,
     threshold,
+    unread_fields,
 )
 from ratecard_sources.common.source import Capture, Source
 
@@ -102,8 +103,9 @@ def _read(raw: Any) -> Iterator[Finding]:
         yield Skipped(model.id, reason)
     else:
         yield Observation("vercel", model.id, model.id, price, kind, free=says_free(model.id))
-        if unread := sorted(field for field in extra if not _IGNORED.fullmatch(field)):
-            yield Remark(model.id, f"unread price fields: {', '.join(unread)}")
+        yield from unread_fields(
+            model.id, (field for field in extra if not _IGNORED.fullmatch(field))
+        )
 
 
 def _collect(price: Price, when: When, prices: _Prices, names: dict[str, str]) -> None:

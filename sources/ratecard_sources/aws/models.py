@@ -2,6 +2,8 @@
 
 import re
 
+from ratecard_sources.common.meters import model_by_rule
+
 _V = r"\d(?:\.\d+)?"
 _SAME = r"\g<0>"
 _NOISE = re.compile(
@@ -48,7 +50,4 @@ _RULES = {
 
 def model_of(display_name: str) -> str | None:
     words = re.sub(r"[\s-]+", "-", _NOISE.sub("", display_name.lower()).strip())
-    for pattern, model in _RULES.items():
-        if found := re.fullmatch(pattern, words):
-            return found.expand(model)
-    return None
+    return model_by_rule(_RULES, words)

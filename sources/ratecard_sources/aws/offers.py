@@ -1,16 +1,15 @@
 """Fetching Bedrock's three offer files for a region, and reading their outer shape."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, Field, TypeAdapter
 
 from ratecard.observation import SourceError
 from ratecard_sources.common.links import region_code, same_host_link
 from ratecard_sources.common.meters import UtcMoment
-from ratecard_sources.common.reading import read_json
+from ratecard_sources.common.reading import read_named_json
 from ratecard_sources.common.source import Documents, Http, Request
 
-T = TypeVar("T")
 OFFERS = ("AmazonBedrock", "AmazonBedrockFoundationModels", "AmazonBedrockService")
 
 
@@ -43,7 +42,7 @@ async def fetch(http: Http, request: Request) -> Documents:
     documents: dict[str, bytes] = {}
     for code in OFFERS:
         body = await http.get(f"{root}offers/v1.0/aws/{code}/current/region_index.json")
-        regions = _read(f"region index of {code}", body, _REGION_INDEX).regions
+        regions = read_named_json(f"region index of {code}", body, _REGION_INDEX).regions
         # Not every offer is sold in every region.
         if region in regions:
             # Taken from the root, so that a mirror may live under a path.
@@ -55,15 +54,8 @@ async def fetch(http: Http, request: Request) -> Documents:
 
 
 def read_offer(name: str, body: bytes) -> Offer:
-    offer = _read(name, body, _OFFER)
+    offer = read_named_json(name, body, _OFFER)
     promised = name.removesuffix(".json")
     if offer.code not in OFFERS or (promised in OFFERS and promised != offer.code):
         raise SourceError(f"{name}: holds the wrong offer, {offer.code[:60]!r}")
     return offer
-
-
-def _read(name: str, body: bytes, shape: TypeAdapter[T]) -> T:
-    try:
-        return read_json(body, shape)
-    except SourceError as error:
-        raise SourceError(f"{name}: {error}") from error

@@ -7,7 +7,7 @@ reported, since an unknown word may as well be a new way to bill.
 import re
 
 from ratecard.observation import ModelKind
-from ratecard_sources.common.meters import Undecoded
+from ratecard_sources.common.meters import Undecoded, model_by_rule
 from ratecard_sources.common.reading import kind_by_name
 
 _V = r"\d(?:\.\d+)?"
@@ -130,9 +130,10 @@ def model_of(product: str, words: str) -> str:
     if family == "openai":
         for pattern, replacement in _OPENAI_RESPELLINGS:
             spelled = re.sub(pattern, replacement, spelled)
-    if model := _by_rule(family, spelled):
+    rules = _FAMILIES[family]
+    if model := model_by_rule(rules, spelled):
         return model
-    if (dated := _SNAPSHOT.fullmatch(spelled)) and (model := _by_rule(family, dated["words"])):
+    if (dated := _SNAPSHOT.fullmatch(spelled)) and (model := model_by_rule(rules, dated["words"])):
         return f"{model}-{_snapshot(model, dated['month'], dated['day'], dated['year'])}"
     raise Undecoded(f"unknown model {words!r} in {product!r}")
 
@@ -145,13 +146,6 @@ def kind_of(model: str) -> ModelKind:
     if model == "model-router":
         return "other"
     return "audio" if re.search("-tts|-transcribe", model) else kind_by_name(model)
-
-
-def _by_rule(family: str, words: str) -> str | None:
-    for pattern, model in _FAMILIES[family].items():
-        if found := re.fullmatch(pattern, words):
-            return found.expand(model)
-    return None
 
 
 def _snapshot(model: str, month: str, day: str, year: str | None) -> str:

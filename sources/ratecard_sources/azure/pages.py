@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from ratecard.observation import SourceError
 from ratecard_sources.common.links import region_code, same_host_link
-from ratecard_sources.common.reading import read_json
+from ratecard_sources.common.reading import read_json, read_named_json
 from ratecard_sources.common.source import Documents, Http, Request, Transient
 
 MAX_PAGES = 20  # of 1,000 items; a region fills two or three
@@ -58,10 +58,7 @@ def items_of(documents: Documents) -> list[Any]:
     for number, name in enumerate(names, 1):
         if re.fullmatch(r"page-\d{3}\.json", name) and name != _page_name(number):
             raise SourceError(f"incomplete set of pages: {_page_name(number)} is missing")
-        try:
-            page = read_json(documents[name], _PAGE)
-        except SourceError as error:
-            raise SourceError(f"{name}: {error}") from error
+        page = read_named_json(name, documents[name], _PAGE)
         if page.next_link and number == len(names):
             raise SourceError(f"incomplete set of pages: {name} links to a page that is missing")
         if not page.next_link and number < len(names):

@@ -1,7 +1,8 @@
 """Building a model's price from a billing catalog, which lists each rate as a meter of its own."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -97,6 +98,14 @@ def assemble(meters: Iterable[Meter], kind: ModelKind) -> Sheet:
     if not any(map(_is_standard, used)):
         return Sheet([], refused + [(meter, "its model has no standard price") for meter in used])
     return Sheet(used, refused)
+
+
+def model_by_rule(rules: Mapping[str, str], words: str) -> str | None:
+    """Spell a model by the first pattern that fits all of its words."""
+    for pattern, model in rules.items():
+        if found := re.fullmatch(pattern, words):
+            return found.expand(model)
+    return None
 
 
 def region_to_read(regions: Iterable[str], default: str) -> str:

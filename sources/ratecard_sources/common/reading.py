@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field, TypeAdapter, ValidationError
 
 from ratecard.money import ONE, scaled
-from ratecard.observation import Finding, ModelKind, Problem, SourceError
+from ratecard.observation import Finding, ModelKind, Problem, Remark, SourceError
 from ratecard.price import BASE, Price, Rates, When
 
 T = TypeVar("T")
@@ -35,6 +35,14 @@ def read_json(body: bytes, shape: TypeAdapter[T]) -> T:
         raise SourceError(f"unexpected shape: {describe(error)}") from error
 
 
+def read_named_json(name: str, body: bytes, shape: TypeAdapter[T]) -> T:
+    """Read one of several documents, saying which if it fails."""
+    try:
+        return read_json(body, shape)
+    except SourceError as error:
+        raise SourceError(f"{name}: {error}") from error
+
+
 def describe(error: ValueError) -> str:
     """Say in one line which field is wrong, and how."""
     if not isinstance(error, ValidationError):
@@ -52,6 +60,11 @@ def one_row(
         yield from list(findings)
     except ValueError as error:
         yield Problem(key, f"malformed: {describe(error)}", seller, name)
+
+
+def unread_fields(key: str, fields: Iterable[str]) -> Iterator[Remark]:
+    if names := sorted(fields):
+        yield Remark(key, f"unread price fields: {', '.join(names)}")
 
 
 def text_field(row: Any, field: str) -> str:
