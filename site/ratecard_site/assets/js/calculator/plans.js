@@ -14,10 +14,13 @@ export const PLANS = [
 
 const writeRate = ({ lifetime }) => (lifetime ? `cache_write_${lifetime}` : "cache_write");
 
-/** What each rate bills. The first call writes the prefix, the next `reads` read it, and so on. */
+/** The first call writes the prefix, the next `reads` read it, and so on. */
+export const writesOf = ({ calls, reads }) => Math.ceil(calls / (reads + 1));
+
+/** What each rate bills. */
 function meters(workload, cached) {
-  const { prefix, input, output, calls, reads } = workload;
-  const writes = Math.ceil(calls / (reads + 1));
+  const { prefix, input, output, calls } = workload;
+  const writes = writesOf(workload);
   const prompt = cached
     ? [
         ["input", Big(input).times(calls)],

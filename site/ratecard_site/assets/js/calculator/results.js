@@ -5,7 +5,7 @@ import { count, counted, difference, dollars, figure, missing } from "../shared/
 import { capitalized, modelUrl, rateName, statusBadge, tag } from "../shared/labels.js";
 import { cardTable, table } from "../shared/table.js";
 import { swatch } from "./picker.js";
-import { PLANS } from "./plans.js";
+import { PLANS, writesOf } from "./plans.js";
 import { reuseChart } from "./reuse-chart.js";
 
 function heading({ id, place, row, confirmedOn }) {
@@ -68,7 +68,7 @@ function addends(models) {
 }
 
 export function results(models, workload) {
-  const writes = Math.ceil(workload.calls / (workload.reads + 1));
+  const writes = writesOf(workload);
   const split = `${counted(writes, "write")} and ${counted(workload.calls - writes, "read")}`;
   const charted = models.filter(({ even }) => even);
   const intro = `${counted(workload.calls, "call")}; cached, that is ${split} of the prefix.`;

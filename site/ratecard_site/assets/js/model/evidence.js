@@ -1,6 +1,6 @@
 // Who says so: the row's dates, and what each source gives.
 
-import { el, outsideLink, section } from "../shared/dom.js";
+import { el, fact, outsideLink, section } from "../shared/dom.js";
 import { header } from "../shared/feed.js";
 import { missing } from "../shared/figures.js";
 import { badge, conditionName, rateName } from "../shared/labels.js";
@@ -29,9 +29,6 @@ const RULE_MEANS = {
   "fixed-order": "The sources are tied, so a fixed order of sources decided.",
   correction: "A reviewed correction outranks every source.",
 };
-
-const fact = (name, value, note) =>
-  el("div", {}, el("dt", {}, name), el("dd", {}, value, el("small", {}, note)));
 
 function facts(row) {
   const undated = "No agreeing source dates this price.";

@@ -1,6 +1,6 @@
 // The top of a model's page: whose price this is, and the figures most people came for.
 
-import { el } from "../shared/dom.js";
+import { el, fact } from "../shared/dom.js";
 import { figure } from "../shared/figures.js";
 import { badge, query } from "../shared/labels.js";
 
@@ -12,11 +12,8 @@ function soldBy({ seller, lab, resale, kind }) {
   return el("p", {}, words, kind && ` Kind: ${kind}.`);
 }
 
-const tile = (name, value, note) =>
-  el("div", {}, el("dt", {}, name), el("dd", {}, value, el("small", {}, note)));
-
 const rateTile = (name, rate) =>
-  tile(name, figure(rate), rate === undefined ? "not listed" : "per million tokens");
+  fact(name, figure(rate), rate === undefined ? "not listed" : "per million tokens");
 
 function statusNote(row, confirmedOn) {
   if (row.status === "confirmed") return `read on ${confirmedOn ?? "an unknown day"}`;
@@ -39,7 +36,7 @@ export function summary({ id, row, confirmedOn }) {
       rateTile("Input", row.rates.input),
       rateTile("Output", row.rates.output),
       rateTile("Cache read", row.rates.cache_read),
-      tile("Status", badge(row.status), statusNote(row, confirmedOn)),
+      fact("Status", badge(row.status), statusNote(row, confirmedOn)),
     ),
   ];
 }

@@ -32,6 +32,10 @@ export function section(title, intro, ...children) {
   return el("section", {}, el("h2", {}, title), lead, children);
 }
 
+/** One entry of a `dl`: a name, its value, and a note in small print. */
+export const fact = (name, value, note) =>
+  el("div", {}, el("dt", {}, name), el("dd", {}, value, el("small", {}, note)));
+
 /** Link to an address from the feed, unless it is not a web address. */
 export function outsideLink(url, text) {
   return /^https?:\/\//i.test(url ?? "") ? el("a", { href: url, rel: "noreferrer" }, text) : text;
