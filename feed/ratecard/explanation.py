@@ -8,7 +8,7 @@ from ratecard.billing.remarks import row_remarks
 from ratecard.holds import releasable
 from ratecard.money import plain
 from ratecard.price import BASE, Day, Json, Price, Rates, price_from_json, when_from_json
-from ratecard.staleness import STALE_AFTER_DAYS, age_in_days, stale_message
+from ratecard.staleness import is_stale, stale_message
 
 _BASES = {
     "effective": "the day the price took effect",
@@ -71,8 +71,13 @@ def status_text(row: Json, header: Mapping[str, Any]) -> str:
     """Spell a status in brief. `confirmed` never stands without the day it was read."""
     if row["status"] != "confirmed":
         return str(row["status"])
-    days = [day for _, day in confirmations(row, header)]
-    return f"confirmed {max(days) if days else '(day unknown)'}"
+    return f"confirmed {confirmed_on(row, header) or '(day unknown)'}"
+
+
+def confirmed_on(row: Json, header: Mapping[str, Any]) -> Day | None:
+    if row["status"] != "confirmed":
+        return None
+    return max((day for _, day in confirmations(row, header)), default=None)
 
 
 def confirmations(row: Json, header: Mapping[str, Any]) -> Iterator[tuple[str, Day]]:
@@ -149,7 +154,7 @@ class Explanation:
             source = self._header["sources"].get(name, {})
             if source.get("status") == "failed":
                 yield f"the last build could not read {name}: {source.get('error', 'no cause')}"
-        if self.status != "registered" and age_in_days(self._header["date"]) > STALE_AFTER_DAYS:
+        if self.status != "registered" and is_stale(self._header["date"]):
             yield stale_message(self._header["date"])
 
     def _facts(self) -> Iterator[tuple[str, str]]:

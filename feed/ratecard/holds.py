@@ -1,4 +1,4 @@
-"""Reading what the gates hold in a feed."""
+"""Reading what waits for review in a feed."""
 
 from ratecard.price import Json
 
@@ -14,3 +14,7 @@ def holds_in(feed: Json) -> dict[str, Json]:
 def releasable(hold: Json) -> bool:
     """Tell whether there is a price for `ratecard accept` to publish."""
     return "proposal" in hold or hold["gate"] == TURNED_FREE
+
+
+def is_open(dissent: Json) -> bool:
+    return "outdated" not in dissent and "settled" not in dissent

@@ -60,6 +60,7 @@ TOKEN_RATES = (
     "input_video",
     "output_video",
 )
+CACHE_RATES = ("cache_read", "cache_write", "cache_write_1h", "cache_write_12h")
 FEES = (
     "cache_storage_per_mtok_hour",
     "web_search_per_call",

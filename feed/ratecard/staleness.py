@@ -15,6 +15,10 @@ def age_in_days(day: Day) -> int:
     return (datetime.now(UTC).date() - date.fromisoformat(day)).days
 
 
+def is_stale(day: Day) -> bool:
+    return age_in_days(day) > STALE_AFTER_DAYS
+
+
 def stale_from(day: Day) -> float:
     """Give the Unix time from which a table of this date is stale."""
     midnight = datetime.fromisoformat(day).replace(tzinfo=UTC)

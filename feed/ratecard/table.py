@@ -18,7 +18,7 @@ from ratecard.feeds.bundled import bundled_feed
 from ratecard.feeds.feed import Feed, History, Rows
 from ratecard.moments import Moment, read_moment
 from ratecard.price import Day, Json
-from ratecard.staleness import STALE_AFTER_DAYS, age_in_days, stale_from, warn_once
+from ratecard.staleness import is_stale, stale_from, warn_once
 from ratecard.usage.counts import Counts, Usage, meters, to_usage
 from ratecard.usage.normalize import read_counts
 
@@ -97,7 +97,7 @@ class PriceTable:
 
     @property
     def is_stale(self) -> bool:
-        return age_in_days(self.date) > STALE_AFTER_DAYS
+        return is_stale(self.date)
 
     def resolve(self, model: str, *, seller: str | None = None) -> str:
         """Give the id of the row that prices `model`, or raise UnknownModel."""

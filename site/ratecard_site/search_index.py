@@ -5,9 +5,10 @@ The labs' rows are a file of their own, since the first screen needs no others.
 
 from collections import Counter
 
+from ratecard.explanation import confirmed_on
 from ratecard.layout import compact
 from ratecard.price import Json
-from ratecard_site.rows import confirmed_on, model_name
+from ratecard_site.rows import model_name
 
 
 def index_files(feed: Json) -> dict[str, bytes]:

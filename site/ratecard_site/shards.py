@@ -5,8 +5,9 @@ All offers of a model share a file. `assets/js/shared/offers.js` finds it the sa
 
 from pydantic_core import to_json
 
+from ratecard.explanation import confirmed_on
 from ratecard.price import Json
-from ratecard_site.rows import confirmed_on, model_name
+from ratecard_site.rows import model_name
 from ratecard_site.vendor_terms import Terms, vendor_terms
 
 SHARDS = 64

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from ratecard.billing.vendor_rules import Vendor
 from ratecard.money import plain
-from ratecard.price import Json
-
-_CACHE_RATES = ("cache_read", "cache_write", "cache_write_1h", "cache_write_12h")
+from ratecard.price import CACHE_RATES, Json
 
 Multiple = tuple[Decimal, str] | None  # a factor, and the rule in words
 
@@ -22,7 +20,7 @@ class Terms(NamedTuple):
     batch_keeps_read_price: bool
 
     def to_json(self) -> Json:
-        multiples = zip(("batch", *_CACHE_RATES), (self.batch, *self.cache), strict=True)
+        multiples = zip(("batch", *CACHE_RATES), (self.batch, *self.cache), strict=True)
         return {
             "multiples": {name: (plain(rule[0]), rule[1]) for name, rule in multiples if rule},
             "noCacheInBatch": self.no_cache_in_batch,
@@ -36,7 +34,7 @@ def vendor_terms(row: Json) -> Terms:
     stated = row["rates"]
     return Terms(
         vendor.multiple("batch"),
-        tuple([None if name in stated else vendor.cache_multiple(name) for name in _CACHE_RATES]),
+        tuple([None if name in stated else vendor.cache_multiple(name) for name in CACHE_RATES]),
         vendor.no_cache_in_batch,
         vendor.batch_has_no_cache_discount(),
         vendor.tiers_keep_read_price(),

@@ -3,7 +3,6 @@
 import shlex
 from collections import Counter
 from collections.abc import Iterable
-from datetime import date
 
 from rich import box
 from rich.table import Table
@@ -11,6 +10,7 @@ from rich.table import Table
 from ratecard.cli.console import out
 from ratecard.holds import holds_in, releasable
 from ratecard.pipeline.claims import SourceState
+from ratecard.pipeline.drift.decisions import days_since
 from ratecard.pipeline.page_report import page_findings
 from ratecard.pipeline.reconcile import Outcome
 from ratecard.price import Day, Json
@@ -53,15 +53,11 @@ def _print_sources(sources: list[SourceState], today: Day) -> None:
             source.info.name,
             "failed" if source.error else "ok",
             source.checked or "never",
-            str(_days_between(source.checked, today)) if source.checked else "",
+            str(days_since(source.checked, today)) if source.checked else "",
             *(f"{count:,}" for count in counts),
             style="red" if source.error else None,
         )
     out.print(table)
-
-
-def _days_between(start: Day, end: Day) -> int:
-    return (date.fromisoformat(end) - date.fromisoformat(start)).days
 
 
 def _skips(source: SourceState) -> str:
@@ -80,7 +76,7 @@ def _failure(source: SourceState, today: Day) -> str:
     line = f"{source.info.name}: {source.error}."
     if not source.checked:
         return f"{line} It has never been read."
-    age = _days_between(source.checked, today)
+    age = days_since(source.checked, today)
     line += f" Its prices of {source.checked} stand ({age} day{'s' * (age != 1)} old)."
     return f"{line} If real: ratecard accept {source.info.name}" if source.refused_size else line
 

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from ratecard.pipeline.thresholds import DAYS_TO_STAND, PAGE_ROUNDING_AT_MOST, SAME_WITHIN
-from ratecard.price import Day, Rates
+from ratecard.price import Day, Price, Rates
 
 PAIR = ("input", "output")
 
@@ -27,6 +27,15 @@ def same_pair(one: Rates, other: Rates, *, other_is_page: bool = False) -> bool:
     same = printed_as if other_is_page else close
     return same(one["input"], other["input"]) and (
         "output" not in one or "output" not in other or same(one["output"], other["output"])
+    )
+
+
+def states_all(price: Price, part: Price) -> bool:
+    """Tell whether `price` has every rate of `part`, at the same amount."""
+    return all(
+        name in price.get(when, ()) and close(rate, price[when][name])
+        for when, rates in part.items()
+        for name, rate in rates.items()
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ratecard.observation import Dated
-from ratecard.pipeline.compare import close, pair_of, same_pair
+from ratecard.pipeline.compare import pair_of, same_pair, states_all
 from ratecard.pipeline.dating import Dating
 from ratecard.pipeline.fill import withdrawn_thresholds
 from ratecard.pipeline.voices import Voice
@@ -48,19 +48,11 @@ def _extended(periods: list[_Period], present: _Period) -> list[_Period]:
     if not periods:
         return [present]
     last = periods[-1]
-    if _adds_at_most(last.price, present.price):
+    if states_all(present.price, last.price):
         return [*periods[:-1], replace(last, price=present.price)]
     if last.has_pair_of(present.price):
         present.change = None
     return [*(period for period in periods if period.start < present.start), present]
-
-
-def _adds_at_most(old: Price, new: Price) -> bool:
-    return all(
-        name in new.get(when, ()) and close(rate, new[when][name])
-        for when, rates in old.items()
-        for name, rate in rates.items()
-    )
 
 
 def _redated(periods: list[_Period], chronicler: Voice) -> list[_Period]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ratecard.holds import is_open
 from ratecard.pipeline.claims import SourceState
 from ratecard.pipeline.corrections import suggested_entry
 from ratecard.pipeline.state import State
@@ -24,7 +25,7 @@ def page_findings(state: State) -> Iterator[PageFinding]:
                 yield _finding(page, row, claim.price, "lists a model that the feed lacks")
                 continue
             for dissent in state.rows[row].get("dissent", ()):
-                if dissent["source"] == name and not dissent.keys() & {"outdated", "settled"}:
+                if dissent["source"] == name and is_open(dissent):
                     price = price_from_json(dissent)
                     whole = "input" in price.get(BASE, ())
                     yield _finding(

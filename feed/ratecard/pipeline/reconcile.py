@@ -3,10 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
+from ratecard.feeds.checks import SCHEMA
 from ratecard.identity import row_id
 from ratecard.pipeline import corrections, history
 from ratecard.pipeline.claims import SourceState
-from ratecard.pipeline.compare import close, has_stood_on
+from ratecard.pipeline.compare import has_stood_on, states_all
 from ratecard.pipeline.corrections import Correction
 from ratecard.pipeline.dating import date_row
 from ratecard.pipeline.fill import fill
@@ -52,7 +53,7 @@ def reconcile(state: State) -> Outcome:
         entry = {"kind": "correction", "url": "corrections.toml", "license": "MIT"}
         sources[corrections.SOURCE_NAME] = {**entry, "checked": day, "status": "ok"}
     feed: Json = {
-        "schema": "ratecard/1",
+        "schema": SCHEMA,
         "date": day,
         "currency": "USD",
         "unit": "per million tokens",
@@ -89,11 +90,7 @@ def _decisions(state: State, voices: dict[str, list[Voice]]) -> dict[str, Decisi
 
 def _needless(correction: Correction, decision: Decision) -> bool:
     price = fill(decision.agreeing[0], decision.agreeing, [], {}).price
-    return all(
-        name in price.get(when, ()) and close(rate, price[when][name])
-        for when, rates in correction.price.items()
-        for name, rate in rates.items()
-    )
+    return states_all(price, correction.price)
 
 
 def _source_entry(source: SourceState) -> Json:

@@ -2,6 +2,7 @@
 
 import hashlib
 
+from ratecard.holds import is_open
 from ratecard.identity import lab_of, row_id
 from ratecard.layout import compact
 from ratecard.money import plain
@@ -115,7 +116,7 @@ def _dissent(decision: Decision, filled: Filled, accepted: list[str]) -> list[Js
 
 
 def _status(decision: Decision, backers: list[Voice], dissent: list[Json]) -> str:
-    open_dissent = {e["source"] for e in dissent if "outdated" not in e and "settled" not in e}
+    open_dissent = {e["source"] for e in dissent if is_open(e)}
     if any(page.source in open_dissent for page in decision.pages):
         return "disputed"
     if decision.first_hand:

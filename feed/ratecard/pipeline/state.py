@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ratecard.feeds.checks import HISTORY_SCHEMA
 from ratecard.pipeline.claims import SourceState
 from ratecard.pipeline.corrections import Correction
 from ratecard.price import Json
@@ -24,4 +25,4 @@ class State:
     def history(self) -> Json:
         """The `history.json` that goes with `feed`."""
         header = {name: self.feed[name] for name in ("date", "currency", "unit")}
-        return {"schema": "ratecard-history/1", **header, "models": self.periods}
+        return {"schema": HISTORY_SCHEMA, **header, "models": self.periods}

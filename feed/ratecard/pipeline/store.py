@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
+from ratecard.feeds.checks import HISTORY_SCHEMA, SCHEMA
 from ratecard.layout import dump_lines
 from ratecard.observation import SourceInfo
 from ratecard.pipeline.claims import SourceState, claim_from_json, claim_to_json
@@ -35,9 +36,9 @@ def load(folder: Path) -> State:
     """Read a store. One that does not exist yet starts as the bundled one."""
     origin = folder if exists(folder) else BUNDLED
     state = reviews_only(folder if exists(folder) or (folder / _CORRECTIONS).exists() else origin)
-    with _reading(origin / "prices.json", "ratecard/1") as document:
+    with _reading(origin / "prices.json", SCHEMA) as document:
         state.feed = {**document, "models": dict(document["models"])}
-    with _reading(origin / "history.json", "ratecard-history/1") as document:
+    with _reading(origin / "history.json", HISTORY_SCHEMA) as document:
         state.periods = dict(document["models"])
     for path in sorted((origin / _OBSERVATIONS).glob("*.json")):
         with _reading(path, _FORMAT) as document:

@@ -1,9 +1,10 @@
 """`ratecard list`: search the feed."""
 
 from collections import Counter
+from collections.abc import Mapping
 from enum import StrEnum
 from fnmatch import fnmatchcase
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -69,7 +70,7 @@ def list_rows(
     if summary:
         _print_summary(rows, sellers or list(BIG_SELLERS), as_json)
     elif as_json:
-        print_json([_listed(row_id, row, dict(table.header)) for row_id, row in rows.items()])
+        print_json([_listed(row_id, row, table.header) for row_id, row in rows.items()])
     elif rows:
         lines = (
             (
@@ -96,7 +97,7 @@ def _matches(word: str, row_id: str, row: Json) -> bool:
     return any(word in name.lower() for name in names)
 
 
-def _listed(row_id: str, row: Json, header: Json) -> Json:
+def _listed(row_id: str, row: Json, header: Mapping[str, Any]) -> Json:
     confirmed = row["status"] == "confirmed"
     read = {"confirmed_on": dict(confirmations(row, header))} if confirmed else {}
     return {"id": row_id, **row, **read}

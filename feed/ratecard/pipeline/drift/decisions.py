@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import date
 
-from ratecard.holds import holds_in, releasable
+from ratecard.holds import holds_in, is_open, releasable
 from ratecard.pipeline.drift.moves import rate_moves, rate_name, repriced
 from ratecard.price import Day, Json, pair_text, rates_from_json
 
@@ -46,7 +46,7 @@ def new_disputes(old: Json, new: Json, names: Iterable[str]) -> Iterator[Json]:
 
 
 def _open_dissent(row: Json) -> list[Json]:
-    return [d for d in row.get("dissent", ()) if "outdated" not in d and "settled" not in d]
+    return [d for d in row.get("dissent", ()) if is_open(d)]
 
 
 def _claim(row: Json, dissent: Json) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ratecard.billing.regions import widening
 from ratecard.billing.vendor_rules import Vendor
-from ratecard.price import Json
+from ratecard.price import CACHE_RATES, Json
 from ratecard.publish.compat.names import PROFILES, bedrock_ids, names_by_row
 from ratecard.publish.compat.spelling import ratio, times
 
@@ -18,7 +18,6 @@ _RULED = {
     "openai": ("cache_write", "cache_write_12h"),
     "google": ("cache_read",),
 }
-_CACHE_RATES = ("cache_read", "cache_write", "cache_write_1h", "cache_write_12h")
 _widening = cache(widening)
 
 
@@ -65,7 +64,7 @@ def off_peak(listing: Listing) -> list[Json]:
 def _completed(variant: Json, base: TextRates) -> Json:
     """Move a cache rate that a region or threshold omits by as much as input, as `cost` does."""
     rates = variant["rates"]
-    missing = [name for name in _CACHE_RATES if name in base and name not in rates]
+    missing = [name for name in CACHE_RATES if name in base and name not in rates]
     if not missing or "tier" in variant or "input" not in rates or base["input"] == "0":
         return variant
     factor = ratio(rates["input"], base["input"])
