@@ -64,6 +64,14 @@ def test_explain(cli, sourced, model, says):
     assert says in cli("explain", model, "--feed", sourced).stdout
 
 
+def test_a_dispute_names_only_those_who_still_dispute(tmp_path):
+    marks = {"litellm": {"settled": True}, "vercel": {"outdated": True}, "modelsdev": {}}
+    dissent = [{"source": name, "rates": rates("2/9"), **mark} for name, mark in marks.items()]
+    feed = write(tmp_path, document(row("groq/m", "1/9", status="disputed", dissent=dissent)))
+    cost = PriceTable.load(feed).cost("groq/m", {"input_tokens": 1, "output_tokens": 1})
+    assert "groq/m is disputed by modelsdev" in cost.notes
+
+
 def test_explain_in_python_and_json(cli, sourced):
     explanation = PriceTable.load(sourced).explain("gpt-5")
     assert (explanation.row_source, explanation.row_asof) == ("litellm", "2025-08-07")
