@@ -78,7 +78,7 @@ class Catalog:
             pass
         model, seller, asked_tier, asked_region, reported_tier, reported_region, day = key
         row_id, row, id_region, id_tier = self.match(model, seller)
-        tier, remarks = billed_tier(asked_tier or id_tier, reported_tier)
+        tier, remarks = billed_tier(label(asked_tier, "tier") or id_tier, reported_tier)
         regions = (label(reported_region, "region"), label(asked_region, "region"), id_region)
         if row["seller"] != "anthropic":  # A cloud's endpoint decides, whatever inference_geo says.
             regions = (*regions[1:], regions[0])

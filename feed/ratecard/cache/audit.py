@@ -82,8 +82,7 @@ class Audit:
                 self.unpriced.add_error(log, record.line, error)
 
     def _add(self, record: Record) -> None:
-        given = (record.model, record.seller, record.tier, record.region)
-        model, seller, tier, region = (a or b for a, b in zip(given, self._defaults, strict=True))
+        model, seller, tier, region = self._defaults.applied_to(record)
         if model is None:
             raise UnknownModel("the record names no model; --model gives one")
         usage = record.usage

@@ -32,6 +32,11 @@ class Defaults(NamedTuple):
     tier: str | None = None
     region: str | None = None
 
+    def applied_to(self, record: Record) -> "Defaults":
+        given = (record.model, record.seller, record.tier, record.region)
+        pairs = zip(given, self, strict=True)
+        return Defaults(*(default if value in (None, "") else value for value, default in pairs))
+
 
 @dataclass(slots=True)
 class _Tally:
@@ -103,15 +108,10 @@ class Report:
                 self.unpriced.add_error(log, line, error)
         self._settle()
 
-    def _asked(self, record: Record) -> Defaults:
-        given = (record.model, record.seller, record.tier, record.region)
-        pairs = zip(given, self._defaults, strict=True)
-        return Defaults(*(default if value in (None, "") else value for value, default in pairs))
-
     def _start_run(self, record: Record) -> _Run:
         if len(self._runs) >= _OPEN_SUMS:
             self._settle()
-        asked = self._asked(record)
+        asked = self._defaults.applied_to(record)
         if asked.model is None:
             raise UnknownModel("the record names no model; --model gives one")
         offer = self._table._offer(*asked, *record.counts[5:7], record.day)
@@ -140,7 +140,7 @@ class Report:
         counts = record.counts
         rare = counts[7] or {}
         if "passes" in rare:
-            model, seller, tier, region = self._asked(record)
+            model, seller, tier, region = self._defaults.applied_to(record)
             options: Json = {"seller": seller, "tier": tier, "region": region, "at": record.at}
             cost = self._table.cost(str(model), record.usage, strict=self._strict, **options)
             for part in cost.parts:

@@ -101,6 +101,9 @@ def _cleaned(value: Any, name: str) -> Any:
         return value.value
     if name in ("passes", "notes") or name in _NOT_COUNTS:
         return value
+    # A plain `tokens`, as Cohere writes it, is a group of counts.
+    if name != "tokens" and name.lower().endswith(("tokens", "count", "requests")):
+        return whole_number(value, name)
     if isinstance(value, list):
         return [_cleaned(entry, name) for entry in value]
     if isinstance(value, dict) or hasattr(value, "__dict__") or hasattr(value, "keys"):
@@ -109,8 +112,7 @@ def _cleaned(value: Any, name: str) -> Any:
             for key, inner in fields_of(value).items()
             if inner is not None
         }
-    is_count = name.lower().endswith(("tokens", "count", "requests"))
-    return whole_number(value, name) if is_count or name in USAGE_FIELDS else value
+    return whole_number(value, name) if name in USAGE_FIELDS else value
 
 
 def whole_number(value: Any, name: str) -> int:

@@ -28,7 +28,9 @@ def fields_of(value: Any) -> Json:
 def with_response(counts: Counts, response: Json) -> Counts:
     tier = response.get("service_tier") or response.get("serviceTier")
     if tier and not counts[5]:
-        name = tier if isinstance(tier, str) else fields_of(tier).get("type")
+        name = tier if isinstance(tier, str | int | float | list) else fields_of(tier).get("type")
+        if not isinstance(name, str | None):
+            raise InvalidUsage(f"the response's service tier must be text, not {tier!r:.40}")
         counts = (*counts[:5], name, counts[6], counts[7])
     extra: Json = {}
     if type(output := response.get("output")) is list:

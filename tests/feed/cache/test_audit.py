@@ -104,3 +104,10 @@ def test_long_prompts_that_never_touch_the_cache(audit):
 def test_rows_that_cannot_be_priced_are_not_hidden(audit):
     calls = [call(0, WRITE), call(1, READ, model="nothing"), call(1, READ, model=[1]), "text"]
     assert [group["calls"] for group in audit(calls, exit_code=1)] == [1]
+
+
+@pytest.mark.parametrize("field", ["tier", "seller", "region"])
+@pytest.mark.parametrize("value", [0, False, []])
+def test_a_field_that_is_not_text_is_refused_and_not_taken_as_absent(audit, field, value):
+    (group,) = audit([call(0, WRITE), call(1, READ) | {field: value}], exit_code=1)
+    assert group["calls"] == 1

@@ -173,3 +173,13 @@ def test_the_total_equals_the_sum_of_each_calls_cost(run, table, monkeypatch):
     printed = json.loads(run(jsonl(*records), "--json").stdout)
     costs = [table.cost(r["model"], r["usage"], at=r["timestamp"]).total for r in records]
     assert (printed["calls"], Decimal(printed["total"])) == (600, sum(costs))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [{"tier": []}, {"tier": 0}, {"usage": {"prompt_tokens": 1, "completion_tokens": {}}}],
+)
+def test_a_field_of_the_wrong_type_costs_only_its_line(run, damage):
+    result = run(jsonl(MESSAGE, MESSAGE | damage), "--json")
+    printed = json.loads(result.stdout)
+    assert (result.exit_code, printed["total"], printed["unpriced_rows"]) == (1, "0.3", 1)
