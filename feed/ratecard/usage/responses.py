@@ -28,9 +28,7 @@ def fields_of(value: Any) -> Json:
 def with_response(counts: Counts, response: Json) -> Counts:
     tier = response.get("service_tier") or response.get("serviceTier")
     if tier and not counts[5]:
-        name = tier if isinstance(tier, str | int | float | list) else fields_of(tier).get("type")
-        if not isinstance(name, str | None):
-            raise InvalidUsage(f"the response's service tier must be text, not {tier!r:.40}")
+        name = tier if isinstance(tier, str) else _wrapped_tier(tier)
         counts = (*counts[:5], name, counts[6], counts[7])
     extra: Json = {}
     if type(output := response.get("output")) is list:
@@ -45,6 +43,14 @@ def with_response(counts: Counts, response: Json) -> Counts:
             if candidate.get("groundingMetadata") or candidate.get("grounding_metadata"):
                 extra["notes"] = (*(counts[7] or {}).get("notes", ()), _GROUNDED)
     return (*counts[:7], {**(counts[7] or {}), **extra}) if extra else counts
+
+
+def _wrapped_tier(tier: Any) -> str | None:
+    """Bedrock gives its tier as the `type` of an object."""
+    name = tier if isinstance(tier, int | float | list) else fields_of(tier).get("type")
+    if name is None or isinstance(name, str):
+        return name
+    raise InvalidUsage(f"the response's service tier must be text, not {tier!r:.40}")
 
 
 def _is_object(value: Any) -> bool:
