@@ -2,16 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
 from ratecard.price import Json
 
 
-def content_hash(document: Mapping[str, Any], *left_out: str) -> str:
+def content_hash(content: Json) -> str:
     """Hash the content and not the bytes. Stored pins and receipts depend on this spelling."""
-    content = {name: value for name, value in document.items() if name not in left_out}
     spelled = json.dumps(content, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(spelled.encode("ascii")).hexdigest()
 

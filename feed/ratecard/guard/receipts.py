@@ -19,7 +19,8 @@ _LOCK_SECONDS = 30
 
 
 def digest(entry: Json) -> str:
-    return content_hash(entry, "hash", "signature")
+    content = {name: value for name, value in entry.items() if name not in ("hash", "signature")}
+    return content_hash(content)
 
 
 def signature(key: str | bytes, entry_hash: str) -> str:
