@@ -18,3 +18,7 @@ def releasable(hold: Json) -> bool:
 
 def is_open(dissent: Json) -> bool:
     return "outdated" not in dissent and "settled" not in dissent
+
+
+def open_dissent(row: Json) -> list[Json]:
+    return [dissent for dissent in row.get("dissent", ()) if is_open(dissent)]

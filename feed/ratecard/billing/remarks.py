@@ -1,6 +1,6 @@
 """What a user should know about a row before trusting its price."""
 
-from ratecard.holds import is_open
+from ratecard.holds import open_dissent
 from ratecard.price import Json
 
 
@@ -15,7 +15,7 @@ def row_remarks(row_id: str, row: Json, header: Json) -> tuple[str, ...]:
             f"{row_id} is held since {hold['since']}: {hold['reason']}. The old price stands"
         )
     if row["status"] == "disputed":
-        others = [entry["source"] for entry in row.get("dissent", ()) if is_open(entry)]
+        others = [entry["source"] for entry in open_dissent(row)]
         remarks.append(f"{row_id} is disputed by {', '.join(others) or 'another source'}")
     if row["status"] == "retired":
         since = f" since {row['retired_on']}" if "retired_on" in row else ""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ratecard.holds import is_open
+from ratecard.holds import open_dissent
 from ratecard.pipeline.claims import SourceState
 from ratecard.pipeline.corrections import suggested_entry
 from ratecard.pipeline.state import State
@@ -24,8 +24,8 @@ def page_findings(state: State) -> Iterator[PageFinding]:
             if row not in state.rows:
                 yield _finding(page, row, claim.price, "lists a model that the feed lacks")
                 continue
-            for dissent in state.rows[row].get("dissent", ()):
-                if dissent["source"] == name and is_open(dissent):
+            for dissent in open_dissent(state.rows[row]):
+                if dissent["source"] == name:
                     price = price_from_json(dissent)
                     whole = "input" in price.get(BASE, ())
                     yield _finding(

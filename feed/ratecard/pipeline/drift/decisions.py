@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import date
 
-from ratecard.holds import holds_in, is_open, releasable
+from ratecard.holds import holds_in, open_dissent, releasable
 from ratecard.pipeline.drift.moves import rate_moves, rate_name, repriced
 from ratecard.price import Day, Json, pair_text, rates_from_json
 
@@ -35,18 +35,14 @@ def new_disputes(old: Json, new: Json, names: Iterable[str]) -> Iterator[Json]:
     for name in names:
         was, now = old["models"].get(name, {}), new["models"].get(name, {})
         if now.get("status") == "disputed":
-            known = _open_dissent(was) if was.get("status") in ("disputed", "held") else []
-            if fresh := [dissent for dissent in _open_dissent(now) if dissent not in known]:
+            known = open_dissent(was) if was.get("status") in ("disputed", "held") else []
+            if fresh := [dissent for dissent in open_dissent(now) if dissent not in known]:
                 yield {
                     "id": name,
                     "source": now["source"],
                     "rates": now["rates"],
                     "dissent": [{**dissent, "says": _claim(now, dissent)} for dissent in fresh],
                 }
-
-
-def _open_dissent(row: Json) -> list[Json]:
-    return [d for d in row.get("dissent", ()) if is_open(d)]
 
 
 def _claim(row: Json, dissent: Json) -> str:
