@@ -13,9 +13,10 @@ from decimal import Decimal
 from pathlib import Path
 
 from ratecard.identity import identify
-from ratecard.money import plain
-from ratecard.observation import Finding, Observation, Problem, Skipped
-from ratecard.price import Day, When
+from ratecard.model.money import plain
+from ratecard.model.observation import Finding, Observation, Problem, Skipped
+from ratecard.model.price import When
+from ratecard.model.row import Day
 from ratecard_sources import aws, azure, litellm, modelsdev
 from ratecard_sources.common.captures import captures_of, read_capture
 from ratecard_sources.common.source import Source

@@ -5,7 +5,8 @@ The functions here act on one `PriceTable` that the process shares. A library ca
 
 from typing import TYPE_CHECKING
 
-from ratecard.billing.bill import Cost, Line
+from ratecard.billing.cost import Cost, Line
+from ratecard.billing.explain import Explanation
 from ratecard.billing.quote import Provenance, Quote
 from ratecard.errors import (
     FeedError,
@@ -16,7 +17,6 @@ from ratecard.errors import (
     UnknownRate,
     UnknownTier,
 )
-from ratecard.explanation import Explanation
 from ratecard.table import MAX_BYTES, TIMEOUT, Location, PriceTable
 from ratecard.usage.counts import Usage
 from ratecard.usage.normalize import normalize_usage

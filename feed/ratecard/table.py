@@ -2,23 +2,24 @@
 
 import os
 from _thread import allocate_lock  # `threading` would slow the import for the same lock.
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
 from time import time
 from typing import Any
 
-from ratecard.billing.bill import Cost, lines_of
-from ratecard.billing.catalog import Alias, Catalog
+from ratecard.billing.cost import Cost, lines_of
+from ratecard.billing.explain import Explanation
 from ratecard.billing.offer import Offer
+from ratecard.billing.pricer import Alias, Pricer
 from ratecard.billing.quote import EXACT, Quote, exact_sum
 from ratecard.errors import FeedError, UnknownModel, UnknownRate
-from ratecard.explanation import Explanation
 from ratecard.feeds.bundled import bundled_feed
 from ratecard.feeds.feed import Feed, History, Rows
-from ratecard.moments import Moment, read_moment
-from ratecard.price import Day, Json
-from ratecard.staleness import is_stale, stale_from, warn_once
+from ratecard.feeds.staleness import is_stale, stale_from, warn_once
+from ratecard.model.price import Json
+from ratecard.model.row import Day, Header, Period
+from ratecard.model.times import Moment, read_moment
 from ratecard.usage.counts import Counts, Usage, meters, to_usage
 from ratecard.usage.normalize import read_counts
 
@@ -39,7 +40,7 @@ class PriceTable:
     """
 
     def __init__(self) -> None:
-        self._loaded: Catalog | None = None
+        self._loaded: Pricer | None = None
         self._stale_from = 0.0
         self._lock = allocate_lock()
 
@@ -59,37 +60,37 @@ class PriceTable:
         with self._lock:
             self._use(feed)
 
-    def _use(self, feed: Feed) -> Catalog:
+    def _use(self, feed: Feed) -> Pricer:
         old = self._loaded
         self._stale_from = stale_from(feed.header["date"])
-        self._loaded = Catalog(feed, old.own if old else {}, old.aliases if old else {})
+        self._loaded = Pricer(feed, old.own if old else {}, old.aliases if old else {})
         return self._loaded
 
     @property
-    def _catalog(self) -> Catalog:
+    def _pricer(self) -> Pricer:
         if self._loaded:
             return self._loaded
         with self._lock:
             return self._loaded or self._use(bundled_feed())
 
     @property
-    def header(self) -> Mapping[str, Any]:
+    def header(self) -> Header:
         """The feed's top-level fields, without `models` and `history`."""
-        return self._catalog.feed.header
+        return self._pricer.feed.header
 
     @property
     def rows(self) -> Rows:
         """The feed's rows by id, as published. Do not change them."""
-        return self._catalog.feed.rows
+        return self._pricer.feed.rows
 
     @property
     def history(self) -> History:
         """The periods by row id, as published; empty if the feed has none."""
-        return self._catalog.feed.history
+        return self._pricer.feed.history
 
-    def periods(self, row_id: str) -> list[Json]:
+    def periods(self, row_id: str) -> list[Period]:
         """Give one row's periods, oldest first; none if the feed has no history for it."""
-        return self._catalog.feed.periods(row_id)
+        return self._pricer.feed.periods(row_id)
 
     @property
     def date(self) -> Day:
@@ -101,7 +102,7 @@ class PriceTable:
 
     def resolve(self, model: str, *, seller: str | None = None) -> str:
         """Give the id of the row that prices `model`, or raise UnknownModel."""
-        return self._catalog.match(model, seller).row_id
+        return self._pricer.match(model, seller).row_id
 
     def quote(
         self,
@@ -119,11 +120,11 @@ class PriceTable:
         return offer.quote(prompt_tokens, moment)
 
     def _offer(self, *key: Any) -> Offer:
-        catalog = self._catalog
+        pricer = self._pricer
         if time() >= self._stale_from:
             self._stale_from = float("inf")
-            warn_once(catalog.feed.header["date"])
-        return catalog.offer(key)
+            warn_once(pricer.feed.header["date"])
+        return pricer.offer(key)
 
     def cost(
         self,
@@ -176,9 +177,9 @@ class PriceTable:
 
     def explain(self, model: str, *, seller: str | None = None) -> Explanation:
         """Say where a model's price came from."""
-        catalog = self._catalog
-        row_id, row, _, _ = catalog.match(model, seller)
-        return Explanation(model, row_id, row, catalog.feed.header)
+        pricer = self._pricer
+        row_id, row, _, _ = pricer.match(model, seller)
+        return Explanation(model, row_id, row, pricer.feed.header)
 
     def refresh(
         self, url: Location | None = None, *, timeout: float = TIMEOUT, max_bytes: int = MAX_BYTES
@@ -205,7 +206,7 @@ class PriceTable:
         """Write the feed and its history as one file, without registered prices and aliases."""
         from ratecard.feeds.files import write_feed
 
-        write_feed(self._catalog.feed, path)
+        write_feed(self._pricer.feed, path)
 
     def register_model_price(
         self,
@@ -217,30 +218,30 @@ class PriceTable:
         **rates: Amount,
     ) -> None:
         """Set a price, in USD per million tokens, that outranks every feed on every date."""
-        from ratecard.billing.own_prices import own_row
+        from ratecard.billing.custom_prices import own_row
 
         given = {"input": input, **({} if output is None else {"output": output}), **rates}
         try:
-            listed = self._catalog.match(model, None).row
+            listed = self._pricer.match(model, None).row
         except UnknownModel:
             listed = None
         row = own_row(model, given, variants, listed)
         with self._lock:
-            old = self._catalog
-            self._loaded = Catalog(old.feed, {**old.own, model: row}, old.aliases)
+            old = self._pricer
+            self._loaded = Pricer(old.feed, {**old.own, model: row}, old.aliases)
 
     def register_alias(
         self, name: str, model: str, *, seller: str | None = None, region: str | None = None
     ) -> None:
         """Price `name`, such as a deployment's, as `model`."""
-        target = self._catalog.aliases.get(model)
+        target = self._pricer.aliases.get(model)
         alias = Alias(model, seller, region)
         if target:
             alias = Alias(target.model, seller or target.seller, region or target.region)
         self.resolve(alias.model, seller=alias.seller)
         with self._lock:
-            old = self._catalog
-            self._loaded = Catalog(old.feed, old.own, {**old.aliases, name: alias})
+            old = self._pricer
+            self._loaded = Pricer(old.feed, old.own, {**old.aliases, name: alias})
 
 
 def _itemized(quote: Quote, counts: Counts) -> Cost:

@@ -4,14 +4,14 @@ from collections import Counter
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ratecard.price import Json
-from ratecard.staleness import STALE_AFTER_DAYS
+from ratecard.feeds.staleness import STALE_AFTER_DAYS
+from ratecard.model.row import FeedDocument
 from ratecard_site.shards import SHARDS
 
 _PAGES = ("index.html", "model.html", "changes.html", "sources.html", "calculator.html")
 
 
-def page_files(feed: Json) -> dict[str, bytes]:
+def page_files(feed: FeedDocument) -> dict[str, bytes]:
     templates = Environment(
         loader=PackageLoader("ratecard_site"),
         autoescape=True,

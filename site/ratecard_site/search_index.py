@@ -5,13 +5,13 @@ The labs' rows are a file of their own, since the first screen needs no others.
 
 from collections import Counter
 
-from ratecard.explanation import confirmed_on
-from ratecard.layout import compact
-from ratecard.price import Json
+from ratecard.billing.explain import confirmed_on
+from ratecard.feeds.layout import compact
+from ratecard.model.row import FeedDocument
 from ratecard_site.rows import model_name
 
 
-def index_files(feed: Json) -> dict[str, bytes]:
+def index_files(feed: FeedDocument) -> dict[str, bytes]:
     on_sale = {
         (model_name(row_id), row["seller"])
         for row_id, row in feed["models"].items()

@@ -5,8 +5,9 @@ All offers of a model share a file. `assets/js/shared/offers.js` finds it the sa
 
 from pydantic_core import to_json
 
-from ratecard.explanation import confirmed_on
-from ratecard.price import Json
+from ratecard.billing.explain import confirmed_on
+from ratecard.model.price import Json
+from ratecard.model.row import FeedDocument, HistoryDocument, Period
 from ratecard_site.rows import model_name
 from ratecard_site.vendor_terms import Terms, vendor_terms
 
@@ -17,7 +18,7 @@ def _shard_of(row_id: str) -> int:
     return sum(map(ord, model_name(row_id))) % SHARDS
 
 
-def _periods(periods: list[Json]) -> list[Json]:
+def _periods(periods: list[Period]) -> list[Json]:
     """Leave out the last period's price, which is the row's."""
     if not periods:
         return []
@@ -27,7 +28,7 @@ def _periods(periods: list[Json]) -> list[Json]:
     return [*periods[:-1], present]
 
 
-def shard_files(feed: Json, history: Json) -> dict[str, bytes]:
+def shard_files(feed: FeedDocument, history: HistoryDocument) -> dict[str, bytes]:
     shards: list[Json] = [{"offers": [], "withheld": []} for _ in range(SHARDS)]
     terms: dict[Terms, int] = {}
     for row_id, row in sorted(feed["models"].items()):

@@ -4,8 +4,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ratecard.billing.vendor_rules import Vendor
-from ratecard.money import plain
-from ratecard.price import CACHE_RATES, Json
+from ratecard.model.money import plain
+from ratecard.model.price import Json
+from ratecard.model.rates import CACHE_RATES
+from ratecard.model.row import Row
 
 Multiple = tuple[Decimal, str] | None  # a factor, and the rule in words
 
@@ -29,7 +31,7 @@ class Terms(NamedTuple):
         }
 
 
-def vendor_terms(row: Json) -> Terms:
+def vendor_terms(row: Row) -> Terms:
     vendor = Vendor(row["seller"], row["model"])
     stated = row["rates"]
     return Terms(

@@ -1,23 +1,12 @@
-"""The sources. To add one, write a module that defines `SOURCE` and name it here."""
+"""The sources. Each module or package here, apart from `common`, defines one as `SOURCE`."""
 
 from importlib import import_module
+from pkgutil import iter_modules
 
 from ratecard_sources.common.source import Source
 
-_MODULES = (
-    "litellm",
-    "modelsdev",
-    "genai_prices",
-    "openrouter",
-    "vercel",
-    "azure",
-    "aws",
-    "anthropic_docs",
-    "openai_docs",
-    "gemini_docs",
-)
-
 
 def all_sources() -> dict[str, Source]:
-    sources: list[Source] = [import_module(f"{__name__}.{name}").SOURCE for name in _MODULES]
+    names = (module.name for module in iter_modules(__path__) if module.name != "common")
+    sources: list[Source] = [import_module(f"{__name__}.{name}").SOURCE for name in names]
     return {source.info.name: source for source in sources}

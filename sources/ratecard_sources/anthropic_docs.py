@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from ratecard.identity import identify
-from ratecard.observation import Finding, SourceInfo
-from ratecard.price import When
+from ratecard.model.observation import Finding, SourceInfo
+from ratecard.model.price import When
 from ratecard_sources.common.markdown import (
     Heading,
     Paragraph,
@@ -15,8 +15,8 @@ from ratecard_sources.common.markdown import (
     page_text,
     text_of,
 )
+from ratecard_sources.common.page_prices import PagePrices, Statement
 from ratecard_sources.common.source import Capture, Source, fetch_markdown
-from ratecard_sources.common.testimony import Statement, Testimony
 from ratecard_sources.common.wording import DOLLARS, TOKENS, dollars, take_span, token_count
 
 _SELLER = "anthropic"
@@ -45,7 +45,7 @@ _NAME_IN_PROSE = re.compile(rf"\b(?:Opus|Sonnet|Haiku) {_VERSION}")
 
 
 def parse(capture: Capture) -> list[Finding]:
-    testimony = Testimony(_SELLER)
+    page_prices = PagePrices(_SELLER)
     heading = introduction = ""
     for block in blocks(page_text(capture.body)):
         if isinstance(block, Heading):
@@ -53,17 +53,17 @@ def parse(capture: Capture) -> list[Finding]:
         elif isinstance(block, Paragraph):
             introduction = introduction or block.markup
         elif heading.lower() in _TIERS:
-            _read_table(testimony, block, heading, introduction)
+            _read_table(page_prices, block, heading, introduction)
         elif any("MTok" in cell for row in block.rows for cell in row):
-            testimony.remark(heading, "token prices under an unknown heading")
-    return testimony.findings(capture.day)
+            page_prices.remark(heading, "token prices under an unknown heading")
+    return page_prices.findings(capture.day)
 
 
-def _read_table(testimony: Testimony, table: Table, heading: str, introduction: str) -> None:
+def _read_table(page_prices: PagePrices, table: Table, heading: str, introduction: str) -> None:
     header = [_column_name(cell) for cell in table.header]
     for column in header:
         if column not in (_MODEL, _CONTEXT, *_RATES) and not _PROMPT_SIZE.fullmatch(column):
-            testimony.remark(heading, f"unknown column {column!r}")
+            page_prices.remark(heading, f"unknown column {column!r}")
     label = ""
     if _MODEL not in header:  # the section's first sentence names the models
         label = " / ".join(dict.fromkeys(_NAME_IN_PROSE.findall(text_of(introduction))))
@@ -74,9 +74,9 @@ def _read_table(testimony: Testimony, table: Table, heading: str, introduction: 
             label = cells.get(_MODEL, "")
         leading = _LEADING_NAME.match(label)
         key = f"{heading}: {leading[0] if leading and '/' not in label else label}"
-        with testimony.reading(key, _model_ids(leading[0])[0] if leading else ""):
+        with page_prices.reading(key, _model_ids(leading[0])[0] if leading else ""):
             check_width(row, header)
-            _read_row(testimony, key, label, cells, _TIERS[heading.lower()])
+            _read_row(page_prices, key, label, cells, _TIERS[heading.lower()])
 
 
 def _column_name(cell: str) -> str:
@@ -84,16 +84,18 @@ def _column_name(cell: str) -> str:
     return re.sub(r"^(?:base |batch )?(input|output)(?: tokens)?$", r"\1", name)
 
 
-def _read_row(testimony: Testimony, key: str, label: str, cells: dict[str, str], tier: str) -> None:
+def _read_row(
+    page_prices: PagePrices, key: str, label: str, cells: dict[str, str], tier: str
+) -> None:
     span, label = take_span(label)
     size = _PROMPT_SIZE.search(label)
     above = _above(size[0] if size else cells.get(_CONTEXT, ""))
     names = _STATUS.sub("", _PROMPT_SIZE.sub("", label)).replace("()", "")
     for name in _model_ids(names):
         for column, cell in cells.items():
-            with testimony.reading(key, name):
+            with page_prices.reading(key, name):
                 stated = _read_cell(column, cell, When(tier=tier, above_tokens=above))
-                testimony.add(name, key, (each._replace(span=span) for each in stated))
+                page_prices.add(name, key, (each._replace(span=span) for each in stated))
 
 
 def _read_cell(column: str, cell: str, when: When) -> Iterator[Statement]:
@@ -132,6 +134,7 @@ SOURCE = Source(
         "witness",
         "https://platform.claude.com/docs/en/about-claude/pricing.md",
         "none stated",
+        sellers=("anthropic",),
     ),
     parse,
     fetch_markdown,

@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from ratecard.identity import identify, lab_of, seller_name
-from ratecard.money import ONE, THOUSANDTH, scaled
-from ratecard.observation import (
+from ratecard.model.money import ONE, THOUSANDTH, scaled
+from ratecard.model.observation import (
     AsOf,
     Dated,
     Finding,
@@ -18,9 +18,10 @@ from ratecard.observation import (
     Skipped,
     SourceInfo,
 )
-from ratecard.price import BASE, Day, Price, When
-from ratecard_sources.common import week
-from ratecard_sources.common.reading import (
+from ratecard.model.price import BASE, Price, When
+from ratecard.model.row import Day
+from ratecard_sources.common import weekly_hours
+from ratecard_sources.common.json_rows import (
     Amount,
     describe,
     kind_by_name,
@@ -214,10 +215,10 @@ def _with_windows(price: Price, windowed: list[_Entry]) -> Price:
         start, end = entry.constraint.start_time, entry.constraint.end_time
         if not (start and end) or start.utcoffset() or end.utcoffset() or _price(entry) != inside:
             raise ValueError("daily windows must be in UTC, have both ends and share one price")
-        minutes |= week.daily(start.hour * 60 + start.minute, end.hour * 60 + end.minute)
+        minutes |= weekly_hours.daily(start.hour * 60 + start.minute, end.hour * 60 + end.minute)
     if inside.get(BASE, {}).get("input", 0) > price[BASE].get("input", 0):
-        price, inside, minutes = inside, price, minutes ^ week.WHOLE_WEEK
-    windows = week.windows(minutes)
+        price, inside, minutes = inside, price, minutes ^ weekly_hours.WHOLE_WEEK
+    windows = weekly_hours.windows(minutes)
     return price | {
         when._replace(windows=windows): rates for when, rates in inside.items() if windows
     }
@@ -244,6 +245,8 @@ SOURCE = Source(
         "aggregator",
         "https://raw.githubusercontent.com/pydantic/genai-prices/main/prices/new_data/v2/data.json",
         "MIT",
+        precedence=2,
+        dates_its_changes=True,
     ),
     parse,
 )

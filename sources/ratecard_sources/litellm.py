@@ -11,11 +11,13 @@ from zoneinfo import ZoneInfo
 from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field, TypeAdapter
 
 from ratecard.identity import seller_name
-from ratecard.money import MILLION, ONE, scaled
-from ratecard.observation import Dated, Finding, ModelKind, Observation, Skipped, SourceInfo
-from ratecard.price import BASE, TOKEN_RATES, Day, Price, Rates, When
-from ratecard_sources.common import week
-from ratecard_sources.common.reading import (
+from ratecard.model.money import MILLION, ONE, scaled
+from ratecard.model.observation import Dated, Finding, ModelKind, Observation, Skipped, SourceInfo
+from ratecard.model.price import BASE, Price, Rates, When
+from ratecard.model.rates import TOKEN_RATES
+from ratecard.model.row import Day
+from ratecard_sources.common import weekly_hours
+from ratecard_sources.common.json_rows import (
     Amount,
     kind_by_name,
     one_row,
@@ -89,7 +91,7 @@ _Weekday = Annotated[
 
 class _Window(BaseModel):
     hours_utc: _Hours | list[_Hours] = []
-    weekdays: list[_Weekday] = list(week.EVERY_DAY)
+    weekdays: list[_Weekday] = list(weekly_hours.EVERY_DAY)
 
 
 class _OffPeak(_Window, extra="allow"):
@@ -172,7 +174,7 @@ def _read(found: Observation, raw: Any, day: Day) -> Iterator[Finding]:
         yield Skipped(found.key, reason)
     else:
         if row.off_peak_pricing:
-            when = When(windows=week.windows(_off_peak_minutes(row.off_peak_pricing, day)))
+            when = When(windows=weekly_hours.windows(_off_peak_minutes(row.off_peak_pricing, day)))
             put(price, when, _base_rates(row.off_peak_pricing) if when.windows else {})
         _multiply(price, raw, row.provider_specific_entry)
         put(price, BASE, _search_fees(row.search_context_cost_per_query or {}))
@@ -258,8 +260,12 @@ def _off_peak_minutes(off_peak: _OffPeak, day: Day) -> int:
     minutes = 0
     for window in (off_peak, *off_peak.windows):
         for span in [window.hours_utc] if isinstance(window.hours_utc, str) else window.hours_utc:
-            start, end = (week.minute_of_day(int(t[:2]), int(t[3:])) for t in span.split("-"))
-            minutes |= week.daily(start, end) & week.weekdays(window.weekdays, offset_minutes)
+            start, end = (
+                weekly_hours.minute_of_day(int(t[:2]), int(t[3:])) for t in span.split("-")
+            )
+            minutes |= weekly_hours.daily(start, end) & weekly_hours.weekdays(
+                window.weekdays, offset_minutes
+            )
     return minutes
 
 
@@ -269,6 +275,7 @@ SOURCE = Source(
         "aggregator",
         "https://raw.githubusercontent.com/BerriAI/litellm/main/model_prices_and_context_window.json",
         "MIT",
+        precedence=1,
     ),
     parse,
 )

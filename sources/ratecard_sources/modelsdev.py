@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, TypeAdapter
 
 from ratecard.identity import seller_name
-from ratecard.observation import (
+from ratecard.model.observation import (
     AsOf,
     Finding,
     ModelKind,
@@ -17,8 +17,9 @@ from ratecard.observation import (
     Skipped,
     SourceInfo,
 )
-from ratecard.price import BASE, Day, Price, When
-from ratecard_sources.common.reading import (
+from ratecard.model.price import BASE, Price, When
+from ratecard.model.row import Day
+from ratecard_sources.common.json_rows import (
     Amount,
     kind_by_name,
     one_row,
@@ -168,4 +169,6 @@ def _entry_date(last_updated: str, day: Day) -> AsOf | None:
     return AsOf(updated, "entry") if updated <= day else None
 
 
-SOURCE = Source(SourceInfo("modelsdev", "aggregator", "https://models.dev/api.json", "MIT"), parse)
+SOURCE = Source(
+    SourceInfo("modelsdev", "aggregator", "https://models.dev/api.json", "MIT", precedence=3), parse
+)

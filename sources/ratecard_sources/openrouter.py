@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel, TypeAdapter
 
-from ratecard.money import MILLION
-from ratecard.observation import (
+from ratecard.model.money import MILLION
+from ratecard.model.observation import (
     Finding,
     ModelKind,
     Observation,
@@ -14,9 +14,9 @@ from ratecard.observation import (
     SourceError,
     SourceInfo,
 )
-from ratecard.price import BASE, Price, Rates, When
-from ratecard_sources.common import week
-from ratecard_sources.common.reading import (
+from ratecard.model.price import BASE, Price, Rates, When
+from ratecard_sources.common import weekly_hours
+from ratecard_sources.common.json_rows import (
     Amount,
     one_row,
     out_of_scope,
@@ -131,7 +131,9 @@ def _add_overrides(price: Price, model: _Model) -> None:
         if override.utc_start is not None and override.utc_end is not None:
             if not rates.items() <= price[BASE].items():
                 ends = (override.utc_start, override.utc_end)
-                span = week.daily(*(week.minute_of_day(*divmod(end, 100)) for end in ends))
+                span = weekly_hours.daily(
+                    *(weekly_hours.minute_of_day(*divmod(end, 100)) for end in ends)
+                )
                 same = (above, *sorted(rates.items()))
                 minutes_by_rates[same] = minutes_by_rates.get(same, 0) | span
         elif above:
@@ -139,7 +141,7 @@ def _add_overrides(price: Price, model: _Model) -> None:
         else:
             raise ValueError("an override with no known condition")
     for (above, *items), minutes in minutes_by_rates.items():
-        put(price, When(above_tokens=above, windows=week.windows(minutes)), dict(items))
+        put(price, When(above_tokens=above, windows=weekly_hours.windows(minutes)), dict(items))
 
 
 SOURCE = Source(
@@ -149,6 +151,7 @@ SOURCE = Source(
         "https://openrouter.ai/api/v1/models?output_modalities=all",
         "none stated",
         gateway=True,
+        sellers=("openrouter",),
     ),
     parse,
 )

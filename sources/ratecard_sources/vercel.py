@@ -6,10 +6,10 @@ from typing import Any
 
 from pydantic import BaseModel, TypeAdapter
 
-from ratecard.money import MILLION, THOUSANDTH, scaled
-from ratecard.observation import Finding, ModelKind, Observation, Skipped, SourceInfo
-from ratecard.price import BASE, Price, When
-from ratecard_sources.common.reading import (
+from ratecard.model.money import MILLION, THOUSANDTH, scaled
+from ratecard.model.observation import Finding, ModelKind, Observation, Skipped, SourceInfo
+from ratecard.model.price import BASE, Price, When
+from ratecard_sources.common.json_rows import (
     Amount,
     one_row,
     out_of_scope,
@@ -129,7 +129,12 @@ def _collect(price: Price, when: When, prices: _Prices, names: dict[str, str]) -
 
 SOURCE = Source(
     SourceInfo(
-        "vercel", "catalog", "https://ai-gateway.vercel.sh/v1/models", "none stated", gateway=True
+        "vercel",
+        "catalog",
+        "https://ai-gateway.vercel.sh/v1/models",
+        "none stated",
+        gateway=True,
+        sellers=("vercel",),
     ),
     parse,
 )

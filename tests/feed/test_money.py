@@ -3,7 +3,7 @@ from decimal import Decimal, localcontext
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ratecard.money import MILLION, plain, scaled
+from ratecard.model.money import MILLION, plain, scaled
 
 per_million = st.decimals(min_value="0.000001", max_value=1000, places=6)
 

@@ -6,9 +6,9 @@ from decimal import Decimal
 
 import pytest
 
-from ratecard.cli.reading_sources import captured, from_disk, take
-from ratecard.pipeline.reconcile import reconcile
-from ratecard.pipeline.state import State
+from ratecard.build.readings import captured, from_disk, take
+from ratecard.pipeline.reconcile.feed import reconcile
+from ratecard.pipeline.store.state import State
 from ratecard_sources import all_sources
 from ratecard_sources.common.source import Capture
 from support.claims import pair_in

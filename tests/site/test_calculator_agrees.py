@@ -7,8 +7,8 @@ import pytest
 
 from ratecard import PriceTable, Usage
 from ratecard.errors import UnknownRate, UnknownTier
-from ratecard.layout import dump_lines
-from ratecard.money import plain
+from ratecard.feeds.layout import dump_lines
+from ratecard.model.money import plain
 from support import site_feed
 from support.browser import served_site
 from support.site_feed import rates

@@ -1,6 +1,6 @@
 import pytest
 
-from ratecard.observation import Problem, Remark
+from ratecard.model.observation import Problem, Remark
 from ratecard_sources.anthropic_docs import SOURCE
 from support.pages import Reading, table
 

@@ -4,8 +4,8 @@ from decimal import Decimal
 import pytest
 
 from ratecard.identity import identify
-from ratecard.observation import AsOf, Observation, Problem, SourceError
-from ratecard.price import BASE, When
+from ratecard.model.observation import AsOf, Observation, Problem, SourceError
+from ratecard.model.price import BASE, When
 from ratecard_sources.aws import SOURCE
 from ratecard_sources.aws.products import read_product
 from ratecard_sources.common.source import Capture

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ratecard.observation import SourceError
+from ratecard.model.observation import SourceError
 from ratecard_sources.aws import SOURCE
 from ratecard_sources.aws.offers import OFFERS
 from ratecard_sources.common.source import Capture

@@ -4,8 +4,8 @@ from decimal import Decimal
 import pytest
 
 from ratecard.identity import identify, row_id
-from ratecard.observation import AsOf, Dated, Observation, Problem, Skipped, SourceError
-from ratecard.price import BASE, When
+from ratecard.model.observation import AsOf, Dated, Observation, Problem, Skipped, SourceError
+from ratecard.model.price import BASE, When
 from ratecard_sources.azure import SOURCE
 from ratecard_sources.common.source import Capture
 from support.clouds import azure_item as item

@@ -2,8 +2,8 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from ratecard.observation import SourceError
-from ratecard.price import BASE
+from ratecard.model.observation import SourceError
+from ratecard.model.price import BASE
 from ratecard_sources.azure import SOURCE
 from ratecard_sources.azure.pages import MAX_PAGES
 from ratecard_sources.common import http

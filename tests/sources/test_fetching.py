@@ -1,8 +1,8 @@
 import pytest
 
-from ratecard.cli.reading_sources import today
-from ratecard.observation import Observation, Problem, SourceError
-from ratecard.price import BASE, pair_text
+from ratecard.model.observation import Observation, Problem, SourceError
+from ratecard.model.price import BASE, pair_text
+from ratecard.model.times import today
 from ratecard_sources import all_sources
 from ratecard_sources.common import http
 from ratecard_sources.common.fetching import fetch_all

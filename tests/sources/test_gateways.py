@@ -1,6 +1,6 @@
 import pytest
 
-from ratecard.observation import Skipped, SourceError
+from ratecard.model.observation import Skipped, SourceError
 from ratecard_sources import openrouter, vercel
 from support.documents import only_price, read
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ratecard.observation import Problem, Remark, Skipped
+from ratecard.model.observation import Problem, Remark, Skipped
 from ratecard_sources.gemini_docs import SOURCE
 from support.pages import Reading, table
 

@@ -1,7 +1,7 @@
 import pytest
 
-from ratecard.observation import Skipped
-from ratecard.price import BASE, pair_text
+from ratecard.model.observation import Skipped
+from ratecard.model.price import BASE, pair_text
 from ratecard_sources.genai_prices import SOURCE
 from support.documents import only_price, read
 

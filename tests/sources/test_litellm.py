@@ -1,6 +1,6 @@
 import pytest
 
-from ratecard.observation import Observation, Problem, Remark, Skipped
+from ratecard.model.observation import Observation, Problem, Remark, Skipped
 from ratecard_sources.litellm import SOURCE
 from support.documents import litellm_row, only_price, read
 

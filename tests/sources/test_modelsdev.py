@@ -1,6 +1,6 @@
 import pytest
 
-from ratecard.observation import Observation, Problem, Skipped
+from ratecard.model.observation import Observation, Problem, Skipped
 from ratecard_sources.modelsdev import SOURCE
 from support.documents import only_price, read
 

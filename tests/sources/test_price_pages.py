@@ -2,7 +2,7 @@
 
 import pytest
 
-from ratecard.observation import Problem, SourceError
+from ratecard.model.observation import Problem, SourceError
 from ratecard_sources import anthropic_docs, gemini_docs, openai_docs
 from support.pages import Reading
 

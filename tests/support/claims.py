@@ -2,14 +2,14 @@
 
 from decimal import Decimal
 
-from ratecard.observation import AsOf, Dated, Observation, SourceInfo
-from ratecard.pipeline.claims import SourceState
-from ratecard.pipeline.corrections import read_corrections
-from ratecard.pipeline.feed_gates import feed_faults
-from ratecard.pipeline.ingest import ingest
-from ratecard.pipeline.reconcile import reconcile
-from ratecard.pipeline.state import State
-from ratecard.price import BASE
+from ratecard.model.observation import AsOf, Dated, Observation, SourceInfo
+from ratecard.model.price import BASE
+from ratecard.pipeline.gates.feed import feed_faults
+from ratecard.pipeline.ingest.capture import ingest
+from ratecard.pipeline.ingest.claims import SourceState
+from ratecard.pipeline.reconcile.corrections import read_corrections
+from ratecard.pipeline.reconcile.feed import reconcile
+from ratecard.pipeline.store.state import State
 
 KINDS = {"azure": "catalog", "aws": "catalog", "openrouter": "catalog", "page": "witness"}
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import httpx
 
-from ratecard.observation import Observation
+from ratecard.model.observation import Observation
 from ratecard_sources.common.captures import read_capture
 from ratecard_sources.common.http import LimitedHttp
 from ratecard_sources.common.source import Request

@@ -2,8 +2,8 @@
 
 import json
 
-from ratecard.observation import Observation
-from ratecard.price import price_to_json
+from ratecard.model.observation import Observation
+from ratecard.model.price import price_to_json
 from ratecard_sources.common.source import Capture
 
 

@@ -1,7 +1,7 @@
 """Running a price page's adapter on a few lines of markdown."""
 
-from ratecard.money import plain
-from ratecard.observation import Observation
+from ratecard.model.money import plain
+from ratecard.model.observation import Observation
 from ratecard_sources.common.source import Capture
 
 

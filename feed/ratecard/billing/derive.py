@@ -5,24 +5,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ratecard.billing.vendor_rules import Vendor
-from ratecard.money import plain, scaled
-from ratecard.price import BASE, FEES, Price, When
+from ratecard.model.money import plain, scaled
+from ratecard.model.price import BASE, Price, When
+from ratecard.model.rates import FEES, RATES
 
 _RATIO = Context(prec=40)
-OUTPUT_SIDE = ("output", "reasoning", "output_audio", "output_image", "output_video")
-# Tokens that cost what ordinary ones do unless the seller prices them apart.
-_ORDINARY = {
-    "reasoning": "output",
-    "input_image": "input",
-    "input_video": "input",
-    "cache_read_image": "cache_read",
-}
-_TEXT_RATE = {
-    "input_audio": "input",
-    "cache_read_audio": "cache_read",
-    "output_audio": "output",
-    "output_image": "output",
-}
 
 
 class Rate(NamedTuple):
@@ -65,16 +52,18 @@ class Deriver:
             return None
         if (amount := self._stated(name, when)) is not None:
             return Rate(amount)
+        if name not in RATES:
+            return None
         known = [part for part in _parts(when) if self._stated(name, part) is not None]
         if name in FEES:
             if known:
                 return Rate(self._price[known[0]][name])
             fee = self._vendor.fee(name)
             return Rate(fee[0], (fee[1],)) if fee else None
-        if name in _ORDINARY and all(
-            self._stated(name, part) == self._stated(_ORDINARY[name], part) for part in known
+        if (ordinary := RATES[name].same_as) and all(
+            self._stated(name, part) == self._stated(ordinary, part) for part in known
         ):
-            return self.rate(_ORDINARY[name], when)
+            return self.rate(ordinary, when)
         if name.startswith("cache_read") and (special := self._tiered_read(name, when, known)):
             return special
         if not known:
@@ -103,7 +92,7 @@ class Deriver:
 
     def _in_proportion(self, name: str, when: When, start: When) -> Rate | None:
         """Move a rate from where it is stated, by as much as input or output moves."""
-        side = "output" if name in OUTPUT_SIDE else "input"
+        side = RATES[name].side
         there, here = self.rate(side, start), self.rate(side, when)
         rate = Rate(self._price[start][name])
         if not (there and here and there.amount):
@@ -139,9 +128,9 @@ class Deriver:
             )
         is_the_models_medium = self._kind and name.endswith(self._kind)
         is_gemini_input = not name.startswith("output") and self._vendor.audio_may_cost_as_text()
-        if name in _TEXT_RATE and (is_the_models_medium or is_gemini_input):
-            rate = self.rate(_TEXT_RATE[name], when)
-            says = f"none is listed, so it is assumed to be the {_TEXT_RATE[name]} rate"
+        if (text_rate := RATES[name].text_rate) and (is_the_models_medium or is_gemini_input):
+            rate = self.rate(text_rate, when)
+            says = f"none is listed, so it is assumed to be the {text_rate} rate"
             return rate and rate.times(Decimal(1), says)
         return None
 

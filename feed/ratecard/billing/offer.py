@@ -7,7 +7,8 @@ from ratecard.billing.quote import Provenance, Quote
 from ratecard.billing.tiers import STANDARD
 from ratecard.billing.vendor_rules import Vendor
 from ratecard.errors import UnknownRate, UnknownTier
-from ratecard.price import BASE, Json, Price, When, Window
+from ratecard.model.price import BASE, Price, When, Window
+from ratecard.model.row import Row
 
 Windows = tuple[Window, ...]
 _SAME_TIER = {"fast": "priority", "priority": "fast"}
@@ -17,7 +18,7 @@ class Offer:
     def __init__(
         self,
         provenance: Provenance,
-        row: Json,
+        row: Row,
         price: Price,
         tier: str,
         region: str,
@@ -69,7 +70,7 @@ class Offer:
             if base_region:
                 self._remarks += (f"no global price is known; this is the price in {base_region}",)
             return narrowed
-        from ratecard.billing.regions import is_region, widening
+        from ratecard.identity.regions import is_region, widening
 
         listed = {when.region for when in price if when.region}
         if region not in listed and not is_region(region):

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from ratecard.billing.derive import Deriver, Rate
 from ratecard.errors import UnknownRate
-from ratecard.money import plain
-from ratecard.price import FEES, TOKEN_RATES, Day, When
+from ratecard.model.money import plain
+from ratecard.model.price import When
+from ratecard.model.rates import FEES, RATES, TOKEN_RATES
+from ratecard.model.row import Day
 
 # Wide enough that no product or sum of counts and rates is ever rounded.
 EXACT = Context(prec=120)
@@ -28,7 +30,7 @@ class Provenance(NamedTuple):
 
 
 def amount_of(name: str, count: int, rate: Decimal) -> Decimal:
-    return EXACT.divide(EXACT.multiply(count, rate), 1 if name.endswith("_per_call") else 10**6)
+    return EXACT.divide(EXACT.multiply(count, rate), RATES[name].per)
 
 
 def exact_sum(amounts: Iterable[Decimal]) -> Decimal:

@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping
 
-from ratecard.billing.wire_ids import WireId, parse_wire_id
 from ratecard.errors import UnknownModel
 from ratecard.feeds.feed import Feed
 from ratecard.identity import identify, lab_of, row_id, seller_name
-from ratecard.price import Json
+from ratecard.identity.logged_ids import LoggedId, parse_logged_id
+from ratecard.model.row import Row
 
 _SHOWN = 8
 
 
-def resolve(feed: Feed, own: Mapping[str, Json], name: str, seller: str) -> tuple[str, WireId]:
+def resolve(feed: Feed, own: Mapping[str, Row], name: str, seller: str) -> tuple[str, LoggedId]:
     """Give the id of the row, in the feed or among the user's `own`, and what the name held."""
-    wire = parse_wire_id(name, seller and seller_name(seller))
+    wire = parse_logged_id(name, seller and seller_name(seller))
     spelled = identify(wire.seller, wire.spelled)
     lab = lab_of(spelled.model) or ""
     offerer = wire.seller or lab

@@ -25,8 +25,8 @@ from ratecard.logs.records import Problem, Record
 from ratecard.logs.report import Defaults
 from ratecard.logs.totals import totals_of
 from ratecard.logs.unpriced import Unpriced
-from ratecard.money import scaled
-from ratecard.price import Json
+from ratecard.model.money import scaled
+from ratecard.model.price import Json
 from ratecard.table import PriceTable
 from ratecard.usage.counts import meters
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from ratecard.billing.bill import Line
+from ratecard.billing.cost import Line
 from ratecard.billing.quote import EXACT, Provenance
-from ratecard.money import plain
-from ratecard.price import Json
+from ratecard.model.money import plain
+from ratecard.model.price import Json
 
 
 class Option(NamedTuple):

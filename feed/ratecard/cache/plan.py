@@ -5,16 +5,16 @@ from decimal import Decimal
 from math import ceil
 
 from ratecard import default_table
-from ratecard.billing.bill import Line
-from ratecard.billing.derive import OUTPUT_SIDE
+from ratecard.billing.cost import Line
 from ratecard.billing.quote import EXACT, Quote, amount_of, exact_sum
 from ratecard.cache.deals import Deal, Lifetime, deal_of
 from ratecard.cache.options import Option, Plan
 from ratecard.cache.workload import ROUGH, Workload, amount
 from ratecard.errors import InvalidUsage, UnknownTier
-from ratecard.moments import Moment
-from ratecard.money import plain, scaled
-from ratecard.price import FEES, Rates
+from ratecard.model.money import plain, scaled
+from ratecard.model.price import Rates
+from ratecard.model.rates import FEES, RATES
+from ratecard.model.times import Moment
 from ratecard.table import Amount, PriceTable
 
 _STORAGE = "cache_storage_per_mtok_hour"
@@ -101,7 +101,7 @@ class _Planner:
             for note in quote.assumptions_for([name])
             if note not in quote.notes
         )
-        factor = self._factors.get("output" if name in OUTPUT_SIDE else "input")
+        factor = self._factors.get(RATES[name].side)
         rate = quote.rate(name)
         return rate if factor is None or name in FEES else scaled(rate, factor)
 

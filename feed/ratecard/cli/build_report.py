@@ -7,19 +7,23 @@ from collections.abc import Iterable
 from rich import box
 from rich.table import Table
 
-from ratecard.cli.console import out
-from ratecard.holds import holds_in, releasable
-from ratecard.pipeline.claims import SourceState
-from ratecard.pipeline.drift.decisions import days_since
-from ratecard.pipeline.page_report import page_findings
-from ratecard.pipeline.reconcile import Outcome
-from ratecard.price import Day, Json
+from ratecard.build.run import BuildResult
+from ratecard.cli.console import err, out
+from ratecard.drift.needs_review import days_since
+from ratecard.model import times
+from ratecard.model.holds import holds_in, releasable
+from ratecard.model.row import Day, FeedDocument
+from ratecard.pipeline.ingest.claims import SourceState
+from ratecard.pipeline.review.suggestions import page_findings
 
 _SAMPLE = 10
 
 
-def print_report(outcome: Outcome, previous: Json, today: Day, *, verbose: bool) -> None:
+def print_report(result: BuildResult, *, verbose: bool) -> None:
+    outcome, previous, today = result.outcome, result.previous, times.today()
     state = outcome.state
+    for name in result.passed_over:
+        err.print(f"{name}: passed over a capture older than {state.sources[name].checked}")
     sources = [state.sources[name] for name in sorted(state.sources)]
     limit = None if verbose else _SAMPLE
     _print_sources(sources, today)
@@ -81,7 +85,7 @@ def _failure(source: SourceState, today: Day) -> str:
     return f"{line} If real: ratecard accept {source.info.name}" if source.refused_size else line
 
 
-def _print_holds(feed: Json, previous: Json, *, verbose: bool) -> None:
+def _print_holds(feed: FeedDocument, previous: FeedDocument, *, verbose: bool) -> None:
     holds, before = holds_in(feed), holds_in(previous)
     new = {name for name, hold in holds.items() if hold != before.get(name)}
     lines = [
@@ -98,7 +102,7 @@ def _print_holds(feed: Json, previous: Json, *, verbose: bool) -> None:
         out.print(f"\n{title} (--verbose lists them)", style="bold")
 
 
-def _print_totals(feed: Json) -> None:
+def _print_totals(feed: FeedDocument) -> None:
     rows = list(feed["models"].values())
     statuses = Counter(row["status"] for row in rows).most_common()
     sellers = len({row["seller"] for row in rows})

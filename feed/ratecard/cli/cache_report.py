@@ -7,8 +7,9 @@ from ratecard.billing.quote import exact_sum
 from ratecard.cache import Option, Plan
 from ratecard.cache.audit import Audit, Finding
 from ratecard.cli.console import out
-from ratecard.cli.tables import amount_format, print_notes, print_table, printable
-from ratecard.money import plain
+from ratecard.cli.tables import amount_format, print_notes, print_table
+from ratecard.model.money import plain
+from ratecard.text import printable
 
 _UNITS = {"cache_storage_per_mtok_hour": "token-hours stored", "request_per_call": "requests"}
 

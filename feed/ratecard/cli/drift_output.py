@@ -8,10 +8,10 @@ import typer
 
 from ratecard import FeedError, PriceTable
 from ratecard.cli.console import fail, print_json
-from ratecard.price import Json
+from ratecard.model.price import Json
 
 if TYPE_CHECKING:
-    from ratecard.pipeline.drift.report import Drift
+    from ratecard.drift.report import Drift
 
 DRIFT, ERROR = 1, 2
 
@@ -27,7 +27,7 @@ FormatOption = Annotated[Format, typer.Option("--format", help="How to print the
 
 def read_table(source: str | Path | None) -> PriceTable:
     """Read a feed, or the bundled one. It must pass the schema, since the report relies on it."""
-    from ratecard.pipeline.schema_gate import schema_faults
+    from ratecard.feeds.schemas import schema_faults
 
     if source is None:
         return PriceTable()
@@ -52,9 +52,9 @@ def document_of(table: PriceTable) -> Json:
 
 
 def print_drift(drift: "Drift", form: Format) -> None:
-    from ratecard.pipeline.drift.markdown import as_markdown
-    from ratecard.pipeline.drift.outline import outline
-    from ratecard.pipeline.drift.text import as_text
+    from ratecard.drift.markdown import as_markdown
+    from ratecard.drift.outline import outline
+    from ratecard.drift.text import as_text
 
     if form is Format.json:
         print_json(drift.to_json())

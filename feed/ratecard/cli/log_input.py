@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO, NoReturn
 import typer
 
 from ratecard.cli.console import err, fail
-from ratecard.cli.tables import printable
 from ratecard.errors import LogError
+from ratecard.text import printable
 
 if TYPE_CHECKING:
     from ratecard.logs.records import Problem, Record

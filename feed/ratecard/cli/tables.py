@@ -6,14 +6,8 @@ from decimal import Decimal
 from rich.cells import cell_len
 
 from ratecard.cli.console import out
-from ratecard.money import plain
-
-
-def printable(text: str) -> str:
-    """Spell out control characters, so that text from a log or feed cannot drive the terminal."""
-    if text.isprintable():
-        return text
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+from ratecard.model.money import plain
+from ratecard.text import printable
 
 
 def amount_format(amounts: Iterable[Decimal | None]) -> Callable[[Decimal | None], str]:

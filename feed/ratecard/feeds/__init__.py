@@ -1,1 +1,1 @@
-"""Feed documents: reading, checking, sealing and writing them."""
+"""Feed documents: reading, checking and writing them."""

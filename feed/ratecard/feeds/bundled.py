@@ -8,7 +8,8 @@ from typing import Any
 
 from ratecard.errors import FeedError
 from ratecard.feeds.feed import Feed
-from ratecard.price import Json
+from ratecard.model.price import Json
+from ratecard.model.row import Header
 
 _MODELS = b'\n"models":{'
 # A search costs about a hundredth of parsing everything, so a caller of many rows gets them all.
@@ -24,8 +25,8 @@ class Lines(Mapping[str, Any]):
         self._searches = 0
         self._found: Json = {}
 
-    def header(self) -> Json:
-        header: Json = json.loads(self._content[: self._start].rstrip(b",\r") + b"}")
+    def header(self) -> Header:
+        header: Header = json.loads(self._content[: self._start].rstrip(b",\r") + b"}")
         return header
 
     @cached_property

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from ratecard.errors import FeedError
-from ratecard.price import Json
+from ratecard.model.price import Json
 
 SCHEMA = "ratecard/1"
 HISTORY_SCHEMA = "ratecard-history/1"

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
-from ratecard.price import Json
+from ratecard.model.row import Header, Period, Row
 
-Rows = Mapping[str, Json]
-History = Mapping[str, list[Json]]
+Rows = Mapping[str, Row]
+History = Mapping[str, list[Period]]
 
 
 class Feed:
     """A header and rows that never change, with a history that is read on first use."""
 
-    def __init__(self, header: Json, rows: Rows, read_history: Callable[[], History]) -> None:
+    def __init__(self, header: Header, rows: Rows, read_history: Callable[[], History]) -> None:
         self.header = header
         self.rows = rows
         self._read_history = read_history
@@ -21,7 +21,7 @@ class Feed:
     def history(self) -> History:
         return self._read_history()
 
-    def periods(self, row_id: str) -> list[Json]:
+    def periods(self, row_id: str) -> list[Period]:
         """Give a row's periods, or none if they end at another price and so are another feed's."""
         periods = self.history.get(row_id)
         return periods if periods and periods[-1]["rates"] == self.rows[row_id]["rates"] else []

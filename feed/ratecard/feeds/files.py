@@ -10,10 +10,10 @@ from uuid import uuid4
 
 from ratecard.errors import FeedError
 from ratecard.feeds.checks import HISTORY_SCHEMA, check_feed, check_history
+from ratecard.feeds.checksum import verify_checksum, with_checksum
 from ratecard.feeds.feed import Feed, History
-from ratecard.feeds.seal import check_seal, seal
-from ratecard.layout import dump_lines
-from ratecard.price import Json
+from ratecard.feeds.layout import dump_lines
+from ratecard.model.price import Json
 
 
 def read_feed(source: str | os.PathLike[str], timeout: float, max_bytes: int) -> Feed:
@@ -28,7 +28,7 @@ def read_feed(source: str | os.PathLike[str], timeout: float, max_bytes: int) ->
         content = _read_file(Path(origin).expanduser(), max_bytes)
     header = _parse(content, origin)
     check_feed(header, origin)
-    check_seal(header, origin)
+    verify_checksum(header, origin)
     rows = header.pop("models")
     if "history" in header or "pin" in header:
         history = header.pop("history", {})
@@ -47,13 +47,14 @@ def write_feed(feed: Feed, path: str | os.PathLike[str]) -> None:
     document: Json = {**feed.header, "models": dict(feed.rows.items())}
     if history := {row_id: feed.history[row_id] for row_id in feed.rows if feed.periods(row_id)}:
         document["history"] = history
+    content = dump_lines(with_checksum(document) if "sha256" in document else document)
     target = Path(path).expanduser().resolve()
     draft = target.parent / f".{target.name}.{uuid4().hex}"
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("xb") as file:
-                file.write(dump_lines(seal(document) if "sha256" in document else document))
+                file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from ratecard.price import Json
+from ratecard.model.price import Json
 
 _END_OF_EVENT = re.compile(rb"\r\n\r\n|\n\n|\r\r")
 _LAST_EVENTS = ("message_stop", "response.completed", "response.incomplete", "response.failed")

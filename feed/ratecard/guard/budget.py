@@ -6,7 +6,7 @@ from ratecard.billing.quote import EXACT, exact_sum
 from ratecard.guard.errors import BudgetExceeded
 from ratecard.guard.projection import Counter, Projection
 from ratecard.guard.turns import exclusive
-from ratecard.money import plain
+from ratecard.model.money import plain
 from ratecard.table import Amount
 
 

@@ -9,7 +9,7 @@ from decimal import Decimal
 from functools import partial
 from threading import Lock
 
-from ratecard.billing.bill import Cost
+from ratecard.billing.cost import Cost
 from ratecard.errors import InvalidUsage, RatecardError, UnknownModel, UnknownRate
 from ratecard.guard.answer import Answer
 from ratecard.guard.budget import Budget
@@ -20,7 +20,7 @@ from ratecard.guard.event import Event, Outcome
 from ratecard.guard.projection import Projection, project
 from ratecard.guard.request import WEBSOCKET, Request, asked_tier, blind_spot, reports_usage
 from ratecard.guard.turns import when_clear
-from ratecard.price import Json
+from ratecard.model.price import Json
 from ratecard.table import PriceTable
 from ratecard.usage.counts import Usage
 from ratecard.usage.normalize import normalize_usage

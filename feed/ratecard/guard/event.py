@@ -7,8 +7,8 @@ from typing import Literal
 
 from ratecard.billing.quote import Provenance
 from ratecard.guard.projection import Projection
-from ratecard.money import plain
-from ratecard.price import Json
+from ratecard.model.money import plain
+from ratecard.model.price import Json
 from ratecard.usage.counts import COUNT_FIELDS, Usage
 
 Outcome = Literal[

@@ -8,7 +8,7 @@ from ratecard.guard.answer import json_object
 from ratecard.guard.call import Call, Policy
 from ratecard.guard.errors import CallRefused
 from ratecard.guard.request import Request, is_free, read_request
-from ratecard.hosts import seller_at
+from ratecard.identity.sellers import seller_at
 
 SDK_ERRORS = {"openai": "OpenAIError", "anthropic": "AnthropicError"}
 _OPENAI_HOST = ".api.openai.com"

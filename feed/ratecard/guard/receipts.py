@@ -6,11 +6,11 @@ import os
 from pathlib import Path
 from typing import BinaryIO
 
-from ratecard.canonical import content_hash
+from ratecard.feeds.checksum import content_hash
 from ratecard.guard.errors import ReceiptError
 from ratecard.guard.event import Event
 from ratecard.guard.turns import exclusive
-from ratecard.price import Json
+from ratecard.model.price import Json
 from ratecard.table import Location
 
 FIRST_LINK = "0" * 64

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
 
-from ratecard.price import Json
+from ratecard.model.price import Json
 
 WEBSOCKET = "a WebSocket"  # in place of a path
 # Requests whose response holds their usage. Bedrock and Vertex put the model in the path.

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from ratecard import default_table
 from ratecard.errors import StalePriceTableWarning
+from ratecard.feeds.staleness import stale_message
 from ratecard.guard.budget import Budget
 from ratecard.guard.call import Policy
 from ratecard.guard.cassette import Cassette
@@ -17,8 +18,7 @@ from ratecard.guard.gate import SDK_ERRORS, Gate
 from ratecard.guard.receipts import Receipts
 from ratecard.guard.request import WEBSOCKET, Request
 from ratecard.guard.sending import HIDE_USAGE, AsyncHttp, GuardedHttp, SyncHttp
-from ratecard.hosts import seller_at
-from ratecard.staleness import stale_message
+from ratecard.identity.sellers import seller_at
 from ratecard.table import PriceTable
 
 Client = TypeVar("Client")

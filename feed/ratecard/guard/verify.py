@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ratecard.billing.quote import exact_sum
-from ratecard.canonical import without_repeats
+from ratecard.feeds.checksum import without_repeats
 from ratecard.guard.errors import ReceiptError
 from ratecard.guard.receipts import FIRST_LINK, MAX_ENTRY_BYTES, digest, signature
-from ratecard.price import Json
+from ratecard.model.price import Json
 from ratecard.table import Location
 
 _FIELDS = {"entry": int, "outcome": str, "previous": str, "hash": str}

@@ -4,7 +4,7 @@ Everything is decided by the tables in this package, never by prefix or likeness
 """
 
 from ratecard.identity.labs import lab_of, row_id
+from ratecard.identity.model_names import Name, identify
 from ratecard.identity.sellers import GATEWAYS, seller_name
-from ratecard.identity.spellings import Name, identify
 
 __all__ = ["GATEWAYS", "Name", "identify", "lab_of", "row_id", "seller_name"]

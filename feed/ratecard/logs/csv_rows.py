@@ -8,7 +8,7 @@ from itertools import islice
 
 from ratecard.errors import LogError
 from ratecard.logs.records import MODEL_KEYS, TIME_KEYS, Problem, Record, read_record
-from ratecard.price import Json
+from ratecard.model.price import Json
 from ratecard.usage.shapes import INPUT_FIELDS, OUTPUT_FIELDS, USAGE_FIELDS
 
 _HEADER_WITHIN = 20

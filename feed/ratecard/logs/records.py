@@ -5,9 +5,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ratecard.errors import InvalidTime, InvalidUsage
-from ratecard.layout import compact
-from ratecard.moments import read_moment
-from ratecard.price import Day, Json
+from ratecard.feeds.layout import compact
+from ratecard.model.price import Json
+from ratecard.model.row import Day
+from ratecard.model.times import read_moment
 from ratecard.usage.counts import Counts, Usage, to_usage
 from ratecard.usage.normalize import read_counts
 from ratecard.usage.responses import RESPONSE_KEYS, USAGE_KEYS, with_response

@@ -14,7 +14,7 @@ from ratecard.errors import RatecardError, UnknownModel, UnknownRate
 from ratecard.logs.records import Problem, Record
 from ratecard.logs.totals import Totals, totals_of
 from ratecard.logs.unpriced import Unpriced
-from ratecard.price import Json
+from ratecard.model.price import Json
 from ratecard.table import PriceTable
 from ratecard.usage.counts import Counts, meters
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from decimal import Decimal
 
-from ratecard.billing.bill import lines_of
-from ratecard.billing.derive import OUTPUT_SIDE
+from ratecard.billing.cost import lines_of
 from ratecard.billing.quote import EXACT, Quote, exact_sum
 from ratecard.errors import UnknownRate
-from ratecard.money import plain
-from ratecard.price import Json
+from ratecard.model.money import plain
+from ratecard.model.price import Json
+from ratecard.model.rates import RATES, TOKEN_RATES
 
 
 @dataclass
@@ -63,7 +63,7 @@ def totals_of(split: Mapping[str, int], calls: int, quote: Quote, standard: Quot
         tokens("input", "cache_read"),
         tokens("cache_read"),
         tokens("cache_write"),
-        tokens(*OUTPUT_SIDE),
+        tokens(*(name for name in TOKEN_RATES if RATES[name].side == "output")),
         total,
         saved(uncached, quote),
         saved(split, standard),

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 
 from ratecard.errors import InvalidUsage, RatecardError, UnknownModel, UnknownTier
 from ratecard.logs.records import Problem
-from ratecard.price import Json
+from ratecard.model.price import Json
 
 LINES_KEPT = 20
 _DETAILS_KEPT = 100

@@ -3,14 +3,10 @@
 from datetime import date, timedelta
 from decimal import Decimal
 
-from ratecard.pipeline.thresholds import DAYS_TO_STAND, PAGE_ROUNDING_AT_MOST, SAME_WITHIN
-from ratecard.price import Day, Price, Rates
-
-PAIR = ("input", "output")
-
-
-def close(one: Decimal, other: Decimal) -> bool:
-    return one == other or abs(one - other) <= SAME_WITHIN * max(one, other)
+from ratecard.model.compare import PAIR, close
+from ratecard.model.price import Price, Rates
+from ratecard.model.row import Day
+from ratecard.pipeline.thresholds import DAYS_TO_STAND, PAGE_ROUNDING_AT_MOST
 
 
 def printed_as(rate: Decimal, printed: Decimal) -> bool:
@@ -41,11 +37,6 @@ def states_all(price: Price, part: Price) -> bool:
 
 def pair_of(rates: Rates) -> Rates:
     return {name: rates[name] for name in PAIR if name in rates}
-
-
-def times_apart(one: Decimal, other: Decimal) -> Decimal:
-    low, high = sorted((one, other))
-    return high / low if low else Decimal("Infinity" if high else 1)
 
 
 def has_stood_on(since: Day) -> Day:

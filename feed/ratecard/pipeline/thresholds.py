@@ -3,7 +3,6 @@
 from decimal import Decimal
 
 # Comparing
-SAME_WITHIN = Decimal("0.001")  # converted prices, such as 2.99999, agree with 3
 PAGE_ROUNDING_AT_MOST = Decimal("0.05")  # a page prints 0.125 as 0.13
 FIXED_ORDER = ("litellm", "genai-prices", "modelsdev")  # the last resort among aggregators
 DATES_ITS_CHANGES = ("genai-prices",)  # so a price that it edits in place was its own error

@@ -5,8 +5,10 @@ from html import escape
 from urllib.parse import urljoin
 from uuid import NAMESPACE_URL, uuid5
 
-from ratecard.pipeline.drift.moves import moves_text
-from ratecard.price import Day, Json
+from ratecard.drift.rate_changes import moves_text
+from ratecard.model.price import Json
+from ratecard.model.row import Day, FeedDocument
+from ratecard.text import printable
 
 _ENTRIES_KEPT = 500
 _LINES_PER_ENTRY = 25
@@ -19,7 +21,7 @@ _KINDS = {
 }
 
 
-def document(feed: Json, path: str, seller: str, entries: list[str]) -> bytes:
+def document(feed: FeedDocument, path: str, seller: str, entries: list[str]) -> bytes:
     link = f'<link rel="self" href="{_address(feed, path)}"/>\n' if "url" in feed else ""
     return (
         '<?xml version="1.0" encoding="utf-8"?>\n<feed xmlns="http://www.w3.org/2005/Atom">\n'
@@ -29,16 +31,16 @@ def document(feed: Json, path: str, seller: str, entries: list[str]) -> bytes:
     ).encode()
 
 
-def entry(feed: Json, day: Day, seller: str, changes: list[Json]) -> str:
+def entry(feed: FeedDocument, day: Day, seller: str, changes: list[Json]) -> str:
     lines = [_line(change) for change in changes[:_LINES_PER_ENTRY]]
     counts = ", ".join(f"{count:,} {kind}" for kind, count in Counter(map(_kind, changes)).items())
     title = f"{seller}: {lines[0] if len(changes) == 1 else counts}"
     if len(changes) > len(lines):
         lines.append(f"and {len(changes) - len(lines):,} more in changes/{seller}.json")
-    items = "".join(f"<li>{_text(line)}</li>" for line in lines)
+    items = "".join(f"<li>{escape(printable(line))}</li>" for line in lines)
     link = f'<link href="{_address(feed, f"changes/{seller}.json")}"/>' if "url" in feed else ""
     return (
-        f"<entry><id>{_id(f'{seller}/{day}')}</id><title>{_text(title)}</title>"
+        f"<entry><id>{_id(f'{seller}/{day}')}</id><title>{escape(printable(title))}</title>"
         f'<updated>{day}T00:00:00Z</updated>{link}<content type="xhtml">'
         f'<div xmlns="http://www.w3.org/1999/xhtml"><ul>{items}</ul>'
         "<p>USD per million tokens, unless a rate names another unit.</p></div></content></entry>\n"
@@ -62,12 +64,5 @@ def _id(name: str) -> str:
     return uuid5(NAMESPACE_URL, f"ratecard:{name}").urn
 
 
-def _address(feed: Json, path: str) -> str:
+def _address(feed: FeedDocument, path: str) -> str:
     return escape(urljoin(feed["url"], path))
-
-
-def _text(text: str) -> str:
-    """XML has no way to write a control character."""
-    if not text.isprintable():
-        text = "".join(char if char.isprintable() else "\ufffd" for char in text)
-    return escape(text)

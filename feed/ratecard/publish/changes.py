@@ -2,13 +2,13 @@
 
 from itertools import groupby
 
-from ratecard.layout import compact, dump_lines
-from ratecard.pipeline.drift.recent import recent_changes, window_start
-from ratecard.price import Json
+from ratecard.drift.recent import recent_changes, window_start
+from ratecard.feeds.layout import compact, dump_lines
+from ratecard.model.row import FeedDocument, HistoryDocument
 from ratecard.publish import atom
 
 
-def change_files(feed: Json, history: Json) -> dict[str, bytes]:
+def change_files(feed: FeedDocument, history: HistoryDocument) -> dict[str, bytes]:
     sellers = sorted({row["seller"] for row in feed["models"].values()})
     lines: dict[str, list[str]] = {scope: [] for scope in ("", *sellers)}
     entries: dict[str, list[str]] = {scope: [] for scope in lines}

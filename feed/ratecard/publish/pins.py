@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ratecard import FeedError, PriceTable, UnknownModel
+from ratecard.drift.report import Drift, compare
 from ratecard.feeds.feed import Feed
-from ratecard.layout import dump_lines
-from ratecard.pipeline.drift.report import Drift, compare
-from ratecard.pipeline.state import State
-from ratecard.price import Json
+from ratecard.feeds.layout import dump_lines
+from ratecard.model.price import Json
+from ratecard.model.row import Row
+from ratecard.pipeline.store.state import State
 from ratecard.publish.snapshots import snapshot_id
 
 _CARRIED = ("schema", "url", "date", "currency", "unit")
@@ -78,7 +79,7 @@ def _heir(name: str, pin: PriceTable, table: PriceTable) -> str | None:
     return heir if table.rows[heir]["seller"] == pin.rows[name]["seller"] else None
 
 
-def _essentials(row: Json) -> Json:
+def _essentials(row: Row) -> Json:
     """Every rate stays, with the row's sources. The rest of the evidence is in the snapshot."""
     dropped = ("keys", "rule") if row["status"] == "disputed" else ("keys", "rule", "dissent")
     kept = {name: value for name, value in row.items() if name not in dropped}
@@ -90,7 +91,7 @@ def _essentials(row: Json) -> Json:
     return kept
 
 
-def _cited(row: Json) -> set[str]:
+def _cited(row: Row) -> set[str]:
     others = (entry["source"] for entry in (*row.get("dissent", ()), *row.get("scheduled", ())))
     return {row["source"], *row.get("agreed_by", ()), *others}
 

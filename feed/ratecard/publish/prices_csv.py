@@ -2,11 +2,13 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
-from ratecard.price import FEES, TOKEN_RATES, Json
-from ratecard.spreadsheet import inert
+from ratecard.model.price import Json
+from ratecard.model.rates import FEES, TOKEN_RATES
+from ratecard.model.row import FeedDocument, HistoryDocument, Period, Row, Variant
+from ratecard.text import inert
 
 _RATES = TOKEN_RATES + FEES
 COLUMNS = (
@@ -18,7 +20,7 @@ COLUMNS = (
 _UNCONDITIONAL = ("standard", "global", 0, None, "all")
 
 
-def prices_csv(feed: Mapping[str, Any], history: Mapping[str, Any]) -> bytes:
+def prices_csv(feed: FeedDocument, history: HistoryDocument) -> bytes:
     """Take the documents of prices.json and history.json. docs/logs.md describes the columns."""
     text = io.StringIO()
     writer = csv.writer(text)
@@ -29,7 +31,7 @@ def prices_csv(feed: Mapping[str, Any], history: Mapping[str, Any]) -> bytes:
     return text.getvalue().encode()
 
 
-def _lines(row_id: str, row: Json, periods: list[Json] | None) -> Iterator[tuple[Any, ...]]:
+def _lines(row_id: str, row: Row, periods: list[Period] | None) -> Iterator[tuple[Any, ...]]:
     prefix = f"{row['seller']}/" if "/" in row_id else ""
     aliases = "|".join([prefix + alias for alias in row.get("aliases", ())])
     names = (inert(row_id), inert(row["seller"]), inert(row["model"]), inert(aliases))
@@ -45,7 +47,7 @@ def _lines(row_id: str, row: Json, periods: list[Json] | None) -> Iterator[tuple
             yield (*head, *conditions, *map(holder["rates"].get, _RATES))
 
 
-def _conditions(holder: Json, variants: list[Json]) -> tuple[str, str, int, int | None, str]:
+def _conditions(holder: Json, variants: list[Variant]) -> tuple[str, str, int, int | None, str]:
     """Close each line's range where another takes over, so that a call never joins a wrong one."""
     tier, region, above = holder.get("tier"), holder.get("region"), holder.get("above_tokens", 0)
     up_to, hours = None, "all"

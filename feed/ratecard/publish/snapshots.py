@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 
-from ratecard.layout import compact
-from ratecard.price import Day, Json
+from ratecard.feeds.layout import compact
+from ratecard.model.price import Json
+from ratecard.model.row import Day
 
 INDEX = "snapshots/index.json"
 PLAIN: tuple[str, ...] = ("prices.json", "history.json")

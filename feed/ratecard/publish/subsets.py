@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import urljoin
 
+from ratecard.feeds.layout import dump_lines
 from ratecard.identity import lab_of
-from ratecard.layout import dump_lines
-from ratecard.price import Json
+from ratecard.model.price import Json
+from ratecard.model.row import FeedDocument, Header
 
 _MODELS, _END = b'\n"models":{\n', b"\n}\n}\n"
 
 
-def feed_files(feed: Json, stored: bytes) -> dict[str, bytes]:
+def feed_files(feed: FeedDocument, stored: bytes) -> dict[str, bytes]:
     """`stored` is a file with the rows of `feed`; its lines are reused, not serialized again."""
     body = stored.partition(_MODELS)[2].removesuffix(_END)
     lines = dict(zip(sorted(feed["models"]), body.split(b",\n"), strict=True))
@@ -38,6 +39,6 @@ def feed_files(feed: Json, stored: bytes) -> dict[str, bytes]:
     return files
 
 
-def _file(header: Json, lines: Iterable[bytes]) -> bytes:
+def _file(header: Header, lines: Iterable[bytes]) -> bytes:
     head = dump_lines({name: value for name, value in header.items() if name != "models"})
     return b"".join((head.removesuffix(b"\n}\n"), b",", _MODELS, b",\n".join(lines), _END))

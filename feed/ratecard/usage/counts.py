@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from ratecard.errors import InvalidUsage
+from ratecard.model.rates import RATES
 
 
 class Usage(NamedTuple):
@@ -53,21 +54,9 @@ def to_usage(counts: Counts) -> Usage:
 
 # A rare count: the rate that bills it, and the rates whose counts it comes out of.
 _METERS = {
-    "cache_write_1h_tokens": ("cache_write_1h", "cache_write"),
-    "cache_write_12h_tokens": ("cache_write_12h", "cache_write"),
-    "input_audio_tokens": ("input_audio", "input"),
-    "input_image_tokens": ("input_image", "input"),
-    "input_video_tokens": ("input_video", "input"),
-    "cache_read_audio_tokens": ("cache_read_audio", "cache_read", "input_audio"),
-    "cache_read_image_tokens": ("cache_read_image", "cache_read", "input_image"),
-    "output_audio_tokens": ("output_audio", "output"),
-    "output_image_tokens": ("output_image", "output"),
-    "output_video_tokens": ("output_video", "output"),
-    "citation_tokens": ("citation",),
-    "web_searches": ("web_search_per_call",),
-    "file_searches": ("file_search_per_call",),
-    "maps_searches": ("maps_search_per_call",),
-    "cache_storage_token_hours": ("cache_storage_per_mtok_hour",),
+    rate.usage_field: (rate.name, *rate.part_of)
+    for rate in RATES.values()
+    if rate.usage_field in RARE_FIELDS
 }
 
 

@@ -4,7 +4,7 @@ from enum import Enum
 from typing import Any
 
 from ratecard.errors import InvalidUsage
-from ratecard.price import Json
+from ratecard.model.price import Json
 from ratecard.usage.counts import Counts, Usage, meters, to_usage
 from ratecard.usage.providers import Reader
 from ratecard.usage.responses import USAGE_KEYS, fields_of, with_response

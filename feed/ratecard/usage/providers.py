@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ratecard.errors import InvalidUsage
-from ratecard.price import Json
+from ratecard.model.price import Json
 from ratecard.usage.counts import RARE_FIELDS, Counts, to_usage
 
 Reader = Callable[[Json], Counts]

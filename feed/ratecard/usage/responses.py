@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ratecard.errors import InvalidUsage
-from ratecard.price import Json
+from ratecard.model.price import Json
 from ratecard.usage.counts import Counts
 
 USAGE_KEYS = ("usage", "usageMetadata", "usage_metadata")

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from ratecard.errors import InvalidUsage
-from ratecard.price import Json
+from ratecard.model.price import Json
 from ratecard.usage import providers
 from ratecard.usage.counts import COUNT_FIELDS, RARE_FIELDS, Counts
 from ratecard.usage.providers import CHAT_EXTENSIONS, GEMINI_SPELLINGS, Reader

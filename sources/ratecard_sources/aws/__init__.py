@@ -1,6 +1,6 @@
 """The AWS Price List: what Amazon bills for Bedrock's models in one region."""
 
-from ratecard.observation import SourceInfo
+from ratecard.model.observation import SourceInfo
 from ratecard_sources.aws.catalog import DEFAULT_REGION, parse
 from ratecard_sources.aws.offers import fetch
 from ratecard_sources.common.source import Source
@@ -11,6 +11,7 @@ SOURCE = Source(
         kind="catalog",
         url="https://pricing.us-east-1.amazonaws.com",
         license="none stated",
+        sellers=("bedrock",),
     ),
     parse,
     fetch,

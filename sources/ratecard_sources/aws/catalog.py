@@ -8,14 +8,15 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from ratecard.identity import identify
-from ratecard.observation import Finding, Problem, Skipped, SourceError
-from ratecard.price import BASE, Day, When
+from ratecard.model.observation import Finding, Problem, Skipped, SourceError
+from ratecard.model.price import BASE, When
+from ratecard.model.row import Day
 from ratecard_sources.aws.models import model_of
 from ratecard_sources.aws.offers import read_offer
 from ratecard_sources.aws.products import TokenProduct, attribute, out_of_scope, read_product
+from ratecard_sources.common.json_rows import describe, kind_by_name
 from ratecard_sources.common.long_context import long_context_threshold
 from ratecard_sources.common.meters import Meter, Undecoded, assemble, region_to_read
-from ratecard_sources.common.reading import describe, kind_by_name
 from ratecard_sources.common.source import Capture
 
 SELLER = "bedrock"

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ratecard.price import TOKEN_RATES
+from ratecard.model.rates import TOKEN_RATES
 from ratecard_sources.common.meters import Undecoded
 
 

@@ -4,10 +4,10 @@ from typing import Any
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from ratecard.observation import SourceError
+from ratecard.model.observation import SourceError
+from ratecard_sources.common.json_rows import read_named_json
 from ratecard_sources.common.links import region_code, same_host_link
 from ratecard_sources.common.meters import UtcMoment
-from ratecard_sources.common.reading import read_named_json
 from ratecard_sources.common.source import Documents, Http, Request
 
 OFFERS = ("AmazonBedrock", "AmazonBedrockFoundationModels", "AmazonBedrockService")

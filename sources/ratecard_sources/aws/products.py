@@ -6,10 +6,10 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from ratecard.money import ONE, THOUSAND, scaled
+from ratecard.model.money import ONE, THOUSAND, scaled
 from ratecard_sources.aws.grammar import Decoded, decode
+from ratecard_sources.common.json_rows import Amount, text_field
 from ratecard_sources.common.meters import Undecoded
-from ratecard_sources.common.reading import Amount, text_field
 
 _PER_MILLION = {"1k tokens": THOUSAND, "1m tokens": ONE}
 _CUSTOM = re.compile(r"custom-?model|customization", re.IGNORECASE)

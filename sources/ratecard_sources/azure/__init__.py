@@ -1,6 +1,6 @@
 """Azure's Retail Prices API: what Microsoft bills for Foundry models in one region."""
 
-from ratecard.observation import SourceInfo
+from ratecard.model.observation import SourceInfo
 from ratecard_sources.azure.catalog import parse
 from ratecard_sources.azure.pages import fetch
 from ratecard_sources.azure.regions import DEFAULT_REGION
@@ -12,6 +12,7 @@ SOURCE = Source(
         kind="catalog",
         url="https://prices.azure.com/api/retail/prices",
         license="none stated",
+        sellers=("azure",),
     ),
     parse,
     fetch,

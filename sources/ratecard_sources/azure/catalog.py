@@ -7,16 +7,17 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
-from ratecard.money import ONE, THOUSAND, scaled
-from ratecard.observation import Finding, Problem, Skipped
-from ratecard.price import TOKEN_RATES, When
+from ratecard.model.money import ONE, THOUSAND, scaled
+from ratecard.model.observation import Finding, Problem, Skipped
+from ratecard.model.price import When
+from ratecard.model.rates import TOKEN_RATES
 from ratecard_sources.azure import timeline
 from ratecard_sources.azure.grammar import decode, is_fine_tuning
 from ratecard_sources.azure.pages import items_of
 from ratecard_sources.azure.regions import DEFAULT_REGION, region_of
+from ratecard_sources.common.json_rows import Amount, describe, text_field
 from ratecard_sources.common.long_context import long_context_threshold
 from ratecard_sources.common.meters import Meter, Undecoded, UtcMoment, region_to_read
-from ratecard_sources.common.reading import Amount, describe, text_field
 from ratecard_sources.common.source import Capture
 
 _PER_MILLION = {"1K": THOUSAND, "1M": ONE}

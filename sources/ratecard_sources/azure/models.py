@@ -6,9 +6,9 @@ reported, since an unknown word may as well be a new way to bill.
 
 import re
 
-from ratecard.observation import ModelKind
+from ratecard.model.observation import ModelKind
+from ratecard_sources.common.json_rows import kind_by_name
 from ratecard_sources.common.meters import Undecoded, model_by_rule
-from ratecard_sources.common.reading import kind_by_name
 
 _V = r"\d(?:\.\d+)?"
 _GPT_LINES = r"(?:-(?:mini|nano|pro|chat|codex|max|cyber|sol|terra|luna|astra))*"

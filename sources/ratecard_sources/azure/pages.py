@@ -6,9 +6,9 @@ from urllib.parse import quote
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from ratecard.observation import SourceError
+from ratecard.model.observation import SourceError
+from ratecard_sources.common.json_rows import read_json, read_named_json
 from ratecard_sources.common.links import region_code, same_host_link
-from ratecard_sources.common.reading import read_json, read_named_json
 from ratecard_sources.common.source import Documents, Http, Request, Transient
 
 MAX_PAGES = 20  # of 1,000 items; a region fills two or three

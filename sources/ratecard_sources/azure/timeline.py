@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from ratecard.observation import Dated, Finding, ModelKind, Skipped
-from ratecard.price import Day
+from ratecard.model.observation import Dated, Finding, ModelKind, Skipped
+from ratecard.model.row import Day
 from ratecard_sources.azure.models import deployments_of, kind_of
 from ratecard_sources.common.meters import Meter, Sheet, assemble
 

@@ -6,8 +6,8 @@ import zlib
 from datetime import date
 from pathlib import Path
 
-from ratecard.observation import SourceError
-from ratecard.price import Day
+from ratecard.model.observation import SourceError
+from ratecard.model.row import Day
 from ratecard_sources.common.source import Capture
 
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d)(\.(json|md)(\.gz)?)?")

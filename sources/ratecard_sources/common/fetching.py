@@ -6,7 +6,7 @@ from functools import partial
 
 import httpx
 
-from ratecard.observation import SourceError
+from ratecard.model.observation import SourceError
 from ratecard_sources.common.http import LimitedHttp
 from ratecard_sources.common.source import Documents, Request, Source
 

@@ -7,7 +7,7 @@ from time import monotonic, time
 import httpx
 import tenacity
 
-from ratecard.observation import SourceError
+from ratecard.model.observation import SourceError
 from ratecard_sources.common.source import Transient
 
 ATTEMPTS = 3

@@ -2,7 +2,7 @@
 
 import re
 
-from ratecard.observation import SourceError
+from ratecard.model.observation import SourceError
 
 
 def same_host_link(base: str, link: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
-from ratecard.observation import SourceError
+from ratecard.model.observation import SourceError
 
 # Vendors nest markdown in their own tags, so neither a tag nor an indent may hide a table.
 _BLOCKS = MarkdownIt("zero").enable(["heading", "table", "list", "fence", "hr"]).disable("inline")

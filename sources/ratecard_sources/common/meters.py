@@ -10,8 +10,9 @@ from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, AwareDatetime
 
-from ratecard.observation import AsOf, Basis, ModelKind, Observation, Problem, SourceError
-from ratecard.price import BASE, Day, Price, When
+from ratecard.model.observation import AsOf, Basis, ModelKind, Observation, Problem, SourceError
+from ratecard.model.price import BASE, Price, When
+from ratecard.model.row import Day
 
 _PAIR = ("input", "output")
 

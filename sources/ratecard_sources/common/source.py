@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
-from ratecard.observation import Finding, SourceError, SourceInfo
-from ratecard.price import Day
+from ratecard.model.observation import Finding, SourceError, SourceInfo
+from ratecard.model.row import Day
 
 Documents = Mapping[str, bytes]  # by file name
 

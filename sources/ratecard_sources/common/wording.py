@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from ratecard.price import Day
+from ratecard.model.row import Day
 
 DOLLARS = r"\$(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?)"
 TOKENS = r"(\d{1,3}(?:,\d{3})+|\d+[kKM])"

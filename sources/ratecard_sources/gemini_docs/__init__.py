@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ratecard.observation import Finding, SourceInfo
+from ratecard.model.observation import Finding, SourceInfo
 from ratecard_sources.common.markdown import (
     Heading,
     Table,
@@ -12,14 +12,14 @@ from ratecard_sources.common.markdown import (
     page_text,
     text_of,
 )
-from ratecard_sources.common.source import Capture, Source, fetch_markdown
-from ratecard_sources.common.testimony import (
+from ratecard_sources.common.page_prices import (
     FINE_TUNING,
     NO_LIST_PRICE,
     NOT_PER_TOKEN,
     TOOL_PRICE,
-    Testimony,
+    PagePrices,
 )
+from ratecard_sources.common.source import Capture, Source, fetch_markdown
 from ratecard_sources.gemini_docs.cells import MODALITIES, STORAGE, read_cell
 from ratecard_sources.gemini_docs.markdoc import as_markdown
 
@@ -49,39 +49,39 @@ class _Section(NamedTuple):
 
 
 def parse(capture: Capture) -> list[Finding]:
-    testimony = Testimony("google")
+    page_prices = PagePrices("google")
     section = _Section()
     for block in blocks(as_markdown(page_text(capture.body))):
         if isinstance(block, Table):
-            _read_table(testimony, section, block)
+            _read_table(page_prices, section, block)
         elif isinstance(block, Heading):
             text = text_of(block.markup)
             section = _Section(text) if block.level <= 2 else section._replace(tab=text)
         elif _ID_LINE.match(block.markup):
             section = section._replace(ids=tuple(re.findall(_ID, block.markup)))
         elif prose := _PRICED_IN_PROSE.match(block.markup):
-            testimony.remark(section.key(prose[1]), "a price in a sentence is not read")
-    return testimony.findings(capture.day)
+            page_prices.remark(section.key(prose[1]), "a price in a sentence is not read")
+    return page_prices.findings(capture.day)
 
 
-def _read_table(testimony: Testimony, section: _Section, table: Table) -> None:
+def _read_table(page_prices: PagePrices, section: _Section, table: Table) -> None:
     header = [text_of(cell).lower().rstrip("*") for cell in table.header]
     if reason := _out_of_scope(section, header, table):
-        testimony.skip(section.key(), reason)
+        page_prices.skip(section.key(), reason)
     elif section.tab.lower() not in _TIERS:
-        testimony.remark(section.key(), f"unknown tier {section.tab!r}")
+        page_prices.remark(section.key(), f"unknown tier {section.tab!r}")
     else:
         for name in section.ids or ("",):
-            with testimony.reading(section.key(), name):
+            with page_prices.reading(section.key(), name):
                 if not name:
                     raise ValueError("no model id above the table")
                 if _PER_TOKEN not in header:
                     raise ValueError(f"no {_PER_TOKEN!r} column")
                 for row in table.rows:
-                    with testimony.reading(section.key(text_of(row[0])), name):
+                    with page_prices.reading(section.key(text_of(row[0])), name):
                         check_width(row, header)
                         paid = row[header.index(_PER_TOKEN)]
-                        _read_row(testimony, section, name, text_of(row[0]), paid)
+                        _read_row(page_prices, section, name, text_of(row[0]), paid)
 
 
 def _out_of_scope(section: _Section, header: list[str], table: Table) -> str:
@@ -93,20 +93,20 @@ def _out_of_scope(section: _Section, header: list[str], table: Table) -> str:
     return NOT_PER_TOKEN if by_piece else ""
 
 
-def _read_row(testimony: Testimony, section: _Section, name: str, label: str, paid: str) -> None:
+def _read_row(page_prices: PagePrices, section: _Section, name: str, label: str, paid: str) -> None:
     words = label.lower().replace("(including thinking tokens)", "")
     modalities = " ".join(_LEADING_MODALITY.findall(words) + MODALITIES.findall(words))
     rate = _RATES.get(_LEADING_MODALITY.sub("", MODALITIES.sub("", words)).strip(" *"))
     if rate and paid not in ("Not available", "Free of charge"):
         stated = read_cell(text_of(paid), rate, modalities, _TIERS[section.tab.lower()])
-        testimony.add(name, section.key(name), stated)
+        page_prices.add(name, section.key(name), stated)
         if not stated:
-            testimony.skip(section.key(label), NOT_PER_TOKEN)
+            page_prices.skip(section.key(label), NOT_PER_TOKEN)
     elif "$" in paid:
         reasons = [reason for start, reason in _OTHER_ROWS.items() if words.startswith(start)]
         if not reasons:
             raise ValueError(f"unknown row {label!r}")
-        testimony.skip(section.key(label), reasons[0])
+        page_prices.skip(section.key(label), reasons[0])
 
 
 SOURCE = Source(
@@ -115,6 +115,7 @@ SOURCE = Source(
         "witness",
         "https://aistudio.google.com/docs/pricing.md",
         "none stated",
+        sellers=("google",),
     ),
     parse,
     fetch_markdown,

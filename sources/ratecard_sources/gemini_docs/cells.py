@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from ratecard.price import TOKEN_RATES, When
-from ratecard_sources.common.testimony import Statement
+from ratecard.model.price import When
+from ratecard.model.rates import TOKEN_RATES
+from ratecard_sources.common.page_prices import Statement
 from ratecard_sources.common.wording import DOLLARS, TOKENS, dollars, take_span, token_count
 
 STORAGE = "cache_storage_per_mtok_hour"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ratecard_sources.common.markdown import Table
-from ratecard_sources.common.testimony import Testimony
+from ratecard_sources.common.page_prices import PagePrices
 from ratecard_sources.openai_docs.sections import Section
 
 # The component draws the headers, so only a row's length tells its columns.
@@ -16,23 +16,23 @@ _SPECIALIZED = re.compile(r"^ *Specialized models *$(.*?)^ *Fine-?tuning *$", re
 _ROW = re.compile(r'\["([^"\n]*)",[^\[\]\n]*\]')
 
 
-def jsx_tables(page: str, testimony: Testimony) -> Iterator[tuple[Section, Table]]:
+def jsx_tables(page: str, page_prices: PagePrices) -> Iterator[tuple[Section, Table]]:
     for component in page.split("<TextTokenPricingTables")[1:]:
         attributes, _, rest = component.partition("rows={[")
         if tier := _TIER.search(attributes):
             section = Section("Flagship models", tier[1].capitalize())
-            yield from _tables(testimony, section, rest.partition("]}")[0], _WITH_WRITES)
+            yield from _tables(page_prices, section, rest.partition("]}")[0], _WITH_WRITES)
     if specialized := _SPECIALIZED.search(page):
         for pane in specialized[1].split('data-value="')[1:]:
             section = Section("Specialized models", pane.partition('"')[0].capitalize())
-            yield from _tables(testimony, section, pane, _PLAIN)
+            yield from _tables(page_prices, section, pane, _PLAIN)
 
 
 def _tables(
-    testimony: Testimony, section: Section, rows: str, widest: list[str]
+    page_prices: PagePrices, section: Section, rows: str, widest: list[str]
 ) -> Iterator[tuple[Section, Table]]:
     for row in _ROW.finditer(rows):
-        with testimony.reading(section.key(row[1]), row[1].partition(" ")[0]):
+        with page_prices.reading(section.key(row[1]), row[1].partition(" ")[0]):
             values = json.loads(row[0], parse_float="${}".format, parse_int="${}".format)
             cells = ["-" if value is None else str(value) for value in values]
             yield section, Table(widest if len(cells) == len(widest) else _PLAIN, [cells])

@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 
-from ratecard.price import TOKEN_RATES, When
+from ratecard.model.price import When
+from ratecard.model.rates import TOKEN_RATES
 from ratecard_sources.common.markdown import Table, check_width, text_of
-from ratecard_sources.common.testimony import (
+from ratecard_sources.common.page_prices import (
     FINE_TUNING,
     NO_LIST_PRICE,
     NOT_PER_TOKEN,
     TOOL_PRICE,
+    PagePrices,
     Statement,
-    Testimony,
 )
 from ratecard_sources.common.wording import DOLLARS, TOKENS, Span, dollars, token_count
 from ratecard_sources.openai_docs.sections import Section
@@ -44,27 +45,27 @@ def page_threshold(page: str) -> int:
     return sizes.pop() if len(sizes) == 1 else 0
 
 
-def read_table(testimony: Testimony, section: Section, table: Table, threshold: int) -> None:
+def read_table(page_prices: PagePrices, section: Section, table: Table, threshold: int) -> None:
     header, rows = _header_and_rows(table)
     if reason := _out_of_scope(section, header):
         for row in rows:
-            testimony.skip(section.key(row[0]), reason)
+            page_prices.skip(section.key(row[0]), reason)
         return
     try:
         when, span = section.terms()
     except ValueError as error:
-        testimony.remark(section.key(""), str(error))
+        page_prices.remark(section.key(""), str(error))
         return
     for column in header:
         if column not in _DESCRIPTIVE and not _rate_of(column):
-            testimony.remark(section.key(""), f"unknown column {column!r}")
+            page_prices.remark(section.key(""), f"unknown column {column!r}")
     for row in _unmerged(rows, header):
         cells = dict(zip(header, row, strict=False))
         label = cells.get("model", row[0])
         name = label.partition(" ")[0]
-        with testimony.reading(section.key(name), name):
+        with page_prices.reading(section.key(name), name):
             check_width(row, header)
-            _read_row(testimony, section.key(name), cells, when, span, threshold)
+            _read_row(page_prices, section.key(name), cells, when, span, threshold)
 
 
 def _header_and_rows(table: Table) -> tuple[list[str], list[list[str]]]:
@@ -102,12 +103,12 @@ def _unmerged(rows: list[list[str]], header: list[str]) -> Iterator[list[str]]:
 
 
 def _read_row(
-    testimony: Testimony, key: str, cells: dict[str, str], when: When, span: Span, threshold: int
+    page_prices: PagePrices, key: str, cells: dict[str, str], when: When, span: Span, threshold: int
 ) -> None:
     priced = {col: cell for col, cell in cells.items() if _rate_of(col) and cell not in _NO_PRICE}
     if not priced:
         by_piece = any(map(_OTHER_UNIT.fullmatch, cells.values()))
-        testimony.skip(key, NOT_PER_TOKEN if by_piece else NO_LIST_PRICE)
+        page_prices.skip(key, NOT_PER_TOKEN if by_piece else NO_LIST_PRICE)
         return
     model = _NAME.fullmatch(cells.get("model", ""))
     if not model:
@@ -117,17 +118,17 @@ def _read_row(
     for column, cell in priced.items():
         is_long = context == "long" or column.startswith("long")
         if _OTHER_UNIT.fullmatch(cell):
-            testimony.skip(key, NOT_PER_TOKEN)
+            page_prices.skip(key, NOT_PER_TOKEN)
         elif is_long and not threshold:
-            testimony.remark("Long context", "the page does not say where long context starts")
+            page_prices.remark("Long context", "the page does not say where long context starts")
         else:
-            with testimony.reading(key, name):
+            with page_prices.reading(key, name):
                 price = _PRICE.fullmatch(cell)
                 if not price:
                     raise ValueError(f"unreadable price {cell!r} under {column!r}")
                 rate = _with_modality(_rate_of(column), cells.get("modality", "text"))
                 sized = when._replace(above_tokens=threshold if is_long else 0)
-                testimony.add(name, key, [Statement(sized, rate, dollars(price[1]), span)])
+                page_prices.add(name, key, [Statement(sized, rate, dollars(price[1]), span)])
 
 
 def _with_modality(rate: str, modality: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ratecard.price import When
+from ratecard.model.price import When
 from ratecard_sources.common.markdown import Heading, Table, blocks
 from ratecard_sources.common.wording import Span, take_span
 

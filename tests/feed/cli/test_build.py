@@ -152,7 +152,7 @@ def test_an_older_capture_does_not_turn_the_store_back(build, cli, store, tmp_pa
     result = cli(
         "build", "--captures", tmp_path / "old", "--store", store, "--out", tmp_path / "out"
     )
-    assert "passed over a capture of 2026-01-01" in result.output
+    assert "litellm: passed over a capture older than" in result.output
     assert rates_in(store)["gpt-100"]["input"] == "3"
 
 
@@ -233,5 +233,5 @@ def test_validate_names_what_is_wrong(cli, tmp_path, content, message):
 
 def test_a_name_that_cannot_be_printed_is_reported_as_text(build, store):
     result = build(litellm_table(**{"gpt-\x1b[2J\ud800": litellm_row(), "gpt-é[b]": litellm_row()}))
-    assert "gpt-?[2J?: a name with characters that cannot be printed" in result.output
+    assert r"gpt-\x1b[2J\ud800: a name with characters that cannot be printed" in result.output
     assert "gpt-é[b]" in rates_in(store)

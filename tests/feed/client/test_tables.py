@@ -8,10 +8,11 @@ from decimal import Decimal
 
 import pytest
 
-from ratecard import FeedError, PriceTable, StalePriceTableWarning, Usage, staleness
+from ratecard import FeedError, PriceTable, StalePriceTableWarning, Usage
+from ratecard.feeds import staleness
 from ratecard.feeds.bundled import Lines
-from ratecard.feeds.seal import seal
-from ratecard.layout import dump_lines
+from ratecard.feeds.checksum import with_checksum
+from ratecard.feeds.layout import dump_lines
 from support.server import Reply
 from support.small_feeds import HISTORY, ROWS, document, rates, row, table_of, variant, write
 
@@ -106,14 +107,14 @@ def test_a_save_killed_halfway_leaves_the_earlier_file(feed, tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_sealed_feed_loads_however_it_was_saved(tmp_path, encoding):
     path = tmp_path / "pin.json"
-    text = json.dumps(seal({**CHEAPER, "pin": {}}), indent=4, sort_keys=True)
+    text = json.dumps(with_checksum({**CHEAPER, "pin": {}}), indent=4, sort_keys=True)
     path.write_text(text, encoding, newline="\r\n")
     PriceTable.load(path).save(path)
     assert PriceTable.load(path).cost("gpt-4o", MILLION).total == 1
 
 
 @pytest.mark.parametrize(
-    "edited", [{**seal(CHEAPER), "models": dict(ROWS)}, {**CHEAPER, "pin": {}}]
+    "edited", [{**with_checksum(CHEAPER), "models": dict(ROWS)}, {**CHEAPER, "pin": {}}]
 )
 def test_an_edited_pin_is_refused(tmp_path, edited):
     with pytest.raises(FeedError, match="was edited"):

@@ -3,7 +3,7 @@ from decimal import Decimal, localcontext
 
 import pytest
 
-from ratecard.publish.compat import compat_files
+from ratecard.publish.exports import export_files
 
 PAIR = {"input": "2", "output": "8"}
 NIGHT = {"days": [1, 2, 3, 4, 5, 6, 7], "hours": ["16:00-24:00"]}
@@ -18,7 +18,7 @@ def row(model="acme-1", seller="openai", rates=PAIR, **fields):
 
 def exported(rows):
     """Give each format's models by key."""
-    files = compat_files({"date": "2026-12-01", "models": rows})
+    files = export_files({"date": "2026-12-01", "models": rows})
     cendor, litellm, genai = (json.loads(body, parse_float=Decimal) for body in files.values())
     del litellm["sample_spec"]
     by_id = {model["id"]: model for provider in genai for model in provider["models"]}
@@ -37,7 +37,7 @@ def test_rates_keep_every_digit_whatever_the_decimal_context():
 def test_bytes_do_not_depend_on_the_order_of_rows():
     rows = row() | row('a "quoted" é', "groq") | row("acme-2", aliases=["b", "a"])
     first, second = (
-        compat_files({"date": "2026-12-01", "models": dict(order(rows.items()))})
+        export_files({"date": "2026-12-01", "models": dict(order(rows.items()))})
         for order in (iter, reversed)
     )
     assert first == second

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 import pytest
 
 from ratecard import PriceTable, Usage
-from ratecard.publish.compat import compat_files
+from ratecard.publish.exports import export_files
 from support import peer_client
 
 SAMPLE = 200
@@ -37,7 +37,7 @@ def feed():
 
 @pytest.fixture(scope="module")
 def exports(feed):
-    return compat_files(feed)
+    return export_files(feed)
 
 
 @pytest.fixture(scope="module")

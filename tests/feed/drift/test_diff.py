@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from markdown_it import MarkdownIt
 
-from ratecard.pipeline.drift.quoting import command
+from ratecard.drift.escaping import command
 from support.small_feeds import document, rates, row, source, variant, write
 
 HOLD = {"gate": "jump", "reason": "a jump", "since": "2025-01-01", "source": "litellm"}

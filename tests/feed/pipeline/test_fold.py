@@ -1,4 +1,4 @@
-from ratecard.price import When
+from ratecard.model.price import When
 from support.claims import World, rates, says
 
 DAY, LATER = "2026-01-01", "2026-02-01"

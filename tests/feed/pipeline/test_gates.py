@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ratecard.observation import Problem
-from ratecard.pipeline.claims import Claim
-from ratecard.pipeline.ingest import ingest
-from ratecard.pipeline.review import NothingToAccept, accept, leave_out
-from ratecard.pipeline.row_gates import Market
-from ratecard.price import BASE, When
+from ratecard.model.observation import Problem
+from ratecard.model.price import BASE, When
+from ratecard.pipeline.gates.row import Market
+from ratecard.pipeline.ingest.capture import ingest
+from ratecard.pipeline.ingest.claims import Claim
+from ratecard.pipeline.review.accept import NothingToAccept, accept, leave_out
 from support.claims import World, rates, says
 
 DAY, NEXT, DAY_7, DAY_8 = "2026-01-01", "2026-01-02", "2026-01-08", "2026-01-09"

@@ -1,4 +1,4 @@
-from ratecard.price import When
+from ratecard.model.price import When
 from support.claims import World, rates, says
 
 JAN, FEB, MAR, APR, MAY = (f"2026-0{month}-01" for month in range(1, 6))

@@ -1,6 +1,6 @@
 import pytest
 
-from ratecard.price import When, Window
+from ratecard.model.price import When, Window
 from support.claims import World, pair_in, rates, says
 
 JAN, FEB, MAR, APR = "2026-01-01", "2026-02-01", "2026-03-01", "2026-04-01"

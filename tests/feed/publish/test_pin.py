@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from ratecard import FeedError, PriceTable
-from ratecard.price import price_from_json
+from ratecard.model.price import price_from_json
 from support.small_feeds import document, row, variant, write
 from support.tiny_source import backfilled
 

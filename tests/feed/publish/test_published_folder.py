@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from ratecard import PriceTable
-from ratecard.pipeline.schema_gate import schema_faults
+from ratecard.feeds.schemas import schema_faults
 from ratecard.publish.changes import change_files
 from support.tiny_source import backfilled
 
@@ -151,7 +151,7 @@ def test_source_text_stays_text_in_atom(store):
     for document in (feed, history):
         document["models"]["<script>&\x00\ud800"] = document["models"].pop("gpt-5")
     atom = ElementTree.fromstring(change_files(feed, history)["changes.atom"])
-    assert "<script>&\ufffd\ufffd added" in "".join(atom.itertext())
+    assert r"<script>&\x00\ud800 added" in "".join(atom.itertext())
 
 
 def test_the_real_labs_file_is_small(cli, tmp_path):

@@ -15,17 +15,20 @@ def accept(
     store: options.Store = options.DEFAULT_STORE,
 ) -> None:
     """Release a held row or a shrunken source, or settle a dispute as it stands."""
-    from ratecard.cli import console, writing
-    from ratecard.pipeline import folder, review
-    from ratecard.pipeline import store as stores
+    from ratecard.build.steps import gated, load_store, writing_to
+    from ratecard.cli import console
+    from ratecard.cli.build_errors import reported
+    from ratecard.pipeline.review.accept import NothingToAccept, accept
+    from ratecard.pipeline.store import files
+    from ratecard.pipeline.store.atomic_write import commit
 
-    with writing.writing_to(store):
-        state = stores.load(store)
+    with reported(), writing_to(store):
+        state = load_store(store)
         try:
-            done = {name: review.accept(state, name) for name in dict.fromkeys(names)}
-        except review.NothingToAccept as error:
+            done = {name: accept(state, name) for name in dict.fromkeys(names)}
+        except NothingToAccept as error:
             console.fail(error)
-        folder.commit({store: stores.files(writing.gated(state).state, store)})
+        commit({store: files.changes(gated(state).state, store)})
     for name, outcome in done.items():
         console.out.print(f"{name}: {outcome}")
     console.out.print(f"Saved in {store}; `ratecard build` publishes it.")

@@ -23,28 +23,20 @@ def backfill(
     verbose: options.Verbose = False,
 ) -> None:
     """Start an empty store and replay every capture in date order."""
-    from ratecard.cli import console, reading_sources, writing
+    from ratecard.build.backfill import backfill
+    from ratecard.cli import console
+    from ratecard.cli.build_errors import reported
     from ratecard.cli.build_report import print_report
-    from ratecard.pipeline import folder
-    from ratecard.pipeline import store as stores
+    from ratecard.cli.source_options import chosen_sources
 
-    sources = reading_sources.chosen_sources(None, without)
-    found = reading_sources.captured(captures, sources)
-    with writing.writing_to(store):
-        if stores.exists(store) and not replace:
-            console.fail(f"{store} is a store already; name a new folder, or add --replace", 2)
-        state = stores.reviews_only(store)
-        outcome, previous = None, state.feed
-        for day in sorted({day for days in found.values() for day in days}):
-            for name in (name for name in found if day in found[name]):
-                reading = reading_sources.from_disk(found[name][day], day, int(max_mb * 1_000_000))
-                reading_sources.take(state, sources[name], reading)
-                console.err.print(f"{day} {name}: {state.sources[name].error or 'ok'}")
-            if any(s.checked and s.info.kind != "witness" for s in state.sources.values()):
-                previous, outcome = state.feed, writing.gated(state)
-                state = outcome.state
-        if not outcome:
-            console.fail(f"no capture in {captures} supplies prices; nothing was written")
-        folder.commit({store: stores.files(state, store, seeded=False)})
-        print_report(outcome, previous, reading_sources.today(), verbose=verbose)
+    with reported():
+        result = backfill(
+            captures,
+            chosen_sources(None, without),
+            store,
+            replace=replace,
+            max_bytes=int(max_mb * 1_000_000),
+            on_capture=console.err.print,
+        )
+    print_report(result, verbose=verbose)
     console.out.print(f"\nWrote the store {store}")

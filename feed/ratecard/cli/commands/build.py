@@ -56,43 +56,31 @@ def build(
     verbose: options.Verbose = False,
 ) -> None:
     """Fetch, reconcile, gate, and write the store and the publishable folder."""
-    from ratecard.cli import console, reading_sources, writing
+    from ratecard.build import run
+    from ratecard.build.readings import newest_captures
+    from ratecard.cli import console, source_options
+    from ratecard.cli.build_errors import reported
     from ratecard.cli.build_report import print_report
-    from ratecard.cli.published_folder import published_files
-    from ratecard.pipeline import folder, review
-    from ratecard.pipeline import store as stores
-    from ratecard.publish.snapshots import SnapshotError
 
     prices_url = _prices_url(url) if url else None
-    sources = reading_sources.chosen_sources(only, without)
-    urls = reading_sources.by_source(source_url, "--source-url")
-    regions = reading_sources.by_source(region, "--region")
+    sources = source_options.chosen_sources(only, without)
+    urls = source_options.by_source(source_url, "--source-url")
+    regions = source_options.by_source(region, "--region")
     max_bytes = int(max_mb * 1_000_000)
-    readings: dict[str, reading_sources.Reading] = {}
-    if captures:
-        for name, days in reading_sources.captured(captures, sources).items():
-            readings[name] = reading_sources.from_disk(days[max(days)], max(days), max_bytes)
-    elif not offline:
-        readings = reading_sources.fetched(sources, urls, regions, deadline, max_bytes)
-    if record:
-        writing.record(record, readings)
-
-    with writing.writing_to(store, out):
-        state = review.leave_out(stores.load(store), set(without or ()))
-        for name, reading in readings.items():
-            reading_sources.take(state, sources[name], reading)
-        outcome = writing.gated(state)
-        failures = [name for name in readings if state.sources[name].error]
-        if not (strict and failures):
-            kept = stores.files(outcome.state, store)
-            try:
-                published = published_files(outcome.state, kept, out, prices_url)
-            except SnapshotError as error:
-                console.fail(f"{error}; nothing was written")
-            folder.commit({store: kept, out: published}, rebuildable=out)
-        print_report(outcome, state.feed, reading_sources.today(), verbose=verbose)
-    if strict and failures:
-        console.fail(f"--strict: {', '.join(failures)} failed; nothing was written")
+    with reported():
+        readings = {}
+        if captures:
+            readings = newest_captures(captures, sources, max_bytes)
+        elif not offline:
+            readings = source_options.fetched(sources, urls, regions, deadline, max_bytes)
+        if record:
+            run.record(record, readings)
+        result = run.build(
+            readings, store, out, url=prices_url, without=without or (), strict=strict
+        )
+    print_report(result, verbose=verbose)
+    if not result.written:
+        console.fail(f"--strict: {', '.join(result.failed)} failed; nothing was written")
     console.out.print(f"\nWrote {out / 'prices.json'} and the store {store}")
 
 

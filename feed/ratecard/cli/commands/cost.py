@@ -5,11 +5,12 @@ from typing import Annotated
 import typer
 
 from ratecard import Usage
+from ratecard.billing.explain import status_text
 from ratecard.cli.console import fail, out, print_json
 from ratecard.cli.feed_option import FeedOption, JsonOption, ModelArgument, SellerOption, open_table
-from ratecard.cli.tables import print_notes, print_table, printable
-from ratecard.explanation import status_text
-from ratecard.money import plain
+from ratecard.cli.tables import print_notes, print_table
+from ratecard.model.money import plain
+from ratecard.text import printable
 
 app = typer.Typer()
 

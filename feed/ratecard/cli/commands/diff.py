@@ -31,7 +31,7 @@ def diff(
     ] = None,
 ) -> None:
     """Report what changed between two feeds. Exits 0 for no drift, 1 for drift, 2 on error."""
-    from ratecard.pipeline.drift.report import NothingWatched, compare
+    from ratecard.drift.report import NothingWatched, compare
 
     patterns = [pattern.strip() for listed in models or () for pattern in listed.split(",")]
     try:

@@ -4,7 +4,7 @@ import typer
 
 from ratecard.cli.console import out, print_json
 from ratecard.cli.feed_option import FeedOption, JsonOption, ModelArgument, SellerOption, open_table
-from ratecard.cli.tables import printable
+from ratecard.text import printable
 
 app = typer.Typer()
 

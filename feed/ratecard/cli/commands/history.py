@@ -2,11 +2,13 @@
 
 import typer
 
+from ratecard.billing.explain import price_text
 from ratecard.cli.console import fail, out, print_json
 from ratecard.cli.feed_option import FeedOption, JsonOption, ModelArgument, SellerOption, open_table
-from ratecard.cli.tables import print_notes, print_table, printable
-from ratecard.explanation import price_text
-from ratecard.price import BASE, Json, Price, pair_text, price_from_json
+from ratecard.cli.tables import print_notes, print_table
+from ratecard.model.price import BASE, Price, pair_text, price_from_json
+from ratecard.model.row import Period
+from ratecard.text import printable
 
 app = typer.Typer()
 
@@ -55,7 +57,7 @@ def history(
     return print_notes(notes)
 
 
-def _change(period: Json, before: Price | None, price: Price) -> str:
+def _change(period: Period, before: Price | None, price: Price) -> str:
     """Say who moved the price, and which rates where input and output do not show it."""
     cause = {"seller": "by the seller", "correction": "our correction"}.get(
         period.get("change", "")

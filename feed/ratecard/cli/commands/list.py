@@ -1,18 +1,18 @@
 """`ratecard list`: search the feed."""
 
 from collections import Counter
-from collections.abc import Mapping
 from enum import StrEnum
 from fnmatch import fnmatchcase
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+from ratecard.billing.explain import confirmations, status_text
 from ratecard.cli.console import err, out, print_json
 from ratecard.cli.feed_option import FeedOption, JsonOption, open_table
 from ratecard.cli.tables import print_table
-from ratecard.explanation import confirmations, status_text
-from ratecard.price import Json
+from ratecard.model.price import Json
+from ratecard.model.row import Header, Row
 
 app = typer.Typer()
 
@@ -90,20 +90,20 @@ def list_rows(
         raise typer.Exit(1)
 
 
-def _matches(word: str, row_id: str, row: Json) -> bool:
+def _matches(word: str, row_id: str, row: Row) -> bool:
     names = (row_id, *row.get("aliases", ()))
     if "*" in word or "?" in word:
         return any(fnmatchcase(name.lower(), word) for name in names)
     return any(word in name.lower() for name in names)
 
 
-def _listed(row_id: str, row: Json, header: Mapping[str, Any]) -> Json:
+def _listed(row_id: str, row: Row, header: Header) -> Json:
     confirmed = row["status"] == "confirmed"
     read = {"confirmed_on": dict(confirmations(row, header))} if confirmed else {}
     return {"id": row_id, **row, **read}
 
 
-def _print_summary(rows: dict[str, Json], sellers: list[str], as_json: bool) -> None:
+def _print_summary(rows: dict[str, Row], sellers: list[str], as_json: bool) -> None:
     counts: dict[str, Counter[str]] = {name: Counter() for name in (*sellers, "all sellers")}
     for row in rows.values():
         if row["status"] in _LIVE:

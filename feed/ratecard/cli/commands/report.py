@@ -18,9 +18,9 @@ from ratecard.cli.log_input import (
     finish,
     read_logs,
 )
-from ratecard.cli.tables import amount_format, print_notes, print_table, printable
-from ratecard.money import plain
-from ratecard.spreadsheet import inert
+from ratecard.cli.tables import amount_format, print_notes, print_table
+from ratecard.model.money import plain
+from ratecard.text import inert, printable
 
 if TYPE_CHECKING:
     from ratecard.logs.report import Report

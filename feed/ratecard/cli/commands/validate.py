@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ratecard.canonical import without_repeats
 from ratecard.cli.console import fail, out
+from ratecard.feeds.checksum import without_repeats
 
 app = typer.Typer()
 _MAX_BYTES = 256_000_000
@@ -27,15 +27,18 @@ def validate(
     ] = None,
 ) -> None:
     """Check a prices.json against its schema and the feed gates. Exits 1 if it fails."""
-    from ratecard.cli.reading_sources import today
-    from ratecard.cli.writing import stop_on
-    from ratecard.pipeline.feed_gates import feed_faults
-    from ratecard.pipeline.schema_gate import schema_faults
+    from ratecard.build.errors import FeedRefused
+    from ratecard.cli.build_errors import reported
+    from ratecard.feeds.schemas import schema_faults
+    from ratecard.model.times import today
+    from ratecard.pipeline.gates.feed import feed_faults
 
     feed, previous = _read(file), _read(against) if against else {}
     if against and (fault := next(schema_faults(previous, "prices"), None)):
         fail(f"{against} is not a feed: {fault}")
-    stop_on(feed_faults(feed, previous, today()), f" in {file}")
+    with reported(f" in {file}"):
+        if faults := feed_faults(feed, previous, today()):
+            raise FeedRefused(faults)
     out.print(f"{file} is valid: {len(feed['models']):,} rows, dated {feed['date']}")
 
 

@@ -8,7 +8,7 @@ import typer
 
 from ratecard.cli.console import fail, out, print_json
 from ratecard.cli.feed_option import JsonOption
-from ratecard.money import plain
+from ratecard.model.money import plain
 
 app = typer.Typer()
 

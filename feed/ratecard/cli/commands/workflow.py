@@ -58,7 +58,7 @@ def propose(store: options.Store, auto_merge: AutoMerge = AutoMerge.never) -> No
 @steps.command()
 def health(store: options.Store) -> None:
     """Exit 1 if a source keeps failing."""
-    from ratecard.cli.reading_sources import today
+    from ratecard.model.times import today
     from ratecard.publish.github import update
 
     with _reported():

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from ratecard import PriceTable
+from ratecard.drift.markdown import as_markdown
+from ratecard.drift.outline import outline, summary
 from ratecard.feeds.files import write_feed
-from ratecard.pipeline.drift.markdown import as_markdown
-from ratecard.pipeline.drift.outline import outline, summary
 from ratecard.publish.github.rolling import RollingPull, commit
 from ratecard.publish.github.tools import BOT_EMAIL, git
 from ratecard.publish.pins import pin_drift, renewed

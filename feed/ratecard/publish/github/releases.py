@@ -11,7 +11,8 @@ from tempfile import TemporaryDirectory
 from tenacity import retry, stop_after_attempt, wait_exponential
 
 from ratecard.feeds.download import download
-from ratecard.price import Json
+from ratecard.model.price import Json
+from ratecard.model.row import FeedDocument
 from ratecard.publish import snapshots
 from ratecard.publish.github.tools import WorkflowError, gh, gh_json, git
 from ratecard.table import MAX_BYTES
@@ -52,7 +53,9 @@ def _released(releases: list[Json], repository_url: str) -> list[Json]:
     return [entry for entry in index["snapshots"] if entry["id"] in ids]
 
 
-def _create(folder: Path, feed: Json, earlier: list[Json], repository_url: str) -> list[Json]:
+def _create(
+    folder: Path, feed: FeedDocument, earlier: list[Json], repository_url: str
+) -> list[Json]:
     snapshot, tag = feed["snapshot"], _TAG + feed["snapshot"]
     assets = {name: (folder / name).read_bytes() for name in snapshots.PLAIN}
     assets |= {f"{name}.gz": gzip.compress(body, mtime=0) for name, body in assets.items()}

@@ -3,12 +3,12 @@
 import json
 from pathlib import Path
 
-from ratecard.pipeline.drift.decisions import STALE_AFTER_DAYS, days_since
-from ratecard.pipeline.drift.markdown import as_markdown
-from ratecard.pipeline.drift.outline import outline, summary
-from ratecard.pipeline.drift.quoting import quoted
-from ratecard.pipeline.drift.report import Drift, compare
-from ratecard.price import Day, Json
+from ratecard.drift.escaping import quoted
+from ratecard.drift.markdown import as_markdown
+from ratecard.drift.needs_review import STALE_AFTER_DAYS, days_since
+from ratecard.drift.outline import outline, summary
+from ratecard.drift.report import Drift, compare
+from ratecard.model.row import Day, FeedDocument
 from ratecard.publish.github.rolling import RollingPull, commit
 from ratecard.publish.github.tools import WorkflowError, gh, git
 
@@ -78,7 +78,7 @@ def propose(store: Path, drift: Drift, *, unattended: bool) -> str:
     return f"Merged into {pull.base}, and started the publish workflow"
 
 
-def long_failures(feed: Json, today: Day) -> list[str]:
+def long_failures(feed: FeedDocument, today: Day) -> list[str]:
     """Count from today, since the feed's own date stands still when every source fails."""
     return [
         f"{name} was last read on {source['checked'] or 'no day'}: {quoted(source.get('error'))}"

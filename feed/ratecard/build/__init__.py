@@ -1,0 +1,1 @@
+"""Running the stages in order: sources, pipeline, publishing. Nothing here prints."""

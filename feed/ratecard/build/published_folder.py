@@ -1,0 +1,50 @@
+"""Assemble the published folder from a state's feed and history."""
+
+from hashlib import sha256
+from pathlib import Path
+
+from ratecard.pipeline.store.atomic_write import Files
+from ratecard.pipeline.store.state import State
+from ratecard.publish import snapshots
+from ratecard.publish.changes import change_files
+from ratecard.publish.exports import export_files
+from ratecard.publish.prices_csv import prices_csv
+from ratecard.publish.subsets import feed_files
+from ratecard_schema import schema_files
+from ratecard_site import render_site
+
+_CHECKSUMS = "SHA256SUMS"
+
+
+def published_files(state: State, stored: Files, folder: Path, url: str | None) -> Files:
+    """Give the changes that make `folder` publish `state`, whose store holds the files `stored`."""
+    feed, history = state.feed, state.history
+    prices, periods = (stored[name] or b"" for name in snapshots.PLAIN)
+    snapshot = snapshots.snapshot_id(feed["date"], prices, periods)
+    if url:
+        feed = {"schema": feed["schema"], "url": url, "snapshot": snapshot, **feed}
+    files = {
+        **feed_files(feed, prices),
+        "history.json": periods,
+        "prices.csv": prices_csv(feed, history),
+        **change_files(feed, history),
+        **export_files(feed),
+        **{f"schema/{name}": body for name, body in schema_files().items()},
+        **render_site(feed, history),
+    }
+    sums = "".join(f"{sha256(files[path]).hexdigest()}  {path}\n" for path in sorted(files))
+    return {
+        **dict.fromkeys(_published_before(folder)),
+        **files,
+        _CHECKSUMS: sums.encode(),
+        **snapshots.added_to(folder, snapshot, feed["date"], files),
+    }
+
+
+def _published_before(folder: Path) -> list[str]:
+    """Only what an earlier build listed may be deleted; anything else there is someone's own."""
+    if not (folder / _CHECKSUMS).is_file():
+        return []
+    lines = (folder / _CHECKSUMS).read_text("utf-8", "replace").splitlines()
+    paths = [line.partition("  ")[2] for line in lines]
+    return [path for path in paths if not Path(path).anchor and ".." not in Path(path).parts]

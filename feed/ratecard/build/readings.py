@@ -1,0 +1,53 @@
+"""Getting each source's capture from a folder, and taking a capture into a state."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ratecard.build.errors import BadRequest
+from ratecard.model.observation import SourceError
+from ratecard.model.row import Day
+from ratecard.pipeline.ingest.capture import failed, ingest
+from ratecard.pipeline.ingest.claims import SourceState
+from ratecard.pipeline.store.state import State
+from ratecard_sources.common.captures import captures_of, read_capture
+from ratecard_sources.common.source import Capture, Source
+
+Reading = Capture | SourceError
+
+
+def captured(folder: Path, sources: Iterable[str]) -> dict[str, dict[Day, Path]]:
+    """Find the captures of those sources that have any."""
+    try:
+        found = {name: days for name in sources if (days := captures_of(folder, name))}
+    except SourceError as error:
+        raise BadRequest(error) from error
+    if not found:
+        raise BadRequest(
+            f"{folder} holds no capture; expected files such as litellm/2026-12-19.json"
+        )
+    return found
+
+
+def from_disk(path: Path, day: Day, max_bytes: int) -> Reading:
+    try:
+        return read_capture(path, day, max_bytes)
+    except SourceError as error:
+        return error
+
+
+def newest_captures(folder: Path, sources: Iterable[str], max_bytes: int) -> dict[str, Reading]:
+    found = captured(folder, sources)
+    return {name: from_disk(days[max(days)], max(days), max_bytes) for name, days in found.items()}
+
+
+def take(state: State, source: Source, reading: Reading) -> bool:
+    """Give False, and change nothing, if the state has a newer reading of the source."""
+    name = source.info.name
+    known = state.sources.get(name) or SourceState(source.info)
+    if isinstance(reading, SourceError):
+        state.sources[name] = failed(known, reading)
+    elif reading.day < (known.checked or ""):
+        return False
+    else:
+        state.sources[name] = ingest(known, lambda: source.parse(reading), reading.day)
+    return True

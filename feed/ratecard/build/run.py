@@ -1,0 +1,65 @@
+"""One build: from the sources' readings to a written store and published folder."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ratecard.build.errors import BuildError
+from ratecard.build.published_folder import published_files
+from ratecard.build.readings import Reading, take
+from ratecard.build.steps import gated, load_store, writing_to
+from ratecard.model.row import FeedDocument
+from ratecard.pipeline.reconcile.feed import Outcome
+from ratecard.pipeline.review.accept import leave_out
+from ratecard.pipeline.store import files
+from ratecard.pipeline.store.atomic_write import commit
+from ratecard.publish.snapshots import SnapshotError
+from ratecard_sources import all_sources
+from ratecard_sources.common.captures import capture_files
+from ratecard_sources.common.source import Capture
+
+
+@dataclass
+class BuildResult:
+    outcome: Outcome
+    previous: FeedDocument
+    failed: list[str]  # the sources whose reading failed in this build
+    passed_over: list[str]  # the sources whose capture was older than the store's
+    written: bool
+
+
+def build(
+    readings: Mapping[str, Reading],
+    store: Path,
+    out: Path,
+    *,
+    url: str | None = None,
+    without: Collection[str] = (),
+    strict: bool = False,
+) -> BuildResult:
+    """Write both folders or neither. With `strict`, a failed reading writes neither."""
+    sources = all_sources()
+    with writing_to(store, out):
+        state = leave_out(load_store(store), set(without))
+        passed_over = [name for name in readings if not take(state, sources[name], readings[name])]
+        outcome = gated(state)
+        failed = [name for name in readings if state.sources[name].error]
+        written = not (strict and failed)
+        if written:
+            stored = files.changes(outcome.state, store)
+            try:
+                published = published_files(outcome.state, stored, out, url)
+            except SnapshotError as error:
+                raise BuildError(error) from error
+            commit({store: stored, out: published}, rebuildable=out)
+    return BuildResult(outcome, state.feed, failed, passed_over, written)
+
+
+def record(folder: Path, readings: Mapping[str, Reading]) -> None:
+    """Keep the raw captures in the layout that `--captures` reads."""
+    with writing_to(folder):
+        changes: dict[str, bytes | None] = {}
+        for name, reading in readings.items():
+            if isinstance(reading, Capture):
+                changes |= capture_files(folder, name, reading)
+        commit({folder: changes})

@@ -1,0 +1,43 @@
+"""The warning for a table that has grown old."""
+
+import sys
+import warnings
+from datetime import UTC, date, datetime, timedelta
+
+from ratecard.errors import StalePriceTableWarning
+from ratecard.model.row import Day
+
+STALE_AFTER_DAYS = 45
+_warned = False
+
+
+def age_in_days(day: Day) -> int:
+    return (datetime.now(UTC).date() - date.fromisoformat(day)).days
+
+
+def is_stale(day: Day) -> bool:
+    return age_in_days(day) > STALE_AFTER_DAYS
+
+
+def stale_from(day: Day) -> float:
+    """Give the Unix time from which a table of this date is stale."""
+    midnight = datetime.fromisoformat(day).replace(tzinfo=UTC)
+    return midnight.timestamp() + timedelta(STALE_AFTER_DAYS + 1).total_seconds()
+
+
+def stale_message(day: Day) -> str:
+    return (
+        f"the price table is from {day}, {age_in_days(day)} days ago: "
+        "refresh it, load a newer feed or upgrade ratecard"
+    )
+
+
+def warn_once(day: Day) -> None:
+    global _warned
+    if _warned:
+        return
+    _warned = True
+    level = 1
+    while sys._getframe(level - 1).f_globals.get("__name__", "").startswith("ratecard."):
+        level += 1
+    warnings.warn(stale_message(day), StalePriceTableWarning, stacklevel=level)

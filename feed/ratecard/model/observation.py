@@ -1,0 +1,119 @@
+"""What a source says: the language that adapters speak and the pipeline hears."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypedDict
+
+from ratecard.model.price import Price
+from ratecard.model.row import Day
+
+SourceKind = Literal["aggregator", "catalog", "witness"]
+Basis = Literal["effective", "published", "entry"]
+# Only `chat` must have an output rate. `other` is any other model that bills input alone.
+ModelKind = Literal["chat", "embedding", "rerank", "image", "audio", "other"]
+
+
+@dataclass(frozen=True)
+class SourceInfo:
+    name: str
+    kind: SourceKind
+    url: str
+    license: str
+    # A gateway's catalog lists all that it sells, under the seller of the same name.
+    gateway: bool = False
+    # The sellers for which a catalog or page speaks first-hand. An aggregator has none.
+    sellers: tuple[str, ...] = ()
+    # Among aggregators that tie, the lowest wins.
+    precedence: int = 100
+    # It dates the seller's changes, so a price that it edits in place was its own error.
+    dates_its_changes: bool = False
+
+
+class AsOf(NamedTuple):
+    """The source's own date for a price, never the day it was fetched."""
+
+    day: Day
+    basis: Basis
+
+
+class Dated(NamedTuple):
+    """A price and the day it starts; None for the undated price before a source's first date."""
+
+    start: Day | None
+    price: Price
+
+
+@dataclass(slots=True)
+class Observation:
+    """One price as one source states it. Several spellings or regions may make up one row."""
+
+    seller: str  # through `identity.seller_name`, from the source's own provider field
+    name: str  # the seller's spelling of the model
+    key: str  # where to find it in the source: a key, a meter or a page row
+    price: Price
+    kind: ModelKind = "chat"
+    as_of: AsOf | None = None
+    past: tuple[Dated, ...] = ()  # periods before this price, oldest first
+    scheduled: tuple[Dated, ...] = ()  # announced, and not begun on the day of the capture
+    aliases: tuple[str, ...] = ()
+    region: str = ""  # the whole price is this region's; "global" marks the base price as such
+    tier: str = ""  # the whole price is this tier's
+    rank: int = 0  # among one source's listings of one model, the lowest speaks
+    free: bool = False  # the source says that it is free, so its zeros are prices
+    rows: int = 1  # how many source rows or meters it was read from
+    reason: str = ""  # why the source says the price changed, in our words
+    reason_url: str = ""  # the page that the source cites for it
+
+
+class Skipped(NamedTuple):
+    """A source row that is out of scope. Reasons are counted, so keep them few and fixed."""
+
+    key: str
+    reason: str
+
+
+class Problem(NamedTuple):
+    """A source row that could not be read. With seller and name, its last good price stands."""
+
+    key: str
+    reason: str
+    seller: str = ""
+    name: str = ""
+
+
+class Remark(NamedTuple):
+    """Something left unread in a row that was otherwise mapped. It counts as no row."""
+
+    key: str
+    reason: str
+
+
+class StatedFacts(TypedDict, total=False):
+    """A source leaves out what it does not know."""
+
+    context_tokens: int  # the whole window
+    max_input_tokens: int  # stands in for the window where no source gives one
+    max_output_tokens: int
+    cache_min_tokens: int
+    input_modalities: list[str]  # text, image, audio, video, pdf
+    output_modalities: list[str]  # the same words, and embedding
+    capabilities: dict[str, bool]  # tools, reasoning, structured_output, caching, web_search
+    released_on: Day
+    shutdown_on: Day  # at this seller; "not sooner than" is none
+    successor: str  # as the same seller spells it
+    routed_to: str  # likewise
+
+
+class ModelFacts(NamedTuple):
+    """What one source says of a seller's model, apart from its price."""
+
+    seller: str
+    name: str  # the seller's spelling of the model
+    key: str
+    facts: StatedFacts
+
+
+Finding = Observation | Skipped | Problem | Remark | ModelFacts
+
+
+class SourceError(Exception):
+    """A whole capture is unusable. The message names the cause."""

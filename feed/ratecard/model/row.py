@@ -1,0 +1,133 @@
+"""The published documents as `json.loads` gives them. docs/format.md says what each field means."""
+
+from typing import Any, NotRequired, Required, TypedDict
+
+Day = str  # YYYY-MM-DD, so that days compare as text
+Amounts = dict[str, str]  # decimal strings, by rate name
+
+
+class Hours(TypedDict):
+    days: list[int]
+    hours: list[str]
+
+
+class Condition(TypedDict, total=False):
+    tier: str
+    above_tokens: int
+    region: str
+    windows: list[Hours]
+    options: dict[str, str]  # in unit-prices.json only
+
+
+class Variant(Condition):
+    rates: Amounts
+    filled_from: NotRequired[dict[str, list[str]]]
+
+
+class Priced(TypedDict):
+    """The fields that rows, periods and announced prices share."""
+
+    rates: Amounts
+    variants: NotRequired[list[Variant]]
+
+
+class Dissent(Priced, total=False):
+    """`rates` is absent where a source differs on variants alone."""
+
+    source: Required[str]
+    outdated: bool
+    settled: bool
+    note: str
+
+
+# `from` is a keyword, so only this form can declare it.
+_Starting = TypedDict("_Starting", {"from": Day})
+_MaybeStarting = TypedDict("_MaybeStarting", {"from": Day | None})
+
+
+class Scheduled(Priced, _Starting):
+    source: str
+
+
+class Period(Priced, _MaybeStarting):
+    until: NotRequired[Day]
+    basis: str
+    source: str
+    change: NotRequired[str]
+
+
+class Hold(TypedDict):
+    gate: str
+    reason: str
+    since: Day
+    source: str
+    releases: NotRequired[Day]
+    proposal: NotRequired[str]
+
+
+class CorrectionNote(TypedDict):
+    reason: str
+    evidence: str
+
+
+class Row(Priced, total=False):
+    seller: Required[str]
+    lab: str
+    model: Required[str]
+    resale: Required[bool]
+    kind: str
+    aliases: list[str]
+    filled_from: dict[str, list[str]]
+    base_region: str
+    source: Required[str]
+    as_of: Required[Day | None]
+    as_of_basis: str
+    first_seen: Required[Day]
+    status: Required[str]
+    agreed_by: list[str]
+    rule: str
+    change: str
+    dissent: list[Dissent]
+    scheduled: list[Scheduled]
+    held: Hold
+    retired_on: Day
+    correction: CorrectionNote
+    keys: dict[str, str]
+
+
+class SourceEntry(TypedDict):
+    kind: str
+    url: str
+    license: str
+    gateway: NotRequired[bool]
+    checked: Day | None
+    status: str
+    error: NotRequired[str]
+    rows: NotRequired[int]
+
+
+class _Dated(TypedDict):
+    schema: str
+    date: Day
+    currency: str
+    unit: str
+
+
+class Header(_Dated, total=False):
+    """A feed's top-level fields, without its rows."""
+
+    url: str
+    snapshot: str
+    rows: int
+    sources: Required[dict[str, SourceEntry]]
+    withheld: dict[str, Hold]
+    pin: dict[str, Any]
+    sha256: str
+
+
+class FeedDocument(Header):
+    models: dict[str, Row]
+
+
+class HistoryDocument(_Dated):
+    models: dict[str, list[Period]]

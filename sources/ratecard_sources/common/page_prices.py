@@ -1,0 +1,129 @@
+"""Gathers what a price page says, cell by cell, into one observation for each model."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from typing import NamedTuple
+
+from ratecard.model.observation import (
+    Dated,
+    Finding,
+    ModelKind,
+    Observation,
+    Problem,
+    Remark,
+    Skipped,
+    SourceError,
+)
+from ratecard.model.price import BASE, Price, When
+from ratecard.model.row import Day
+from ratecard_sources.common.json_rows import kind_by_name
+from ratecard_sources.common.wording import ALWAYS, Span
+
+TOOL_PRICE = "tool price"
+FINE_TUNING = "fine-tuning price"
+NOT_PER_TOKEN = "not priced per token"
+NO_LIST_PRICE = "no list price"
+
+_AUDIO_MODEL = re.compile(r"audio|realtime|transcribe|whisper|\b(tts|live)\b")
+_MAX_TEXT = 120
+
+
+class Statement(NamedTuple):
+    when: When
+    rate: str
+    amount: Decimal
+    span: Span = ALWAYS
+
+
+class PagePrices:
+    """One page's statements. A rate that the page gives two values is reported and left out."""
+
+    def __init__(self, seller: str) -> None:
+        self._seller = seller
+        self._statements: dict[str, list[Statement]] = defaultdict(list)
+        self._keys: dict[str, list[str]] = defaultdict(list)
+        self._base_keys: dict[str, str] = {}
+        self._unread: list[Problem] = []
+        self._asides: list[Skipped | Remark] = []
+
+    def add(self, name: str, key: str, statements: Iterable[Statement]) -> None:
+        if stated := list(statements):
+            self._statements[name] += stated
+            self._keys[name].append(_short(key))
+            if any(each.when == BASE for each in stated):
+                self._base_keys.setdefault(name, _short(key))
+
+    def skip(self, key: str, reason: str) -> None:
+        self._asides.append(Skipped(_short(key), reason))
+
+    def remark(self, key: str, reason: str) -> None:
+        self._asides.append(Remark(_short(key), _short(reason)))
+
+    @contextmanager
+    def reading(self, key: str, name: str = "") -> Iterator[None]:
+        """Report a ValueError as a Remark if the model is priced after all, else as a Problem."""
+        try:
+            yield
+        except ValueError as error:
+            self._unread.append(Problem(_short(key), _short(str(error)), self._seller, name))
+
+    def findings(self, day: Day) -> list[Finding]:
+        found: list[Finding] = []
+        for name in self._statements:
+            with self.reading(self._keys[name][0], name):
+                found += self._model(name, day)
+        kinds = {each.name: each.kind for each in found if isinstance(each, Observation)}
+        if "chat" not in kinds.values():
+            causes = [f" ({each.key}: {each.reason})" for each in self._unread[:1]]
+            raise SourceError(f"no readable text-model prices on the page{''.join(causes)}")
+        found += (Remark(p.key, p.reason) if p.name in kinds else p for p in self._unread)
+        return [*found, *dict.fromkeys(self._asides)]
+
+    def _model(self, name: str, day: Day) -> list[Finding]:
+        statements, keys = self._statements[name], self._keys[name]
+        price, conflicts = _price_on(day, statements)
+        kind = "audio" if _AUDIO_MODEL.search(name) else kind_by_name(name)
+        if BASE not in price and not conflicts:
+            return [Skipped(keys[0], NO_LIST_PRICE)]
+        if missing := _missing(price, kind):
+            raise ValueError(conflicts[0] if conflicts else f"no readable {missing} price")
+        starts = sorted({each.span.first for each in statements if each.span.first > day})
+        later = (Dated(start, _price_on(start, statements)[0]) for start in starts)
+        scheduled = tuple(each for each in later if not _missing(each.price, kind))
+        key = self._base_keys[name]
+        return [
+            Observation(
+                self._seller, name, key, price, kind, scheduled=scheduled, rows=len(set(keys))
+            ),
+            *(Remark(key, conflict) for conflict in conflicts),
+        ]
+
+
+def _price_on(day: Day, statements: list[Statement]) -> tuple[Price, list[str]]:
+    stated: dict[tuple[When, str], set[Decimal]] = defaultdict(set)
+    for each in statements:
+        if each.span.holds(day):
+            stated[each.when, each.rate].add(each.amount)
+    price: Price = {}
+    conflicts = []
+    for (when, rate), amounts in stated.items():
+        if len(amounts) == 1:
+            price.setdefault(when, {})[rate] = amounts.pop()
+        else:
+            values = " and ".join(map(str, sorted(amounts)))
+            conflicts.append(f"the page gives {values} for {rate} ({when})")
+    return price, conflicts
+
+
+def _missing(price: Price, kind: ModelKind) -> str:
+    rates = price.get(BASE, {})
+    if kind == "chat":
+        return " or ".join(rate for rate in ("input", "output") if rate not in rates)
+    return "" if rates else "standard"
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _MAX_TEXT else f"{text[: _MAX_TEXT - 3]}..."
