@@ -1,0 +1,94 @@
+"""What is known of a model apart from its price: facts.json, and one line of it as an object."""
+
+from collections.abc import Mapping
+from datetime import date
+from typing import Any, NamedTuple, Required, TypedDict
+
+from ratecard.model.row import Day
+
+FACTS_SCHEMA = "ratecard-facts/1"
+
+
+class FactRow(TypedDict, total=False):
+    """docs/facts.md says what each field means. An unknown fact is absent."""
+
+    context_tokens: int
+    max_input_tokens: int
+    max_output_tokens: int
+    cache_min_tokens: int
+    input_modalities: list[str]
+    output_modalities: list[str]
+    capabilities: dict[str, bool]
+    released_on: Day
+    shutdown_on: Day
+    shutdown_seen: Day  # the day on which this date first appeared
+    shutdown_was: Day  # the date before it, if it moved
+    successor: str
+    routed_to: str
+    sources: Required[dict[str, str]]
+
+
+class FactSource(TypedDict):
+    url: str
+    license: str
+    checked: Day
+
+
+class FactsDocument(TypedDict):
+    schema: str
+    date: Day
+    sources: dict[str, FactSource]
+    models: dict[str, FactRow]
+
+
+class Facts(NamedTuple):
+    """A model's facts at one seller. Each is None where no source states it."""
+
+    row_id: str
+    context_tokens: int | None
+    max_input_tokens: int | None
+    max_output_tokens: int | None
+    cache_min_tokens: int | None
+    input_modalities: tuple[str, ...] | None
+    output_modalities: tuple[str, ...] | None
+    capabilities: Mapping[str, bool] | None
+    released_on: date | None
+    shutdown_on: date | None
+    successor: str | None
+    routed_to: str | None
+    sources: Mapping[str, str]  # the source of each fact that is known
+
+    @classmethod
+    def from_row(cls, row_id: str, row: FactRow | None) -> "Facts":
+        row = row or {"sources": {}}
+        return cls(
+            row_id,
+            row.get("context_tokens"),
+            row.get("max_input_tokens"),
+            row.get("max_output_tokens"),
+            row.get("cache_min_tokens"),
+            tuple(row.get("input_modalities", ())) or None,
+            tuple(row.get("output_modalities", ())) or None,
+            dict(row.get("capabilities", {})) or None,
+            date.fromisoformat(row["released_on"]) if "released_on" in row else None,
+            date.fromisoformat(row["shutdown_on"]) if "shutdown_on" in row else None,
+            row.get("successor"),
+            row.get("routed_to"),
+            dict(row["sources"]),
+        )
+
+    def supports(self, capability: str) -> bool | None:
+        return (self.capabilities or {}).get(capability)
+
+    def has_ended(self, by: date | Day) -> bool:
+        """A model has ended from its shutdown day on. With no date known, it has not."""
+        return self.shutdown_on is not None and self.shutdown_on.isoformat() <= str(by)
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: _as_json(value) for name, value in self._asdict().items()}
+
+
+def _as_json(value: object) -> object:
+    if isinstance(value, date):
+        return value.isoformat()
+    return list(value) if isinstance(value, tuple) else value
