@@ -1,6 +1,10 @@
 import pytest
 
 from ratecard.identity import identify, row_id, seller_name
+from ratecard.identity.logged_ids import parse_logged_id, without_suffix
+from ratecard.identity.model_names import is_generic
+from ratecard.identity.regions import data_zone, widening
+from ratecard.identity.sellers import region_at, seller_at
 
 
 @pytest.mark.parametrize(
@@ -34,6 +38,15 @@ from ratecard.identity import identify, row_id, seller_name
         ("dashscope", "kimi-k3", "alibaba/kimi-k3"),
         ("mistral", "mistral-large-latest", "mistral-large-latest"),
         ("openai", "adaptive-1", "openai/adaptive-1"),
+        ("openai", "whisper-1", "whisper-1"),
+        ("gemini", "veo-3.1-generate-001", "veo-3.1-generate-001"),
+        ("vertex_ai", "imagen-4.0-generate-001", "vertex/imagen-4.0-generate-001"),
+        ("groq", "whisper-large-v3", "groq/whisper-large-v3"),
+        ("deepgram", "nova-3", "nova-3"),
+        ("deepgram", "streaming/nova-3", "deepgram/streaming/nova-3"),
+        ("elevenlabs", "eleven_v3", "eleven-v3"),
+        ("fal_ai", "fal-ai/flux-2-pro/edit", "fal-ai/flux-2-pro/edit"),
+        ("fal_ai", "google/nano-banana-2.1/edit", "fal-ai/google/nano-banana-2.1/edit"),
         ("../Odd Host", "m", "odd-host/m"),
     ],
 )
@@ -45,3 +58,61 @@ def test_row_ids(provider, spelled, row):
 def test_a_bedrock_profile_names_the_region():
     assert identify("bedrock", "us-gov.anthropic.claude-opus-5").region == "us-gov"
     assert identify("bedrock", "anthropic.claude-opus-5").region == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "provider", "region"),
+    [
+        ("bedrock_mantle/openai.gpt-5.6-sol", "", "regional"),
+        ("bedrock/mantle/openai.gpt-5.6-sol", "", "regional"),
+        ("openai.gpt-5.6-sol", "bedrock_mantle", "regional"),
+        ("bedrock_mantle/us-gov-west-1/openai.gpt-5.6-sol", "", "us-gov-west-1"),
+        ("bedrock/openai.gpt-5.6-sol", "", ""),
+    ],
+)
+def test_bedrocks_mantle_endpoint_is_regional(name, provider, region):
+    assert parse_logged_id(name, provider) == ("bedrock", "openai.gpt-5.6-sol", region, "")
+
+
+@pytest.mark.parametrize(
+    ("host", "seller", "region"),
+    [
+        ("bedrock-mantle.us-east-2.api.aws", "bedrock", "us-east-2"),
+        ("bedrock-runtime.us-east-2.amazonaws.com", "bedrock", None),
+        ("ae.api.openai.com", "openai", "ae"),
+        ("api.openai.com", "openai", None),
+        ("example.com", None, None),
+    ],
+)
+def test_a_host_names_seller_and_region(host, seller, region):
+    assert (seller_at(host), region_at(host)) == (seller, region)
+
+
+@pytest.mark.parametrize(
+    ("region", "zone"),
+    [
+        ("belgiumcentral", "eu"),
+        ("denmarkeast", "eu"),
+        ("southcentralus", "us"),
+        ("usgovvirginia", "us-gov"),
+        ("japaneast", "apac"),
+        ("jioindiawest", "apac"),
+    ],
+)
+def test_sources_and_client_put_a_region_in_the_same_zone(region, zone):
+    assert data_zone(region) == zone
+    assert zone in widening(region)
+
+
+def test_a_routing_suffix_implies_openrouter_and_a_context_suffix_nobody():
+    assert without_suffix("openai/gpt-5:nitro", "") == ("openai/gpt-5", "openrouter")
+    assert without_suffix("claude-opus-4-7[1M]", "") == ("claude-opus-4-7", "")
+    # Web search costs extra.
+    assert without_suffix("openai/gpt-5:online", "") is None
+
+
+def test_a_label_is_no_model_name():
+    assert all(
+        map(is_generic, ("auto", "Default", "model-router", "vision-large", "coding_router"))
+    )
+    assert not any(map(is_generic, ("compound", "mistral-large", "o3")))

@@ -1,6 +1,6 @@
 """Who sells a model, who made it, and which spellings mean the same one.
 
-Everything is decided by the tables in this package, never by prefix or likeness.
+`tables.json` decides all of it. Nothing is matched by prefix or likeness.
 """
 
 from ratecard.identity.labs import lab_of, row_id

@@ -1,88 +1,53 @@
-"""One name for each seller, whatever a source or a log calls it."""
+"""One name for each seller, whatever a source, a log or an API's host calls it."""
 
 import re
 from functools import lru_cache
 
-GATEWAYS = frozenset({"openrouter", "vercel"})
+from ratecard.identity.tables import TABLES, Seller
 
-_SPELLINGS = {
-    "alibaba": ("dashscope",),
-    "amazon-nova": ("nova",),
-    "abliteration": ("abliteration-ai",),
-    "azure": ("azure-ai", "azure-text", "azure-cognitive-services", "azure-openai"),
-    "bedrock": ("aws", "amazon-bedrock", "bedrock-converse", "bedrock-mantle"),
-    "cloudflare": ("cloudflare-workers-ai",),
-    "cohere": ("cohere-chat",),
-    "fireworks": ("fireworks-ai", "fireworks-ai-embedding-models"),
-    "friendli": ("friendliai",),
-    "gmi": ("gmicloud",),
-    "google": ("gemini", "palm"),
-    "inception": ("text-completion-inception",),
-    "jina": ("jina-ai",),
-    "lambda": ("lambda-ai",),
-    "mistral": ("codestral", "text-completion-codestral", "mistralai"),
-    "moonshot": ("moonshotai",),
-    "novita": ("novita-ai",),
-    "nvidia": ("nvidia-nim",),
-    "openai": ("text-completion-openai",),
-    "snowflake": ("snowflake-cortex",),
-    "tencent": ("tencent-tokenhub",),
-    "together": ("together-ai", "togetherai"),
-    "vercel": ("vercel-ai-gateway",),
-    "vertex": ("vertex-ai", "google-vertex", "google-vertex-anthropic"),
-    "voyage": ("voyageai",),
-    "xai": ("x-ai",),
-    "xiaomi": ("xiaomi-mimo",),
-    "zai": ("z-ai",),
-    "zhipuai": ("bigmodel",),
-}
-_SELLERS = {spelling: seller for seller, known in _SPELLINGS.items() for spelling in known}
+SELLERS = TABLES["sellers"]
+GATEWAYS = frozenset(name for name, seller in SELLERS.items() if seller.get("gateway"))
+MAJOR_SELLERS = tuple(name for name, seller in SELLERS.items() if seller.get("major"))
+
+_BY_ALIAS = {alias: name for name in SELLERS for alias in SELLERS[name].get("aliases", ())}
+_BY_PREFIX = {s["alias_prefix"]: name for name, s in SELLERS.items() if "alias_prefix" in s}
+
+
+def traits_of(seller: str) -> Seller:
+    """Give what is particular to a seller. Most have nothing."""
+    return SELLERS.get(seller) or {}
 
 
 @lru_cache(maxsize=4096)
 def seller_name(provider: str) -> str:
     """Give the feed's name for a provider: letters, digits and hyphens, safe as a file name."""
-    slug = re.sub(r"[^a-z0-9]+", "-", provider.lower()).strip("-")
-    # LiteLLM files Vertex under a provider for each model family: `vertex_ai-llama_models`.
-    return "vertex" if slug.startswith("vertex-ai-") else _SELLERS.get(slug, slug)
+    slug = _slug(provider)
+    by_prefix = (name for prefix, name in _BY_PREFIX.items() if slug.startswith(prefix))
+    return _BY_ALIAS.get(slug) or next(by_prefix, slug)
 
 
-_HOSTS = {
-    "anthropic": "api.anthropic.com",
-    "arcee": "api.arcee.ai",
-    "azure": "*.openai.azure.com *.cognitiveservices.azure.com *.services.ai.azure.com",
-    "baseten": "inference.baseten.co",
-    "bedrock": "bedrock-runtime.*.amazonaws.com",
-    "cerebras": "api.cerebras.ai",
-    "cloudflare": "api.cloudflare.com",
-    "cohere": "api.cohere.ai api.cohere.com",
-    "deepseek": "api.deepseek.com",
-    "fireworks": "api.fireworks.ai",
-    "google": "generativelanguage.googleapis.com",
-    "groq": "api.groq.com",
-    "meta": "api.meta.ai",
-    "minimax": "api.minimax.io",
-    "mistral": "api.mistral.ai",
-    "moonshot": "api.moonshot.ai",
-    "novita": "api.novita.ai",
-    "openai": "api.openai.com *.api.openai.com",
-    "openrouter": "openrouter.ai",
-    "perplexity": "api.perplexity.ai",
-    "together": "api.together.xyz",
-    "vertex": "*aiplatform.googleapis.com",
-    "voyage": "api.voyageai.com",
-    "xai": "api.x.ai",
-    "zai": "api.z.ai",
-    "zhipuai": "open.bigmodel.cn",
-}
+def is_regional_endpoint(provider: str) -> bool:
+    return _slug(provider) in traits_of(seller_name(provider)).get("regional_aliases", ())
+
+
+def _slug(provider: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", provider.lower()).strip("-")
 
 
 def host_pattern(seller: str) -> str:
     """Give a regular expression for a seller's hosts, or the empty text."""
-    hosts = [re.escape(host).replace(r"\*", "[^/]*") for host in _HOSTS.get(seller, "").split()]
+    hosts = [re.escape(host).replace(r"\*", "[^/]*") for host in traits_of(seller).get("hosts", ())]
     return f"(?:{'|'.join(hosts)})" if hosts else ""
 
 
 @lru_cache(maxsize=256)
 def seller_at(host: str) -> str | None:
-    return next((seller for seller in _HOSTS if re.fullmatch(host_pattern(seller), host)), None)
+    hosted = (name for name, seller in SELLERS.items() if "hosts" in seller)
+    return next((name for name in hosted if re.fullmatch(host_pattern(name), host)), None)
+
+
+def region_at(host: str) -> str | None:
+    """Give the region that calls to a host are billed in, where the host decides it."""
+    pattern = traits_of(seller_at(host) or "").get("region_in_host")
+    found = re.fullmatch(pattern, host) if pattern else None
+    return found[1] if found else None
