@@ -49,11 +49,41 @@ class Scheduled(Priced, _Starting):
     source: str
 
 
+# What shows that the seller changed a price. With any other evidence, we do not say that it did.
+SELLERS_ACT = ("first-hand", "effective-date", "two-sources")
+
+
+class Change(TypedDict):
+    """What we know of a move from one published price to the next."""
+
+    # One of SELLERS_ACT, or `one-source` (it alone reports the move), `other-source` (nobody
+    # moved, and we now follow another source), `correction` (a reviewer's) or `repair`.
+    evidence: str
+    sources: list[str]
+    on: Day  # the first feed with the new price
+    old_price_seen: NotRequired[Day]  # the last reading before the move; absent if it is dated
+    reason: NotRequired[str]
+    reason_url: NotRequired[str]
+
+
+class Repair(_MaybeStarting):
+    """Days for which earlier feeds gave other rates."""
+
+    until: Day
+    was: Priced  # only the rates that were wrong
+    on: Day
+    cause: str  # first-hand, taken-back, implausible or correction
+    source: str
+    url: NotRequired[str]
+
+
 class Period(Priced, _MaybeStarting):
     until: NotRequired[Day]
     basis: str
     source: str
     change: NotRequired[str]
+    changed: NotRequired[Change]
+    repairs: NotRequired[list[Repair]]
 
 
 class Hold(TypedDict):
@@ -63,6 +93,14 @@ class Hold(TypedDict):
     source: str
     releases: NotRequired[Day]
     proposal: NotRequired[str]
+    proposed: NotRequired[Priced]  # the whole price that accepting it would publish
+    first_proposed: NotRequired[Day]  # where the source has proposed it and taken it back before
+
+
+class PageOnly(Priced):
+    """Published rates that only a vendor's page gives, until a reviewer has seen them."""
+
+    source: str
 
 
 class CorrectionNote(TypedDict):
@@ -87,6 +125,8 @@ class Row(Priced, total=False):
     agreed_by: list[str]
     rule: str
     change: str
+    changed: Change  # the latest move of any rate
+    page_only: PageOnly
     dissent: list[Dissent]
     scheduled: list[Scheduled]
     held: Hold
@@ -103,6 +143,10 @@ class SourceEntry(TypedDict):
     checked: Day | None
     status: str
     error: NotRequired[str]
+    failure: NotRequired[str]  # beside `error`: fetch, unreadable or shrunk
+    unread: NotRequired[str]  # why it has never been read; `status` is then `ok`
+    page: NotRequired[bool]  # a vendor's page, whose `kind` is `catalog` while a row rests on it
+    held: NotRequired[list[Hold]]  # gates first-read, lost-rate and renamed-seller
     rows: NotRequired[int]
 
 
