@@ -2,7 +2,7 @@
 
 import os
 from _thread import allocate_lock  # `threading` would slow the import for the same lock.
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
 from time import time
@@ -87,6 +87,25 @@ class PriceTable:
     def history(self) -> History:
         """The periods by row id, as published; empty if the feed has none."""
         return self._pricer.feed.history
+
+    @property
+    def unit_rows(self) -> Rows:
+        """The rows priced by the image, second, character, page or query; empty if it has none."""
+        return self._pricer.feed.unit_rows
+
+    @property
+    def unit_history(self) -> History:
+        return self._pricer.feed.unit_history
+
+    @property
+    def fact_rows(self) -> Mapping[str, Json]:
+        """The facts by row id, as published; empty if the feed has none."""
+        return self._pricer.feed.fact_rows
+
+    @property
+    def feed(self) -> Feed:
+        """The whole feed, for Ratecard's own commands. It is no stable interface."""
+        return self._pricer.feed
 
     def periods(self, row_id: str) -> list[Period]:
         """Give one row's periods, oldest first; none if the feed has no history for it."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 
-from ratecard.feeds.checks import check_row
+from ratecard.feeds.checks import check_variant
 from ratecard.model.money import plain
 from ratecard.model.price import Json
 from ratecard.model.rates import FEES, TOKEN_RATES
@@ -24,7 +24,8 @@ def own_row(
         "status": "registered",
         "as_of": None,
     }
-    check_row(row)
+    for variant in row["variants"]:
+        check_variant(dict(variant))
     return row
 
 

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from ratecard.errors import FeedError
-from ratecard.feeds.feed import Feed
+from ratecard.feeds.feed import COMPANIONS, Feed
 from ratecard.model.price import Json
 from ratecard.model.row import Header
 
@@ -64,13 +64,24 @@ class Lines(Mapping[str, Any]):
 
 @cache
 def bundled_feed() -> Feed:
-    rows = _read("prices.json")
-    return Feed(rows.header(), rows, lambda: _read("history.json"))
+    rows = _read(package_path("data", "prices.json"))
+    return Feed(rows.header(), rows, _companion)
 
 
-def _read(name: str) -> Lines:
+def package_path(*parts: str) -> str:
     # Importing pathlib or importlib.resources would take longer than finding the first price.
-    path = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data", name)  # noqa: PTH118, PTH120
+    return os.path.join(os.path.dirname(os.path.dirname(__file__)), *parts)  # noqa: PTH118, PTH120
+
+
+def _companion(key: str) -> Json:
+    path = package_path("data", COMPANIONS[key].file)
+    if not os.path.exists(path):  # noqa: PTH110
+        return {}
+    rows = _read(path)
+    return {**rows.header(), "models": rows}
+
+
+def _read(path: str) -> Lines:
     try:
         with open(path, "rb") as file:  # noqa: PTH123
             return Lines(file.read())

@@ -16,10 +16,10 @@ class NotThere(FeedError):
     """The server has no such file. Object stores say so with 403."""
 
 
-def download(url: str, deadline: float, max_bytes: int) -> bytes:
-    """Give the body, or raise by `deadline` on the monotonic clock."""
+def download(url: str, deadline: float, max_bytes: int) -> tuple[bytes, str]:
+    """Give the body and the URL that redirects led to, or raise by the monotonic `deadline`."""
     # Socket timeouts cover neither name look-ups nor headers that drip, so a thread is waited for.
-    body: Future[bytes] = Future()
+    body: Future[tuple[bytes, str]] = Future()
 
     def work() -> None:
         try:
@@ -40,7 +40,7 @@ def download(url: str, deadline: float, max_bytes: int) -> bytes:
         raise FeedError(f"cannot fetch {url}: {error}") from error
 
 
-def _read(url: str, deadline: float, max_bytes: int) -> bytes:
+def _read(url: str, deadline: float, max_bytes: int) -> tuple[bytes, str]:
     request = Request(url, headers={"Accept-Encoding": "gzip", "User-Agent": "ratecard"})
     body = bytearray()
     with urlopen(request, timeout=max(deadline - time.monotonic(), 0.001)) as response:
@@ -52,4 +52,4 @@ def _read(url: str, deadline: float, max_bytes: int) -> bytes:
                 raise ValueError(f"it is larger than the limit of {max_bytes:,} bytes")
             if time.monotonic() > deadline:
                 raise TimeoutError
-    return bytes(body)
+        return bytes(body), response.url

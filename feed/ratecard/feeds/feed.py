@@ -1,30 +1,94 @@
 """One feed in memory."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
+from typing import NamedTuple, cast
 
+from ratecard.model.price import Json, price_from_json
 from ratecard.model.row import Header, Period, Row
 
 Rows = Mapping[str, Row]
 History = Mapping[str, list[Period]]
 
 
-class Feed:
-    """A header and rows that never change, with a history that is read on first use."""
+class Companion(NamedTuple):
+    file: str
+    schema: str
 
-    def __init__(self, header: Header, rows: Rows, read_history: Callable[[], History]) -> None:
+
+# The files beside prices.json, by the key under which a pin or a saved table embeds them.
+COMPANIONS = {
+    "history": Companion("history.json", "ratecard-history/1"),
+    "unit_prices": Companion("unit-prices.json", "ratecard-unit-prices/1"),
+    "unit_history": Companion("unit-history.json", "ratecard-unit-history/1"),
+    "facts": Companion("facts.json", "ratecard-facts/1"),
+    "billing_rules": Companion("billing-rules.json", "ratecard-billing-rules/1"),
+}
+
+
+class Feed:
+    """A header and rows that never change, with companions that are read on first use.
+
+    `read` gives the document for a key of COMPANIONS, or an empty one if the feed has none.
+    `unreadable` holds the ids of rows that were left out as being of a later release's form.
+    """
+
+    def __init__(
+        self,
+        header: Header,
+        rows: Rows,
+        read: Callable[[str], Json] = lambda _: {},
+        unreadable: Collection[str] = (),
+    ) -> None:
         self.header = header
         self.rows = rows
-        self._read_history = read_history
+        self.unreadable = unreadable
+        self._read = read
+        if getattr(read, "__code__", None) and read.__code__.co_argcount == 0:  # until pins move
+            self._read = lambda key: {"models": read()} if key == "history" else {}  # type: ignore[call-arg]
+        self._documents: dict[str, Json] = {}
+
+    def companion(self, key: str) -> Json:
+        if key not in self._documents:
+            self._documents[key] = self._read(key)
+        return self._documents[key]
+
+    @property
+    def history(self) -> History:
+        return cast(History, self.companion("history").get("models", {}))
 
     @cached_property
-    def history(self) -> History:
-        return self._read_history()
+    def units(self) -> "Feed":
+        """The unit prices as a feed of their own, with their history."""
+        document = dict(self.companion("unit_prices"))
+        rows, unreadable = document.pop("models", {}), document.pop("unreadable", ())
+        header = cast(Header, {**self.header, "withheld": {}, "rows": len(rows), **document})
+
+        def read(key: str) -> Json:
+            return self.companion("unit_history") if key == "history" else {}
+
+        return Feed(header, rows, read, unreadable)
+
+    @property
+    def unit_rows(self) -> Rows:
+        return self.units.rows
+
+    @property
+    def unit_history(self) -> History:
+        return self.units.history
+
+    @property
+    def fact_rows(self) -> Mapping[str, Json]:
+        return cast(Mapping[str, Json], self.companion("facts").get("models", {}))
 
     def periods(self, row_id: str) -> list[Period]:
         """Give a row's periods, or none if they end at another price and so are another feed's."""
-        periods = self.history.get(row_id)
-        return periods if periods and periods[-1]["rates"] == self.rows[row_id]["rates"] else []
+        periods, row = self.history.get(row_id), self.rows.get(row_id)
+        if not (periods and row and periods[-1]["rates"] == row["rates"]):
+            return []
+        # Where every price depends on an option, the variants are all there is to compare.
+        same = row["rates"] or price_from_json(periods[-1]) == price_from_json(row)
+        return periods if same else []
 
     @cached_property
     def ids_by_name(self) -> dict[str, list[str]]:
@@ -34,3 +98,13 @@ class Feed:
             for name in {name.lower() for name in (row["model"], *row.get("aliases", ()))}:
                 index.setdefault(name, []).append(row_id)
         return index
+
+    def subset(self, header: Header, rows: Rows, unit_rows: Rows, *, history: bool) -> "Feed":
+        """Give a feed of these rows. Saving it keeps only the companions' entries for them."""
+
+        def read(key: str) -> Json:
+            if key == "unit_prices":
+                return {"models": unit_rows}
+            return self.companion(key) if history or not key.endswith("history") else {}
+
+        return Feed(header, rows, read)

@@ -3,50 +3,87 @@
 import json
 import os
 import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 from uuid import uuid4
 
 from ratecard.errors import FeedError
-from ratecard.feeds.checks import HISTORY_SCHEMA, check_feed, check_history
+from ratecard.feeds.checks import check_header, checked_companion, readable_rows
 from ratecard.feeds.checksum import verify_checksum, with_checksum
-from ratecard.feeds.feed import Feed, History
+from ratecard.feeds.feed import COMPANIONS, Feed
 from ratecard.feeds.layout import dump_lines
 from ratecard.model.price import Json
+
+# The published folder of one-seller feeds, whose companions stand one level up.
+_SUBSETS = "sellers"
 
 
 def read_feed(source: str | os.PathLike[str], timeout: float, max_bytes: int) -> Feed:
     origin = os.fspath(source)
-    remote = origin.lower().startswith(("http://", "https://"))
-    deadline = time.monotonic() + timeout
-    if remote:
-        from ratecard.feeds.download import download
+    if not origin.lower().startswith(("http://", "https://")):
+        path = Path(origin).expanduser().absolute()
+        folder = path.parent.parent if path.parent.name == _SUBSETS else path.parent
+        document = _parse(_read_file(path, max_bytes), origin)
+        return feed_of(document, origin, lambda key: _read_beside(folder, key, max_bytes))
+    from ratecard.feeds.download import download
 
-        content = download(origin, deadline, max_bytes)
-    else:
-        content = _read_file(Path(origin).expanduser(), max_bytes)
-    header = _parse(content, origin)
-    check_feed(header, origin)
-    verify_checksum(header, origin)
-    rows = header.pop("models")
-    if "history" in header or "pin" in header:
-        history = header.pop("history", {})
-        check_history(history, origin)
-    elif remote:
-        # Fetched now, so that pricing a call never touches the network.
-        history = _download_history(urljoin(origin, "history.json"), deadline, max_bytes)
-    else:
-        beside = Path(origin).expanduser().absolute().with_name("history.json")
-        return Feed(header, rows, lambda: _read_history(beside, max_bytes))
-    return Feed(header, rows, lambda: history)
+    deadline = time.monotonic() + timeout
+    content, final_url = download(origin, deadline, max_bytes)
+    urls = tuple(dict.fromkeys((origin, final_url)))
+    feed = feed_of(
+        _parse(content, origin), origin, lambda key: _fetch_beside(urls, key, deadline, max_bytes)
+    )
+    for key in COMPANIONS:  # Fetched now, so that pricing a call never touches the network.
+        feed.companion(key)
+    return feed
+
+
+def feed_of(document: Any, origin: str, beside: Callable[[str], Json] = lambda _: {}) -> Feed:
+    """Check a parsed feed and take it apart. `beside` finds a companion that it does not embed."""
+    check_header(document, origin)
+    verify_checksum(document, origin)
+    listed = document.pop("models")
+    rows = readable_rows(listed, origin)
+    if listed and not rows:
+        raise FeedError(f"{origin} has no row that this release can price: upgrade ratecard")
+    is_whole = "history" in document or "pin" in document
+    embedded = {}
+    for key in COMPANIONS.keys() & document.keys():
+        part = document.pop(key)
+        if key != "billing_rules" or not isinstance(part, dict):
+            part = {"models": part}
+        embedded[key] = checked_companion(key, part, origin)
+
+    def read(key: str) -> Json:
+        return embedded.get(key) or ({} if is_whole else beside(key))
+
+    return Feed(document, rows, read, listed.keys() - rows.keys())
+
+
+def whole_document(feed: Feed) -> Json:
+    """Give a feed as one document, with what its companions hold for its rows."""
+    ids = [*feed.rows, *feed.unit_rows]
+    facts = dict(feed.fact_rows.items())
+    embedded = {
+        "history": _history_of(feed),
+        "unit_prices": dict(feed.unit_rows.items()),
+        "unit_history": _history_of(feed.units),
+        "facts": {row_id: facts[row_id] for row_id in ids if row_id in facts},
+    }
+    parts = {key: part for key, part in embedded.items() if part}
+    return {**feed.header, **parts, "models": dict(feed.rows.items())}
+
+
+def _history_of(feed: Feed) -> Json:
+    return {row_id: periods for row_id in feed.rows if (periods := feed.periods(row_id))}
 
 
 def write_feed(feed: Feed, path: str | os.PathLike[str]) -> None:
     """Replace `path` in one step, so that a killed save leaves the earlier file."""
-    document: Json = {**feed.header, "models": dict(feed.rows.items())}
-    if history := {row_id: feed.history[row_id] for row_id in feed.rows if feed.periods(row_id)}:
-        document["history"] = history
+    document = whole_document(feed)
     content = dump_lines(with_checksum(document) if "sha256" in document else document)
     target = Path(path).expanduser().resolve()
     draft = target.parent / f".{target.name}.{uuid4().hex}"
@@ -82,23 +119,29 @@ def _parse(content: bytes, origin: str) -> Any:
         raise FeedError(f"{origin} is not valid JSON: {error}") from None
 
 
-def _read_history(path: Path, max_bytes: int) -> History:
-    return _history(_read_file(path, max_bytes), str(path)) if path.is_file() else {}
+def _read_beside(folder: Path, key: str, max_bytes: int) -> Json:
+    path = folder / COMPANIONS[key].file
+    return _companion(key, _read_file(path, max_bytes), str(path)) if path.is_file() else {}
 
 
-def _download_history(url: str, deadline: float, max_bytes: int) -> History:
+def _fetch_beside(urls: Iterable[str], key: str, deadline: float, max_bytes: int) -> Json:
+    """Look beside the URL that was asked for, and then beside the one it redirected to."""
     from ratecard.feeds.download import NotThere, download
 
-    try:
-        return _history(download(url, deadline, max_bytes), url)
-    except NotThere:
-        return {}
+    for url in urls:
+        up = "../" if urlsplit(url).path.split("/")[-2:-1] == [_SUBSETS] else ""
+        beside = urljoin(url, up + COMPANIONS[key].file)
+        with suppress(NotThere):
+            content, _ = download(beside, deadline, max_bytes)
+            # Some hosts answer for a missing file with a web page, or a redirect to one.
+            is_page = content.lstrip().startswith(b"<")
+            if not is_page and (document := _companion(key, content, beside)):
+                return document
+    return {}
 
 
-def _history(content: bytes, origin: str) -> History:
+def _companion(key: str, content: bytes, origin: str) -> Json:
     document = _parse(content, origin)
-    if not (isinstance(document, dict) and document.get("schema") == HISTORY_SCHEMA):
+    if not (isinstance(document, dict) and document.get("schema") == COMPANIONS[key].schema):
         return {}  # Some other file of that name.
-    check_history(document.get("models"), origin)
-    history: History = document["models"]
-    return history
+    return checked_companion(key, document, origin)

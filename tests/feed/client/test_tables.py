@@ -59,7 +59,6 @@ def test_refresh_without_a_url_says_so(table):
         (Reply(dump_lines({**CHEAPER, "currency": "CNY"})), "not in USD"),
         (Reply(changed("o3", "-1/8")), "broken at o3"),
         (Reply(changed("o3", "NaN/8")), "broken at o3"),
-        (Reply(changed("o3", {})), "o3 lacks 'input'"),
     ],
 )
 def test_a_bad_refresh_keeps_the_table(table, server, reply, cause):
