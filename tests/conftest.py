@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,8 @@ from support.server import running_server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# The README has people set this, and the tests mean the bundled feed.
+os.environ.pop("RATECARD_FEED", None)
 
 
 @pytest.fixture

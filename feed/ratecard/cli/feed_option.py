@@ -13,7 +13,12 @@ from ratecard.feeds.staleness import stale_message
 
 FeedOption = Annotated[
     str | None,
-    typer.Option("--feed", metavar="FILE|URL", help="Read this feed instead of the bundled one."),
+    typer.Option(
+        "--feed",
+        metavar="FILE|URL",
+        envvar="RATECARD_FEED",
+        help="Read this feed instead of the bundled one.",
+    ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 ModelArgument = Annotated[str, typer.Argument(help="A model's id, as it appears in your logs.")]
