@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from decimal import Decimal
-from functools import lru_cache
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
 from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field, TypeAdapter
 
 from ratecard.identity import seller_name
-from ratecard.model.money import MILLION, ONE, scaled
+from ratecard.model.money import scaled
 from ratecard.model.observation import Dated, Finding, ModelKind, Observation, Skipped, SourceInfo
-from ratecard.model.price import BASE, Price, Rates, When
+from ratecard.model.price import Price, Rates, When
 from ratecard.model.rates import TOKEN_RATES
 from ratecard.model.row import Day
 from ratecard_sources.common import weekly_hours
@@ -26,41 +25,11 @@ from ratecard_sources.common.json_rows import (
     read_json,
     says_free,
     text_field,
-    threshold,
     unread_fields,
 )
+from ratecard_sources.common.litellm_fields import AMOUNTS, base_rates, token_price, unread_prices
 from ratecard_sources.common.source import Capture, Source
 
-_TOKEN_FIELDS = {
-    "input_cost_per_token": "input",
-    "output_cost_per_token": "output",
-    "cache_read_input_token_cost": "cache_read",
-    "input_cost_per_token_cache_hit": "cache_read",
-    "cache_creation_input_token_cost": "cache_write",
-    "cache_creation_input_token_cost_above_1hr": "cache_write_1h",
-    "cache_creation_input_token_cost_above_12hr": "cache_write_12h",
-    "output_cost_per_reasoning_token": "reasoning",
-    "citation_cost_per_token": "citation",
-    "input_cost_per_audio_token": "input_audio",
-    "output_cost_per_audio_token": "output_audio",
-    "cache_read_input_audio_token_cost": "cache_read_audio",
-    "cache_read_input_token_cost_per_audio_token": "cache_read_audio",
-    "cache_creation_input_audio_token_cost": "cache_write_audio",
-    "input_cost_per_image_token": "input_image",
-    "output_cost_per_image_token": "output_image",
-    "cache_read_input_image_token_cost": "cache_read_image",
-    "input_cost_per_video_token": "input_video",
-    "output_cost_per_video_token": "output_video",
-}
-_FEE_FIELDS = {
-    "google_maps_grounding_cost_per_query": "maps_search_per_call",
-    "input_cost_per_request": "request_per_call",
-}
-_FIELD = re.compile(
-    r"(?P<stem>.+?)(?:_above_(?P<thousands>\d+)k_tokens)?"
-    r"(?:_(?P<tier>batches|batch_requests|flex|priority|ultrafast|balanced|decisions))?"
-)
-_OTHER_UNITS = re.compile(r"_dbu?_|_1k_tokens|_character|_image(?!_token)|_second")
 _UPLIFTS = {
     "regional_processing_uplift_multiplier_us": "us",
     "regional_processing_uplift_multiplier_eu": "eu",
@@ -99,10 +68,6 @@ class _OffPeak(_Window, extra="allow"):
     weekday_timezone: ZoneInfo = ZoneInfo("UTC")
 
 
-class _Range(BaseModel, extra="allow"):
-    range: tuple[int, int] | None = None  # search engines have tiers by result count instead
-
-
 class _Scheduled(BaseModel, extra="allow"):
     effective_at: AwareDatetime
 
@@ -116,15 +81,12 @@ class _Row(BaseModel):
     litellm_provider: str
     mode: str | None = None
     currency: str = "USD"
-    tiered_pricing: tuple[_Range, ...] = ()
     off_peak_pricing: _OffPeak | None = None
     scheduled_pricing: tuple[_Scheduled, ...] = ()
     provider_specific_entry: _Multipliers | None = None
-    search_context_cost_per_query: dict[str, Amount] | None = None
 
 
 _DOCUMENT = TypeAdapter(dict[str, Any])
-_AMOUNTS = TypeAdapter(dict[str, Amount])
 
 
 def parse(capture: Capture) -> Iterator[Finding]:
@@ -159,10 +121,7 @@ def _place(key: str, provider: str) -> Observation:
 
 def _read(found: Observation, raw: Any, day: Day) -> Iterator[Finding]:
     row = _Row.model_validate(raw)
-    price = _price(raw)
-    for tier in row.tiered_pricing:
-        if tier.range:
-            put(price, When(above_tokens=threshold(tier.range[0])), _base_rates(tier))
+    price = token_price(raw)
     found.kind = _kind(row.mode, found.name)
     if "-commitment/" in found.key:
         yield Skipped(found.key, "provisioned capacity")
@@ -175,65 +134,22 @@ def _read(found: Observation, raw: Any, day: Day) -> Iterator[Finding]:
     else:
         if row.off_peak_pricing:
             when = When(windows=weekly_hours.windows(_off_peak_minutes(row.off_peak_pricing, day)))
-            put(price, when, _base_rates(row.off_peak_pricing) if when.windows else {})
+            put(price, when, base_rates(row.off_peak_pricing) if when.windows else {})
         _multiply(price, raw, row.provider_specific_entry)
-        put(price, BASE, _search_fees(row.search_context_cost_per_query or {}))
         found.price, found.free = price, says_free(found.name)
         found.scheduled = tuple(
-            Dated(start, _price(entry.model_extra or {}))
+            Dated(start, token_price(entry.model_extra or {}))
             for entry in row.scheduled_pricing
             if (start := entry.effective_at.astimezone(UTC).date().isoformat()) > day
         )
         yield found
-        yield from unread_fields(found.key, filter(_is_unread, raw))
+        yield from unread_fields(
+            found.key, (f for f in unread_prices(raw) if "token" in f and "_db" not in f)
+        )
 
 
 def _kind(mode: str | None, name: str) -> ModelKind:
     return kind_by_name(name) if mode in _CHAT_MODES else _KINDS.get(mode or "", "other")
-
-
-@lru_cache(maxsize=4096)
-def _meaning(field: str) -> tuple[When, str, Decimal] | None:
-    """Give the condition, the rate and the unit's factor that a field's name spells."""
-    if field in _FEE_FIELDS:
-        return BASE, _FEE_FIELDS[field], ONE
-    parts = _FIELD.fullmatch(field)
-    if not parts or parts["stem"] not in _TOKEN_FIELDS:
-        return None
-    tier = "batch" if (parts["tier"] or "").startswith("batch") else parts["tier"] or ""
-    when = When(tier=tier, above_tokens=int(parts["thousands"] or 0) * 1000)
-    return when, _TOKEN_FIELDS[parts["stem"]], MILLION
-
-
-@lru_cache(maxsize=4096)
-def _is_unread(field: str) -> bool:
-    priced_by_token = "cost" in field and "token" in field and not _OTHER_UNITS.search(field)
-    return priced_by_token and not _meaning(field)
-
-
-def _price(fields: dict[str, Any]) -> Price:
-    known = {name: value for name, value in fields.items() if _meaning(name) and value is not None}
-    price: Price = {}
-    for field, amount in sorted(_AMOUNTS.validate_python(known).items()):
-        if meaning := _meaning(field):
-            when, rate, factor = meaning
-            price.setdefault(when, {}).setdefault(rate, scaled(amount, factor))
-    return price
-
-
-def _base_rates(holder: BaseModel) -> Rates:
-    return _price(holder.model_extra or {}).get(BASE, {})
-
-
-def _search_fees(by_size: dict[str, Decimal]) -> Rates:
-    medium = by_size.get("search_context_size_medium")
-    if medium is None:
-        return {}
-    fees = {"web_search_per_call": scaled(medium)}
-    for size in ("low", "high"):
-        if (fee := by_size.get(f"search_context_size_{size}", medium)) != medium:
-            fees[f"web_search_{size}_per_call"] = scaled(fee)
-    return fees
 
 
 def _multiply(price: Price, raw: dict[str, Any], specific: _Multipliers | None) -> None:
@@ -246,7 +162,7 @@ def _multiply(price: Price, raw: dict[str, Any], specific: _Multipliers | None) 
             price.setdefault(when._replace(tier="fast"), _times(price[when], specific.fast))
     if uplifts:
         stated = list(price.items())
-        for region, factor in _AMOUNTS.validate_python(uplifts).items():
+        for region, factor in AMOUNTS.validate_python(uplifts).items():
             price.update((w._replace(region=region), _times(rates, factor)) for w, rates in stated)
 
 

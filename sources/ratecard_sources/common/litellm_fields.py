@@ -1,0 +1,116 @@
+"""LiteLLM's names for token prices, which other catalogs use too.
+
+An amount is USD per one token, and a field's name holds its conditions, in this order: the
+cache's lifetime, the prompt's size, the tier.
+"""
+
+import re
+from collections.abc import Container, Iterable, Mapping
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+from pydantic import BaseModel, TypeAdapter
+
+from ratecard.model.money import MILLION, ONE, scaled
+from ratecard.model.price import BASE, Price, Rates, When
+from ratecard_sources.common.json_rows import Amount, put, threshold
+
+_TOKEN_FIELDS = {
+    "input_cost_per_token": "input",
+    "output_cost_per_token": "output",
+    "cache_read_input_token_cost": "cache_read",
+    "input_cost_per_token_cache_hit": "cache_read",
+    "cache_creation_input_token_cost": "cache_write",
+    "cache_creation_input_token_cost_above_1hr": "cache_write_1h",
+    "cache_creation_input_token_cost_above_12hr": "cache_write_12h",
+    "output_cost_per_reasoning_token": "reasoning",
+    "citation_cost_per_token": "citation",
+    "input_cost_per_audio_token": "input_audio",
+    "output_cost_per_audio_token": "output_audio",
+    "cache_read_input_audio_token_cost": "cache_read_audio",
+    "cache_read_input_token_cost_per_audio_token": "cache_read_audio",
+    "cache_creation_input_audio_token_cost": "cache_write_audio",
+    "input_cost_per_image_token": "input_image",
+    "output_cost_per_image_token": "output_image",
+    "cache_read_input_image_token_cost": "cache_read_image",
+    "input_cost_per_video_token": "input_video",
+    "output_cost_per_video_token": "output_video",
+}
+_FEE_FIELDS = {
+    "google_maps_grounding_cost_per_query": "maps_search_per_call",
+    "input_cost_per_request": "request_per_call",
+}
+_FIELD = re.compile(
+    r"(?P<stem>.+?)(?:_above_(?P<thousands>\d+)k_tokens)?"
+    r"(?:_(?P<tier>batches|batch_requests|flex|priority|ultrafast|balanced|decisions))?"
+)
+_RANGES, _SEARCH = "tiered_pricing", "search_context_cost_per_query"
+_PRICE_WORDS = re.compile("cost|pric|multiplier")
+
+AMOUNTS = TypeAdapter(dict[str, Amount])
+
+
+class _Range(BaseModel, extra="allow"):
+    range: tuple[int, int] | None = None  # search engines have tiers by result count instead
+
+
+class _Nested(BaseModel):
+    tiered_pricing: tuple[_Range, ...] | None = None
+    search_context_cost_per_query: dict[str, Amount] | None = None
+
+
+def token_price(fields: Mapping[str, Any]) -> Price:
+    """Read every token rate and fee among a row's fields. A bad amount raises ValueError."""
+    known = {name: value for name, value in fields.items() if _meaning(name) and value is not None}
+    price: Price = {}
+    for field, amount in sorted(AMOUNTS.validate_python(known).items()):
+        if meaning := _meaning(field):
+            when, rate, factor = meaning
+            price.setdefault(when, {}).setdefault(rate, scaled(amount, factor))
+    if _RANGES in fields or _SEARCH in fields:
+        nested = _Nested.model_validate(fields)
+        for step in nested.tiered_pricing or ():
+            if step.range:
+                put(price, When(above_tokens=threshold(step.range[0])), base_rates(step))
+        put(price, BASE, _search_fees(nested.search_context_cost_per_query or {}))
+    return price
+
+
+def base_rates(holder: BaseModel) -> Rates:
+    """Read the rates that stand beside a nested object's own fields."""
+    return token_price(holder.model_extra or {}).get(BASE, {})
+
+
+def unread_prices(fields: Iterable[str], known: Container[str] = ()) -> list[str]:
+    """Name the fields that look like a price, and that neither this module nor the caller knows."""
+    return [field for field in filter(_is_other_price, fields) if field not in known]
+
+
+@lru_cache(maxsize=4096)
+def _meaning(field: str) -> tuple[When, str, Decimal] | None:
+    """Give the condition, the rate and the unit's factor that a field's name holds."""
+    if field in _FEE_FIELDS:
+        return BASE, _FEE_FIELDS[field], ONE
+    parts = _FIELD.fullmatch(field)
+    if not parts or parts["stem"] not in _TOKEN_FIELDS:
+        return None
+    tier = "batch" if (parts["tier"] or "").startswith("batch") else parts["tier"] or ""
+    when = When(tier=tier, above_tokens=int(parts["thousands"] or 0) * 1000)
+    return when, _TOKEN_FIELDS[parts["stem"]], MILLION
+
+
+@lru_cache(maxsize=4096)
+def _is_other_price(field: str) -> bool:
+    return bool(_PRICE_WORDS.search(field)) and not (_meaning(field) or field in (_RANGES, _SEARCH))
+
+
+def _search_fees(by_size: dict[str, Decimal]) -> Rates:
+    medium = by_size.get("search_context_size_medium")
+    if medium is None:
+        return {}
+    fees = {"web_search_per_call": scaled(medium)}
+    for size in ("low", "high"):
+        if (fee := by_size.get(f"search_context_size_{size}", medium)) != medium:
+            fees[f"web_search_{size}_per_call"] = scaled(fee)
+    return fees
