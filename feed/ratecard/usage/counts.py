@@ -1,9 +1,25 @@
 """The normalized usage of one call, and its split into what each rate bills."""
 
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any, NamedTuple, NoReturn
 
 from ratecard.errors import InvalidUsage
-from ratecard.model.rates import RATES
+from ratecard.model.rates import RATES, UNIT_RATES
+
+UNITS = tuple(RATES[name].usage_field for name in UNIT_RATES)
+
+
+class _Empty(dict[str, Any]):
+    """A default that every Usage can share, and that leaves it hashable and picklable."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return 0
+
+    def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
+        raise TypeError("a Usage cannot be changed: use _replace")
+
+    __setitem__ = __ior__ = setdefault = update = _refuse
 
 
 class Usage(NamedTuple):
@@ -33,6 +49,12 @@ class Usage(NamedTuple):
     cache_storage_token_hours: int = 0  # tokens in an explicit cache, times the hours kept
     passes: tuple[tuple[str | None, Any], ...] = ()  # (model, Usage) of requests billed one by one
     notes: tuple[str, ...] = ()  # what reading the provider's usage had to assume
+    units: Mapping[str, int | Decimal] = _Empty()  # by the names in UNITS
+    options: Mapping[str, str] = _Empty()  # as the response reports them: size, quality and so on
+    units_repeat_tokens: bool = False  # both measure the same work, so only one of them is billed
+    requests: int | None = None  # how many calls the counts add up, if several
+    charge: Decimal | None = None  # in USD, as the response states it
+    remarks: tuple[str, ...] = ()  # notes that assume nothing, such as why a refusal is free
 
     @property
     def prompt_tokens(self) -> int:
@@ -44,7 +66,7 @@ class Usage(NamedTuple):
 # a short plain tuple is built several times faster than a Usage.
 Counts = tuple[int, int, int, int, int, str | None, str | None, dict[str, Any] | None]
 
-COUNT_FIELDS = tuple(name for name, default in Usage._field_defaults.items() if default == 0)
+COUNT_FIELDS = tuple(name for name, zero in Usage._field_defaults.items() if type(zero) is int)
 RARE_FIELDS = Usage._fields[7:]
 
 

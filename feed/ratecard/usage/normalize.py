@@ -30,7 +30,7 @@ def normalize_usage(usage: object) -> Usage:
     return to_usage(read_counts(usage))
 
 
-def read_counts(usage: Any) -> Counts:
+def read_counts(usage: Any, model: object = None) -> Counts:
     """Clean dicts of a shape seen before are read directly; all else takes the careful way."""
     try:
         if type(usage) is dict:
@@ -53,6 +53,11 @@ def read_counts(usage: Any) -> Counts:
     except _MISREAD:
         pass
     return _read_carefully(usage)
+
+
+def read_as(shape: str, usage: Any, model: object = None) -> Counts:
+    """Read a usage whose shape is known, as it is in a log of one format."""
+    return read_counts(usage, model)
 
 
 def _are_counts(rare: Json) -> bool:
@@ -99,7 +104,7 @@ def _cleaned(value: Any, name: str) -> Any:
     """Turn SDK objects into dicts without their nulls, and every count into a checked int."""
     if isinstance(value, Enum):
         return value.value
-    if name in ("passes", "notes") or name in _NOT_COUNTS:
+    if name in ("passes", "notes", "units", "options", "remarks", "charge") or name in _NOT_COUNTS:
         return value
     # A plain `tokens`, as Cohere writes it, is a group of counts.
     if name != "tokens" and name.lower().endswith(("tokens", "count", "requests")):
