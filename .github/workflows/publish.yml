@@ -44,7 +44,7 @@ jobs:
           echo "sha256=$(sha256sum public/prices.json | cut -c1-64)" >> "$GITHUB_OUTPUT"
       - name: Refuse prices that were never merged
         run: |
-          if ! git diff --stat --exit-code -- "$STORE/prices.json" "$STORE/history.json"; then
+          if ! git diff --stat --exit-code -- "$STORE"/*.json; then
             echo "::error::A correction or a rule changed without a rebuild. Run the update workflow."
             exit 1
           fi
@@ -53,6 +53,10 @@ jobs:
           subject-path: |
             public/prices.json
             public/history.json
+            public/unit-prices.json
+            public/unit-history.json
+            public/facts.json
+            public/billing-rules.json
             public/SHA256SUMS
       - name: Release the snapshot, and gather the earlier ones
         env:

@@ -4,12 +4,13 @@ from hashlib import sha256
 from pathlib import Path
 
 from ratecard.pipeline.store.atomic_write import Files
+from ratecard.pipeline.store.files import _dumped
 from ratecard.pipeline.store.state import State
 from ratecard.publish import snapshots
 from ratecard.publish.changes import change_files
 from ratecard.publish.exports import export_files
 from ratecard.publish.prices_csv import prices_csv
-from ratecard.publish.subsets import feed_files
+from ratecard.publish.subsets import smaller_feeds
 from ratecard_schema import schema_files
 from ratecard_site import render_site
 
@@ -19,13 +20,13 @@ _CHECKSUMS = "SHA256SUMS"
 def published_files(state: State, stored: Files, folder: Path, url: str | None) -> Files:
     """Give the changes that make `folder` publish `state`, whose store holds the files `stored`."""
     feed, history = state.feed, state.history
-    prices, periods = (stored[name] or b"" for name in snapshots.PLAIN)
-    snapshot = snapshots.snapshot_id(feed["date"], prices, periods)
+    files = {name: content for name in snapshots.PLAIN if (content := stored.get(name))}
+    snapshot = snapshots.snapshot_id(feed["date"], *files.values())
     if url:
         feed = {"schema": feed["schema"], "url": url, "snapshot": snapshot, **feed}
-    files = {
-        **feed_files(feed, prices),
-        "history.json": periods,
+        files["prices.json"] = _dumped(feed)
+    files |= {
+        **{path: _dumped(part) for path, part in smaller_feeds(feed).items()},
         "prices.csv": prices_csv(feed, history),
         **change_files(feed, history),
         **export_files(feed),

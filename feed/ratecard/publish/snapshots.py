@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 
+from ratecard.feeds.feed import COMPANIONS
 from ratecard.feeds.layout import compact
 from ratecard.model.price import Json
 from ratecard.model.row import Day
 
 INDEX = "snapshots/index.json"
-PLAIN: tuple[str, ...] = ("prices.json", "history.json")
+# A snapshot of an older release has the first two only.
+PLAIN: tuple[str, ...] = ("prices.json", *(companion.file for companion in COMPANIONS.values()))
 ZIPPED = tuple(f"{name}.gz" for name in PLAIN)
 RECENT_KEPT = 30
 # GitHub Pages takes 1 GB, and the live files need their share of it.
@@ -21,10 +23,11 @@ class SnapshotError(Exception):
     """The message says which snapshot or index is at fault."""
 
 
-def snapshot_id(day: Day, prices: bytes, history: bytes) -> str:
-    """Name a store's two files by date and content, so that an id can never mean other prices."""
-    digest = sha256(prices)
-    digest.update(history)
+def snapshot_id(day: Day, *contents: bytes) -> str:
+    """Name a store's files, in the order of PLAIN, so that an id can never mean other prices."""
+    digest = sha256()
+    for content in contents:
+        digest.update(content)
     return f"{day}-{digest.hexdigest()[:8]}"
 
 
@@ -49,15 +52,17 @@ def index_file(entries: list[Json]) -> bytes:
 
 def added_to(folder: Path, snapshot: str, day: Day, files: Mapping[str, bytes]) -> dict[str, bytes]:
     """Give the files that add a snapshot to those that `folder` already has."""
-    entries = _still_in(folder)
+    entries = listed_in(folder)
     if any(entry["id"] == snapshot for entry in entries):
         return {INDEX: index_file(entries)}
-    listed = {name: {**described(files[name]), "path": path_of(snapshot, name)} for name in PLAIN}
+    paths = {name: path_of(snapshot, name) for name in PLAIN if name in files}
+    listed = {name: {**described(files[name]), "path": path} for name, path in paths.items()}
     entries = with_newest(entries, snapshot, day, listed)
-    return {path_of(snapshot, name): files[name] for name in PLAIN} | {INDEX: index_file(entries)}
+    return {path: files[name] for name, path in paths.items()} | {INDEX: index_file(entries)}
 
 
-def _still_in(folder: Path) -> list[Json]:
+def listed_in(folder: Path) -> list[Json]:
+    """Give the entries of the folder's index whose snapshots are still there."""
     if not (folder / INDEX).exists():
         return []
     try:
@@ -82,7 +87,8 @@ def kept_on_site(entries: list[Json]) -> set[tuple[str, str]]:
     kept: set[tuple[str, str]] = set()
     size = 0
     for entry, names in wanted:
-        size += sum(entry["files"][name]["bytes"] for name in names)
+        files = {name: file for name, file in entry["files"].items() if name in names}
+        size += sum(file["bytes"] for file in files.values())
         if size <= SITE_BUDGET:
-            kept.update((entry["id"], name) for name in names)
+            kept.update((entry["id"], name) for name in files)
     return kept

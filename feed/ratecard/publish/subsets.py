@@ -1,44 +1,42 @@
-"""`prices.json` as published, and the smaller feeds that are cut from its lines."""
+"""The smaller feeds: the labs' own rows, and each seller's."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 from urllib.parse import urljoin
 
-from ratecard.feeds.layout import dump_lines
 from ratecard.identity import lab_of
-from ratecard.model.price import Json
-from ratecard.model.row import FeedDocument, Header
-
-_MODELS, _END = b'\n"models":{\n', b"\n}\n}\n"
+from ratecard.model.row import FeedDocument, Hold, Row
 
 
-def feed_files(feed: FeedDocument, stored: bytes) -> dict[str, bytes]:
-    """`stored` is a file with the rows of `feed`; its lines are reused, not serialized again."""
-    body = stored.partition(_MODELS)[2].removesuffix(_END)
-    lines = dict(zip(sorted(feed["models"]), body.split(b",\n"), strict=True))
-    members: dict[str, list[str]] = defaultdict(list)
-    for name in lines:
-        members[f"sellers/{feed['models'][name]['seller']}.json"].append(name)
-        if "/" not in name:
-            members["labs.json"].append(name)
-    withheld: dict[str, Json] = defaultdict(dict)
+def smaller_feeds(feed: FeedDocument) -> dict[str, FeedDocument]:
+    """Give each by its path in the published folder."""
+    rows: dict[str, dict[str, Row]] = defaultdict(dict)
+    withheld: dict[str, dict[str, Hold]] = defaultdict(dict)
+    for name, row in feed["models"].items():
+        for path in _paths(name, row["seller"]):
+            rows[path][name] = row
     for name, hold in feed.get("withheld", {}).items():
         host, slash, _ = name.partition("/")
-        withheld[f"sellers/{host if slash else lab_of(name)}.json"][name] = hold
-        if not slash:
-            withheld["labs.json"][name] = hold
+        for path in _paths(name, host if slash else lab_of(name)):
+            withheld[path][name] = hold
 
-    files = {"prices.json": _file(feed, [body])}
-    for path, names in members.items():
-        header = {**feed, "rows": len(names), "withheld": withheld[path]}
+    feeds: dict[str, FeedDocument] = {}
+    for path, models in rows.items():
+        part: FeedDocument = {
+            **feed,
+            "rows": len(models),
+            "withheld": withheld[path],
+            "models": models,
+        }
         if not withheld[path]:
-            del header["withheld"]
+            del part["withheld"]
         if "url" in feed:
-            header["url"] = urljoin(feed["url"], path)
-        files[path] = _file(header, map(lines.__getitem__, names))
-    return files
+            part["url"] = urljoin(feed["url"], path)
+        feeds[path] = part
+    return feeds
 
 
-def _file(header: Header, lines: Iterable[bytes]) -> bytes:
-    head = dump_lines({name: value for name, value in header.items() if name != "models"})
-    return b"".join((head.removesuffix(b"\n}\n"), b",", _MODELS, b",\n".join(lines), _END))
+def _paths(name: str, seller: str | None) -> Iterator[str]:
+    yield f"sellers/{seller}.json"
+    if "/" not in name:
+        yield "labs.json"

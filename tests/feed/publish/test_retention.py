@@ -4,8 +4,8 @@ from ratecard.publish.snapshots import PLAIN, SITE_BUDGET, ZIPPED, kept_on_site
 
 
 def ten_years(plain_bytes):
-    sizes = {name: {"bytes": plain_bytes // 2} for name in PLAIN}
-    sizes |= {name: {"bytes": plain_bytes // 24} for name in ZIPPED}
+    sizes = {name: {"bytes": plain_bytes // len(PLAIN)} for name in PLAIN}
+    sizes |= {name: {"bytes": plain_bytes // len(PLAIN) // 12} for name in ZIPPED}
     days = [str(date(2036, 12, 31) - timedelta(days=back)) for back in range(3653)]
     return [{"id": f"{day}-{n}", "date": day, "files": sizes} for day in days for n in "ba"]
 
@@ -29,3 +29,9 @@ def test_a_feed_that_outgrows_the_site_loses_its_oldest_plain_copies_first():
     assert sum(entries[0]["files"][name]["bytes"] for _, name in kept) <= SITE_BUDGET
     assert len(ids_with("prices.json.gz", kept)) == 120
     assert ids_with("prices.json", kept) == sorted(entry["id"] for entry in entries[:5])
+
+
+def test_a_snapshot_of_an_older_release_keeps_the_files_that_it_has():
+    names = ("prices.json", "history.json", "prices.json.gz", "history.json.gz")
+    entry = {"id": "a", "date": "2026-12-19", "files": {name: {"bytes": 1} for name in names}}
+    assert kept_on_site([entry]) == {("a", name) for name in names}

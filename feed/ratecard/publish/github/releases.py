@@ -57,7 +57,8 @@ def _create(
     folder: Path, feed: FeedDocument, earlier: list[Json], repository_url: str
 ) -> list[Json]:
     snapshot, tag = feed["snapshot"], _TAG + feed["snapshot"]
-    assets = {name: (folder / name).read_bytes() for name in snapshots.PLAIN}
+    published = (folder / name for name in snapshots.PLAIN)
+    assets = {path.name: path.read_bytes() for path in published if path.is_file()}
     assets |= {f"{name}.gz": gzip.compress(body, mtime=0) for name, body in assets.items()}
     files = {
         name: {**snapshots.described(body), "url": _address(repository_url, snapshot, name)}
