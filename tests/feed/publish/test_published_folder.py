@@ -158,3 +158,13 @@ def test_the_real_labs_file_is_small(cli, tmp_path):
     out = build(cli, tmp_path / "seeded", tmp_path / "public", "--url", URL)
     assert len(gzip.compress((out / "labs.json").read_bytes())) < 60_000
     assert not list(schema_faults(read(out / "changes.json"), "changes"))
+
+
+def test_pruning_keeps_the_newest_snapshots_and_what_is_not_ours(cli, out, tmp_path):
+    (out / "snapshots/notes").mkdir()
+    for day in ("2025-07-01", "2025-08-01"):
+        store = backfilled(cli, tmp_path / day, {day: {}})
+        build(cli, store, out, "--keep-snapshots", 2)
+    kept = [entry["id"] for entry in read(out / "snapshots/index.json")["snapshots"]]
+    assert [name[:10] for name in kept] == ["2025-08-01", "2025-07-01"]
+    assert {path.name for path in (out / "snapshots").iterdir()} == {*kept, "index.json", "notes"}

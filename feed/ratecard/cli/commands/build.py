@@ -48,6 +48,10 @@ def build(
         Path | None,
         typer.Option(metavar="DIR", file_okay=False, help="Keep the raw captures here."),
     ] = None,
+    keep_snapshots: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Delete all but the folder's newest N snapshots."),
+    ] = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="If a source fails, write nothing and exit 1.")
     ] = False,
@@ -57,6 +61,7 @@ def build(
 ) -> None:
     """Fetch, reconcile, gate, and write the store and the publishable folder."""
     from ratecard.build import run
+    from ratecard.build.prune import prune_snapshots
     from ratecard.build.readings import newest_captures
     from ratecard.cli import console, source_options
     from ratecard.cli.build_errors import reported
@@ -78,6 +83,8 @@ def build(
         result = run.build(
             readings, store, out, url=prices_url, without=without or (), strict=strict
         )
+        if result.written and keep_snapshots:
+            prune_snapshots(out, keep_snapshots)
     print_report(result, verbose=verbose)
     if not result.written:
         console.fail(f"--strict: {', '.join(result.failed)} failed; nothing was written")
