@@ -235,3 +235,20 @@ def test_a_name_that_cannot_be_printed_is_reported_as_text(build, store):
     result = build(litellm_table(**{"gpt-\x1b[2J\ud800": litellm_row(), "gpt-é[b]": litellm_row()}))
     assert r"gpt-\x1b[2J\ud800: a name with characters that cannot be printed" in result.output
     assert "gpt-é[b]" in rates_in(store)
+
+
+def test_validate_refuses_an_edited_pin(cli, store, tmp_path):
+    pin = tmp_path / "pin.json"
+    cli("pin", "gpt-100", "--feed", store / "prices.json", "--to", pin)
+    assert cli("validate", pin).exit_code == 0
+    pin.write_text(pin.read_text().replace('"input":"2"', '"input":"3"'))
+    result = cli("validate", pin)
+    assert result.exit_code == 1
+    assert "was edited" in result.output
+
+
+def test_the_environment_names_the_default_feed(cli, store, monkeypatch):
+    assert cli("explain", "gpt-100").exit_code == 1
+    monkeypatch.setenv("RATECARD_FEED", str(store / "prices.json"))
+    assert cli("explain", "gpt-100").exit_code == 0
+    assert "absent.json" in cli("explain", "gpt-100", "--feed", "absent.json").output

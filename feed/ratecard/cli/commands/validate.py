@@ -7,7 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from ratecard.cli.console import fail, out
-from ratecard.feeds.checksum import without_repeats
+from ratecard.errors import FeedError
+from ratecard.feeds.checksum import verify_checksum, without_repeats
 
 app = typer.Typer()
 _MAX_BYTES = 256_000_000
@@ -26,7 +27,7 @@ def validate(
         ),
     ] = None,
 ) -> None:
-    """Check a prices.json against its schema and the feed gates. Exits 1 if it fails."""
+    """Check a feed or pin against its schema, the feed gates and its hash. Exits 1 if it fails."""
     from ratecard.build.errors import FeedRefused
     from ratecard.cli.build_errors import reported
     from ratecard.feeds.schemas import schema_faults
@@ -39,6 +40,10 @@ def validate(
     with reported(f" in {file}"):
         if faults := feed_faults(feed, previous, today()):
             raise FeedRefused(faults)
+    try:
+        verify_checksum(feed, str(file))
+    except FeedError as error:
+        fail(error)
     out.print(f"{file} is valid: {len(feed['models']):,} rows, dated {feed['date']}")
 
 
