@@ -15,6 +15,7 @@ _MAX_SHAPES = 1024
 _MISREAD = (TypeError, AttributeError, KeyError, InvalidUsage)
 _NOT_COUNTS = (
     "inference_geo",
+    "units_repeat_tokens",
     "speed",
     "service_tier",
     "serviceTier",
