@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 
-from ratecard.feeds.feed import COMPANIONS
-from ratecard.feeds.layout import compact
+from ratecard.feeds.feed import COMPANIONS, Feed
+from ratecard.feeds.layout import compact, dump_lines
 from ratecard.model.price import Json
 from ratecard.model.row import Day
 
@@ -29,6 +29,14 @@ def snapshot_id(day: Day, *contents: bytes) -> str:
     for content in contents:
         digest.update(content)
     return f"{day}-{digest.hexdigest()[:8]}"
+
+
+def snapshot_of(feed: Feed) -> str:
+    """Give the id that a build gives to the store from which this feed was read."""
+    documents = [{**feed.header, "models": feed.rows}, *map(feed.companion, COMPANIONS)]
+    # A bundled table is read row by row, and has to be whole to be written.
+    whole = ({**one, "models": dict(one["models"].items())} for one in documents if one)
+    return snapshot_id(feed.header["date"], *map(dump_lines, whole))
 
 
 def path_of(snapshot: str, name: str) -> str:

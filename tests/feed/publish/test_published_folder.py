@@ -168,3 +168,8 @@ def test_pruning_keeps_the_newest_snapshots_and_what_is_not_ours(cli, out, tmp_p
     kept = [entry["id"] for entry in read(out / "snapshots/index.json")["snapshots"]]
     assert [name[:10] for name in kept] == ["2025-08-01", "2025-07-01"]
     assert {path.name for path in (out / "snapshots").iterdir()} == {*kept, "index.json", "notes"}
+
+
+def test_a_pin_of_a_store_names_the_snapshot_that_the_build_made(cli, store, out, tmp_path):
+    cli("pin", "gpt-4o", "--feed", store / "prices.json", "--to", tmp_path / "pin.json")
+    assert read(tmp_path / "pin.json")["pin"]["snapshot"] == read(out / "prices.json")["snapshot"]
