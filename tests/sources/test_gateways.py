@@ -1,6 +1,6 @@
 import pytest
 
-from ratecard.model.observation import Skipped, SourceError
+from ratecard.model.observation import ModelFacts, Skipped, SourceError
 from ratecard_sources import openrouter, vercel
 from support.documents import only_price, read
 
@@ -10,7 +10,8 @@ INPUT = {"input": "0.000002", "output": "0.00001"}
 
 def at_openrouter(pricing, name="openai/gpt-9", outputs=("text",)):
     row = {"id": name, "pricing": pricing, "architecture": {"output_modalities": outputs}}
-    return read(openrouter.SOURCE, {"data": [row]})
+    found = read(openrouter.SOURCE, {"data": [row]})
+    return [finding for finding in found if not isinstance(finding, ModelFacts)]
 
 
 def at_vercel(pricing, kind="language"):

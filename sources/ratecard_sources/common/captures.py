@@ -10,7 +10,7 @@ from ratecard.model.observation import SourceError
 from ratecard.model.row import Day
 from ratecard_sources.common.source import Capture
 
-_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(\.(json|md)(\.gz)?)?")
+_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(\.[A-Za-z0-9]+(\.gz)?)?")
 
 
 def captures_of(folder: Path, source: str) -> dict[Day, Path]:
@@ -49,7 +49,7 @@ def capture_files(folder: Path, source: str, capture: Capture) -> dict[str, byte
     earlier = [*folder.glob(f"{stem}.*"), *folder.glob(f"{stem}/*")]
     files: dict[str, bytes | None] = {p.relative_to(folder).as_posix(): None for p in earlier}
     for name, body in capture.documents.items():
-        alone = Path(name).stem == "index" and len(capture.documents) == 1
+        alone = re.fullmatch(r"index\.[A-Za-z0-9]+", name) and len(capture.documents) == 1
         path = stem + Path(name).suffix if alone else f"{stem}/{name}"
         files[f"{path}.gz"] = gzip.compress(body, mtime=0)
     return files

@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import httpx
 
 from ratecard.model.observation import SourceError
-from ratecard_sources.common.http import LimitedHttp
+from ratecard_sources.common.http import ATTEMPTS, LimitedHttp
 from ratecard_sources.common.source import Documents, Request, Source
 
 # Three tries at this keep a build with no network under twenty seconds.
@@ -35,10 +36,15 @@ def fetch_all(
             return SourceError(f"timed out: not complete within the deadline of {seconds:g} s")
         except SourceError as error:
             return error
+        except Exception as error:  # what one source did not foresee must not stop the others
+            return SourceError(f"the fetch failed: {error!r:.200}")
         finally:
             on_done(name)
 
     async def fetch_each() -> list[Documents | SourceError]:
+        # Each name look-up takes a thread, and with no network it may keep it through every try.
+        threads = ThreadPoolExecutor(max(1, ATTEMPTS * len(requests)))
+        asyncio.get_running_loop().set_default_executor(threads)
         async with httpx.AsyncClient(
             timeout=httpx.Timeout(30, connect=_CONNECT_SECONDS),
             follow_redirects=True,

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from email.utils import mktime_tz, parsedate_tz
 from time import monotonic, time
+from typing import cast
 
 import httpx
 import tenacity
@@ -11,6 +12,7 @@ from ratecard.model.observation import SourceError
 from ratecard_sources.common.source import Transient
 
 ATTEMPTS = 3
+_ATTEMPTS_WHEN_ASKED_TO_WAIT = 10
 _backoff = tenacity.wait_exponential(multiplier=0.5)
 
 
@@ -35,13 +37,24 @@ class LimitedHttp:
         retrying = tenacity.AsyncRetrying(
             retry=tenacity.retry_if_exception_type(Transient),
             wait=_pause,
-            stop=tenacity.stop_after_attempt(ATTEMPTS)
-            | tenacity.stop_before_delay(self._deadline - monotonic()),
+            stop=self._gives_up,
             reraise=True,
         )
         body: bytes = await retrying(self._get_once, url, check)
         self._received += len(body)
         return body
+
+    def _gives_up(self, state: tenacity.RetryCallState) -> bool:
+        """A server that names a wait expects to answer after it, so it gets more tries."""
+        failure = _failure(state)
+        too_late = monotonic() + state.upcoming_sleep >= self._deadline
+        if failure.wait is None:
+            return too_late or state.attempt_number >= ATTEMPTS
+        if too_late:
+            raise SourceError(
+                f"{failure}, and a wait of {failure.wait:.0f} s would pass --deadline"
+            )
+        return state.attempt_number >= _ATTEMPTS_WHEN_ASKED_TO_WAIT
 
     async def _get_once(self, url: str, check: Callable[[bytes], None]) -> bytes:
         try:
@@ -92,8 +105,10 @@ def _retry_after(headers: httpx.Headers) -> float | None:
     return None
 
 
+def _failure(state: tenacity.RetryCallState) -> Transient:
+    return cast(Transient, state.outcome and state.outcome.exception())
+
+
 def _pause(state: tenacity.RetryCallState) -> float:
-    failure = state.outcome.exception() if state.outcome else None
-    if isinstance(failure, Transient) and failure.wait is not None:
-        return failure.wait
-    return _backoff(state)
+    wait = _failure(state).wait
+    return _backoff(state) if wait is None else wait

@@ -8,6 +8,7 @@ from ratecard.model.observation import Finding, SourceError, SourceInfo
 from ratecard.model.row import Day
 
 Documents = Mapping[str, bytes]  # by file name
+NO_LICENSE = "none stated"
 
 
 @dataclass(frozen=True)

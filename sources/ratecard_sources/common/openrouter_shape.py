@@ -1,0 +1,155 @@
+"""Rows in OpenRouter's shape, which Kilo has too: strings in USD per one token, and overrides."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal, get_args
+
+from pydantic import BaseModel
+
+from ratecard.model.compare import PAIR
+from ratecard.model.money import MILLION
+from ratecard.model.observation import Finding, ModelKind, Skipped
+from ratecard.model.price import BASE, Price, Rates, When
+from ratecard.model.rates import TOKEN_RATES
+from ratecard_sources.common import weekly_hours
+from ratecard_sources.common.json_rows import put, threshold
+from ratecard_sources.common.listed_facts import among, at, stated
+from ratecard_sources.common.model_list import Fields, listed, others_in, rates_in
+
+_TOKEN_RATES = {
+    "prompt": "input",
+    "completion": "output",
+    "input_cache_read": "cache_read",
+    "input_cache_write": "cache_write",
+    "input_cache_write_1h": "cache_write_1h",
+    "internal_reasoning": "reasoning",
+    "audio": "input_audio",
+    "input_audio_cache": "cache_read_audio",
+    "audio_output": "output_audio",
+    "image_output": "output_image",
+}
+_FEES = {"web_search": "web_search_per_call", "request": "request_per_call"}
+# `image` is per token on some rows and per image on others; `image_token` repeats `image_output`.
+_KNOWN = (*_TOKEN_RATES, *_FEES, "image", "image_token")
+_KINDS: dict[str, ModelKind] = {
+    "embeddings": "embedding",
+    "rerank": "rerank",
+    "image": "image",
+    "speech": "audio",
+    "transcription": "audio",
+    "video": "other",
+}
+_Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+
+
+class _Override(BaseModel, extra="allow"):
+    min_prompt_tokens: int | None = None
+    utc_start: int | None = None  # HHMM
+    utc_end: int | None = None
+    utc_days: list[_Weekday] | None = None
+
+    def minutes(self) -> int | None:
+        """Give the minutes of the week in which it holds, if it names any days or hours."""
+        minutes = None
+        if self.utc_start is not None and self.utc_end is not None:
+            ends = (self.utc_start, self.utc_end)
+            minutes = weekly_hours.daily(
+                *(weekly_hours.minute_of_day(*divmod(e, 100)) for e in ends)
+            )
+        elif self.utc_start is not None or self.utc_end is not None:
+            raise ValueError("an override's hours have only one end")
+        if self.utc_days:
+            days = weekly_hours.weekdays(get_args(_Weekday).index(day) + 1 for day in self.utc_days)
+            minutes = days if minutes is None else days & minutes
+        return minutes
+
+
+class _Pricing(BaseModel, extra="allow"):
+    overrides: list[_Override] | None = None
+
+
+class _Row(BaseModel):
+    pricing: _Pricing | None = None
+
+
+def read_price(seller: str, model: str, row: Fields) -> Iterator[Finding]:
+    pricing = _Row.model_validate(row).pricing or _Pricing()
+    fields = pricing.model_extra or {}
+    price = {BASE: _rates(model, fields)}
+    if price[BASE].get("input") == -MILLION:
+        yield Skipped(model, "a router with no fixed price")
+        return
+    unread = others_in(fields, *_KNOWN) + _add_overrides(price, model, pricing.overrides or [])
+    outputs = at(row, "architecture", "output_modalities")
+    kind = _KINDS.get(str(outputs[0]), "chat") if outputs and isinstance(outputs, list) else "chat"
+    yield from listed(seller, model, price, unread, kind=kind, free=row.get("isFree") is True)
+
+
+def read_facts(seller: str, model: str, row: Fields) -> Iterator[Finding]:
+    if not model.endswith(":batch"):  # a tier of another row
+        yield from stated(
+            seller,
+            model,
+            context=row.get("context_length"),
+            max_output=at(row, "top_provider", "max_completion_tokens"),
+            modalities=row.get("architecture"),
+            capabilities=among(
+                row.get("supported_parameters"),
+                tools="tools",
+                reasoning="reasoning",
+                structured_output="structured_outputs",
+            ),
+            released=row.get("created"),
+            shutdown=row.get("expiration_date"),
+        )
+
+
+def _rates(model: str, fields: Fields) -> Rates:
+    rates = rates_in(fields, _TOKEN_RATES, MILLION) | rates_in(fields, _FEES)
+    if model.removeprefix("~").startswith("google/"):
+        rates.pop("cache_write", None)  # a slice of hourly storage, not a price per token written
+    return rates
+
+
+def _add_overrides(price: Price, model: str, overrides: list[_Override]) -> list[str]:
+    """Add the prices by prompt size and by hour, and name the fields that were not read."""
+    unread = []
+    timed: dict[int, list[tuple[int, Rates]]] = defaultdict(list)
+    for override in overrides:
+        fields = override.model_extra or {}
+        above, minutes = threshold(override.min_prompt_tokens or 0), override.minutes()
+        others = others_in(fields, *_KNOWN)
+        unread += [f"overrides.{name}" for name in others]
+        # Prices are strings, so any other value is a condition.
+        if conditions := [name for name in others if not isinstance(fields[name], str)]:
+            if minutes is not None:  # without this entry, the peak is unknown
+                raise ValueError(f"hours under an unknown condition, {conditions[0]}")
+        elif minutes is not None:
+            timed[above].append((minutes, _rates(model, fields)))
+        elif above:
+            put(price, When(above_tokens=above), _rates(model, fields))
+        elif not others:
+            raise ValueError("an override with no condition")
+    for above in sorted(timed):
+        _add_hours(price, When(above_tokens=above), timed[above])
+    return unread
+
+
+def _add_hours(price: Price, when: When, entries: list[tuple[int, Rates]]) -> None:
+    """Make the dearest hours the plain price: the listed one follows the hour of the fetch."""
+    parts = [(weekly_hours.WHOLE_WEEK, price[BASE] | price.get(when, {}))]
+    for hours, override in entries:  # a later entry wins, rate by rate
+        split = [((m & hours, rates | override), (m & ~hours, rates)) for m, rates in parts]
+        merged: dict[tuple[object, ...], tuple[int, Rates]] = {}
+        for minutes, rates in (part for pair in split for part in pair if part[0]):
+            same = tuple(sorted(rates.items()))
+            merged[same] = (minutes | merged.get(same, (0, rates))[0], rates)
+        parts = list(merged.values())
+    peak = max((rates for _, rates in parts), key=lambda r: [r.get(n, 0) for n in TOKEN_RATES])
+    price[when] = peak
+    for minutes, rates in parts:
+        if rates is not peak:
+            if any(name in rates and not rates[name] and peak.get(name) for name in PAIR):
+                raise ValueError("a price of zero at some hours")
+            own = {n: r for n, r in rates.items() if n in TOKEN_RATES or r != peak.get(n)}
+            price[when._replace(windows=weekly_hours.windows(minutes))] = own

@@ -1,0 +1,99 @@
+"""Novita's own catalog: per million tokens, as decimal strings or in ten-thousandths of a USD."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from pydantic import AliasChoices, BaseModel, Field
+
+from ratecard.model.money import scaled
+from ratecard.model.observation import Finding
+from ratecard.model.price import BASE, Price, Rates, When
+from ratecard_sources.common.json_rows import Amount, put, threshold
+from ratecard_sources.common.listed_facts import among, stated
+from ratecard_sources.common.model_list import Fields, catalog, listed, others_in, rates_in
+
+_SELLER = "novita"
+_UNIT = Decimal("0.0001")
+_RATES = {"prompt": "input", "completion": "output", "input_cache_read": "cache_read"}
+_PLAIN_RATES = {"input_token_price_per_m": "input", "output_token_price_per_m": "output"}
+_MEDIA = ("audio", "image", "video")
+
+
+class _Rate(BaseModel):
+    """The current price. The one before any discount is `origin_price_per_m`."""
+
+    price_per_m: Amount = Decimal(0)
+    price_per_m_decimal: Amount | None = None
+
+    def dollars(self) -> Decimal:
+        return self.price_per_m_decimal or scaled(self.price_per_m, _UNIT)
+
+
+class _MediaRate(BaseModel):
+    modals: list[str]
+    price: Amount = Field(
+        validation_alias=AliasChoices("input_token_discount_price", "output_token_discount_price")
+    )
+
+
+class _Pricing(BaseModel, extra="allow"):
+    prompt: _Rate | None = None
+    completion: _Rate | None = None
+    input_cache_read: _Rate | None = None
+    multimodal_input: list[_MediaRate] | None = None
+    multimodal_output: list[_MediaRate] | None = None
+
+    def rates(self) -> Rates:
+        rates = {_RATES[name]: rate.dollars() for name, rate in self if name in _RATES and rate}
+        for side, media in (("input", self.multimodal_input), ("output", self.multimodal_output)):
+            # An entry for one medium overrides one that it shares with another.
+            for entry in sorted(media or (), key=lambda one: -len(one.modals)):
+                amount = scaled(entry.price, _UNIT)
+                rates |= {f"{side}_{medium}": amount for medium in _MEDIA if medium in entry.modals}
+        return rates
+
+
+class _Tier(BaseModel, extra="allow"):
+    min_tokens: int = 0
+    max_tokens: int | None = None
+    pricing: _Pricing
+
+
+class _Row(BaseModel):
+    pricing: _Pricing | None = None
+    is_tiered_billing: bool = True
+    tiered_billing_configs: list[_Tier] | None = None
+
+
+def _read_price(model: str, fields: Fields) -> Iterator[Finding]:
+    row = _Row.model_validate(fields)
+    pricing = row.pricing or _Pricing()
+    unread = others_in(pricing.model_extra or {})
+    price: Price = {}
+    for tier in row.tiered_billing_configs or () if row.is_tiered_billing else ():
+        when = When(above_tokens=threshold(tier.min_tokens) if tier.min_tokens > 1 else 0)
+        if when in price:
+            raise ValueError("tiers that depend on more than the prompt's size")
+        put(price, when, tier.pricing.rates())
+        unread += others_in(tier.model_extra or {}) + others_in(tier.pricing.model_extra or {})
+    price[BASE] = rates_in(fields, _PLAIN_RATES, _UNIT) | pricing.rates() | price.get(BASE, {})
+    yield from listed(_SELLER, model, price, unread)
+
+
+def _read_facts(model: str, row: Fields) -> Iterator[Finding]:
+    yield from stated(
+        _SELLER,
+        model,
+        context=row.get("context_size"),
+        max_output=row.get("max_output_tokens"),
+        modalities=row,
+        capabilities=among(
+            row.get("features"),
+            tools="function-calling",
+            reasoning="reasoning",
+            structured_output="structured-outputs",
+        ),
+    )
+
+
+SOURCE = catalog(_SELLER, "https://api.novita.ai/v3/openai/models", _read_price, _read_facts)
