@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date
-from typing import Any, NamedTuple, Required, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from ratecard.model.row import Day
 
@@ -25,7 +25,8 @@ class FactRow(TypedDict, total=False):
     shutdown_was: Day  # the date before it, if it moved
     successor: str
     routed_to: str
-    sources: Required[dict[str, str]]
+    source: str  # of each fact that `sources` does not name
+    sources: dict[str, str]  # always names a shutdown_on, successor or routed_to
 
 
 class FactSource(TypedDict):
@@ -60,7 +61,9 @@ class Facts(NamedTuple):
 
     @classmethod
     def from_row(cls, row_id: str, row: FactRow | None) -> "Facts":
-        row = row or {"sources": {}}
+        row = row or {}
+        usual = {name: row["source"] for name in cls._fields if name in row and "source" in row}
+        usual.pop("sources", None)
         return cls(
             row_id,
             row.get("context_tokens"),
@@ -74,7 +77,7 @@ class Facts(NamedTuple):
             date.fromisoformat(row["shutdown_on"]) if "shutdown_on" in row else None,
             row.get("successor"),
             row.get("routed_to"),
-            dict(row["sources"]),
+            usual | row.get("sources", {}),
         )
 
     def supports(self, capability: str) -> bool | None:

@@ -1,0 +1,1 @@
+"""From what sources state of models to facts.json. docs/facts.md has the rules."""
