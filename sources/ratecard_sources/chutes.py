@@ -40,4 +40,6 @@ def _read_facts(model: str, row: Fields) -> Iterator[Finding]:
     )
 
 
-SOURCE = catalog(_SELLER, "https://llm.chutes.ai/v1/models", _read_price, _read_facts)
+SOURCE = catalog(
+    _SELLER, "https://llm.chutes.ai/v1/models", _read_price, _read_facts, known=("price",)
+)

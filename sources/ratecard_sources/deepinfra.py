@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from ratecard.model.money import scaled
-from ratecard.model.observation import Finding, ModelKind
+from ratecard.model.observation import Finding, ModelKind, Skipped
 from ratecard.model.price import BASE
 from ratecard_sources.common.listed_facts import at, stated
 from ratecard_sources.common.model_list import (
     Fields,
     catalog,
+    discount_of,
     listed,
+    other_prices,
     others_in,
     rates_in,
     without_noise,
@@ -21,24 +22,30 @@ from ratecard_sources.common.model_list import (
 
 _SELLER = "deepinfra"
 _RATES = {"input_tokens": "input", "output_tokens": "output", "cache_read_tokens": "cache_read"}
-_OTHER_UNITS = ("per_image_unit", "input_characters", "input_seconds", "output_seconds")
+# `per_image_unit` grows with size and steps, and `output_seconds` is one resolution's of several.
+_NO_FIXED_UNIT = ("per_image_unit", "output_seconds", "input_characters")
+_SECONDS = {"input_seconds": "per_audio_hour"}
 
 
 class _Metadata(BaseModel):
     pricing: Fields | None = None
-    discount: Annotated[Decimal, Field(ge=0, lt=1)] | None = None
     tags: list[str] | None = None
 
 
 def _read_price(model: str, row: Fields) -> Iterator[Finding]:
-    metadata = _Metadata.model_validate(row.get("metadata") or {})
-    pricing, charged = metadata.pricing or {}, 1 - (metadata.discount or Decimal(0))
-    rates = {
-        n: scaled(rate, charged) for n, rate in without_noise(rates_in(pricing, _RATES)).items()
-    }
-    kind: ModelKind | None = "embedding" if "embed" in (metadata.tags or ()) else None
-    unread = others_in(pricing, *_RATES, *(() if rates else _OTHER_UNITS))
-    yield from listed(_SELLER, model, {BASE: rates}, unread, kind=kind)
+    fields = row.get("metadata") or {}
+    metadata = _Metadata.model_validate(fields)
+    pricing, tags, discount = metadata.pricing or {}, metadata.tags or (), discount_of(fields)
+    kind: ModelKind | None = "embedding" if "embed" in tags else None
+    rates, known = rates_in(pricing, _RATES), [*_RATES]
+    if not rates and "stt" in tags:
+        rates, known, kind = rates_in(pricing, _SECONDS, Decimal(3600)), [*_SECONDS], "audio"
+    if not rates and pricing.keys() & _NO_FIXED_UNIT:
+        yield Skipped(model, "a price whose unit is not fixed or not stated")
+        return
+    charged = {name: scaled(rate, 1 - discount) for name, rate in without_noise(rates).items()}
+    unread = others_in(pricing, *known) + other_prices(fields, "discount")
+    yield from listed(_SELLER, model, {BASE: charged}, unread, kind=kind, discount=discount)
 
 
 def _read_facts(model: str, row: Fields) -> Iterator[Finding]:

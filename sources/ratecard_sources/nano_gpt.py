@@ -28,7 +28,7 @@ def _read_price(model: str, row: Fields) -> Iterator[Finding]:
     pricing = pricing_of(row)
     rates = rates_in(pricing, _PER_MILLION) | rates_in(pricing, _PER_THOUSAND, THOUSAND)
     for field, expected in _TERMS.items():
-        if rates and pricing.get(field) != expected:
+        if rates and pricing.get(field) not in (expected, None):
             raise ValueError(f"pricing.{field} is {pricing.get(field)!r:.40}, not {expected}")
     unread = others_in(pricing, *_PER_MILLION, *_PER_THOUSAND, *_TERMS) if rates else []
     yield from listed(_SELLER, model, {BASE: rates}, unread)
@@ -51,5 +51,9 @@ def _read_facts(model: str, row: Fields) -> Iterator[Finding]:
 
 
 SOURCE = catalog(
-    _SELLER, "https://nano-gpt.com/api/v1/models?detailed=true", _read_price, _read_facts
+    _SELLER,
+    "https://nano-gpt.com/api/v1/models?detailed=true",
+    _read_price,
+    _read_facts,
+    known=("cost_estimate", "effective_pricing"),
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from pydantic import AliasChoices, BaseModel, Field
+from pydantic import AliasChoices, BaseModel, Field, NonNegativeInt
 
 from ratecard.model.money import scaled
 from ratecard.model.observation import Finding
@@ -14,7 +14,12 @@ from ratecard_sources.common.model_list import Fields, catalog, listed, others_i
 
 _SELLER = "novita"
 _UNIT = Decimal("0.0001")
-_RATES = {"prompt": "input", "completion": "output", "input_cache_read": "cache_read"}
+_RATES = {
+    "prompt": "input",
+    "completion": "output",
+    "input_cache_read": "cache_read",
+    "input_cache_write": "cache_write",
+}
 _PLAIN_RATES = {"input_token_price_per_m": "input", "output_token_price_per_m": "output"}
 _MEDIA = ("audio", "image", "video")
 
@@ -22,11 +27,11 @@ _MEDIA = ("audio", "image", "video")
 class _Rate(BaseModel):
     """The current price. The one before any discount is `origin_price_per_m`."""
 
-    price_per_m: Amount = Decimal(0)
+    price_per_m: Amount | None = None
     price_per_m_decimal: Amount | None = None
 
     def dollars(self) -> Decimal:
-        return self.price_per_m_decimal or scaled(self.price_per_m, _UNIT)
+        return self.price_per_m_decimal or scaled(self.price_per_m or Decimal(0), _UNIT)
 
 
 class _MediaRate(BaseModel):
@@ -40,6 +45,7 @@ class _Pricing(BaseModel, extra="allow"):
     prompt: _Rate | None = None
     completion: _Rate | None = None
     input_cache_read: _Rate | None = None
+    input_cache_write: _Rate | None = None
     multimodal_input: list[_MediaRate] | None = None
     multimodal_output: list[_MediaRate] | None = None
 
@@ -54,14 +60,14 @@ class _Pricing(BaseModel, extra="allow"):
 
 
 class _Tier(BaseModel, extra="allow"):
-    min_tokens: int = 0
+    min_tokens: NonNegativeInt = 0
     max_tokens: int | None = None
     pricing: _Pricing
 
 
 class _Row(BaseModel):
     pricing: _Pricing | None = None
-    is_tiered_billing: bool = True
+    is_tiered_billing: bool | None = None
     tiered_billing_configs: list[_Tier] | None = None
 
 
@@ -70,7 +76,10 @@ def _read_price(model: str, fields: Fields) -> Iterator[Finding]:
     pricing = row.pricing or _Pricing()
     unread = others_in(pricing.model_extra or {})
     price: Price = {}
-    for tier in row.tiered_billing_configs or () if row.is_tiered_billing else ():
+    tiers = None if row.is_tiered_billing is False else row.tiered_billing_configs
+    if row.is_tiered_billing and not tiers:
+        unread.append("is_tiered_billing")
+    for tier in tiers or ():
         when = When(above_tokens=threshold(tier.min_tokens) if tier.min_tokens > 1 else 0)
         if when in price:
             raise ValueError("tiers that depend on more than the prompt's size")
@@ -96,4 +105,6 @@ def _read_facts(model: str, row: Fields) -> Iterator[Finding]:
     )
 
 
-SOURCE = catalog(_SELLER, "https://api.novita.ai/v3/openai/models", _read_price, _read_facts)
+SOURCE = catalog(
+    _SELLER, "https://api.novita.ai/v3/openai/models", _read_price, _read_facts, known=_PLAIN_RATES
+)

@@ -10,5 +10,6 @@ SOURCE = catalog(
     "https://openrouter.ai/api/v1/models?output_modalities=all",
     partial(read_price, "openrouter"),
     partial(read_facts, "openrouter"),
+    group="",
     gateway=True,
 )

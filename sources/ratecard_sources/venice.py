@@ -1,14 +1,16 @@
 """Venice's own catalog: USD per million tokens, beside the same in its own coin, `diem`."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
-from pydantic import BaseModel, PositiveInt
+from pydantic import BaseModel, PositiveInt, TypeAdapter
 
+from ratecard.model.money import ONE, scaled
 from ratecard.model.observation import Finding, ModelKind, Skipped
 from ratecard.model.price import BASE, Rates, When
-from ratecard_sources.common.json_rows import Amount, rates_of, threshold
+from ratecard_sources.common.json_rows import Amount, rates_of, text_field, threshold
 from ratecard_sources.common.listed_facts import at, flags, stated
-from ratecard_sources.common.model_list import Fields, catalog, listed, others_in
+from ratecard_sources.common.model_list import Fields, catalog, listed, others_in, rates_in
 
 _SELLER = "venice"
 _KINDS: dict[str, ModelKind] = {"text": "chat", "embedding": "embedding"}
@@ -18,6 +20,12 @@ _RATES = {
     "cache_input": "cache_read",
     "cache_write": "cache_write",
 }
+# By type: the field that prices it, and the rate and factor that it stands for.
+_AUDIO = {
+    "tts": ("input", "per_million_characters", ONE),
+    "asr": ("per_audio_second", "per_audio_hour", Decimal(3600)),
+}
+_FIELDS = TypeAdapter(Fields)
 
 
 class _Money(BaseModel):
@@ -44,12 +52,41 @@ class _Pricing(_Prices):
     extended: _Extended | None = None
 
 
+class _ImagePricing(BaseModel, extra="allow"):
+    generation: _Money | None = None
+    resolutions: dict[str, _Money] = {}
+    quality: dict[str, dict[str, _Money]] = {}  # by resolution
+
+
 def _read_price(model: str, row: Fields) -> Iterator[Finding]:
-    kind = _KINDS.get(str(row.get("type")))
-    if not kind:
-        yield Skipped(model, "neither a text nor an embedding model")
-        return
-    pricing = _Pricing.model_validate(at(row, "model_spec", "pricing") or {})
+    pricing, type_ = at(row, "model_spec", "pricing") or {}, text_field(row, "type")
+    if type_ in _KINDS:
+        yield from _read_tokens(model, _Pricing.model_validate(pricing), _KINDS[type_])
+    elif type_ == "image":
+        yield from _read_images(model, _ImagePricing.model_validate(pricing))
+    elif type_ in _AUDIO:
+        field, rate, factor = _AUDIO[type_]
+        fields = _FIELDS.validate_python(pricing)
+        rates = rates_in({field: at(fields, field, "usd")}, {field: rate}, factor)
+        yield from listed(_SELLER, model, {BASE: rates}, others_in(fields, field), kind="audio")
+    else:
+        yield Skipped(model, "music, video, editing or another type with no one unit")
+
+
+def _read_images(model: str, pricing: _ImagePricing) -> Iterator[Finding]:
+    amounts = {BASE: pricing.generation}
+    for size, money in pricing.resolutions.items():
+        amounts[When(options=(("resolution", size.lower()),))] = money
+    for size, by_quality in pricing.quality.items():
+        for quality, money in by_quality.items():
+            options = (("quality", quality.lower()), ("resolution", size.lower()))
+            amounts[When(options=options)] = money
+    price = {when: {"per_image": scaled(m.usd)} if m else {} for when, m in amounts.items()}
+    unread = others_in(pricing.model_extra or {}, "upscale")  # a call of its own
+    yield from listed(_SELLER, model, price, unread, kind="image")
+
+
+def _read_tokens(model: str, pricing: _Pricing, kind: ModelKind) -> Iterator[Finding]:
     price, unread = {BASE: pricing.rates()}, others_in(pricing.model_extra or {})
     if long := pricing.extended:
         price[When(above_tokens=threshold(long.context_token_threshold))] = long.rates()

@@ -1,13 +1,14 @@
 """A seller's own list of models, as `/v1/models` gives it: the steps that all such lists share."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Context, Decimal
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter
 
 from ratecard.model.compare import PAIR
-from ratecard.model.money import ONE
+from ratecard.model.money import ONE, plain
 from ratecard.model.observation import (
     Finding,
     ModelKind,
@@ -18,6 +19,7 @@ from ratecard.model.observation import (
     SourceInfo,
 )
 from ratecard.model.price import BASE, Price, Rates
+from ratecard.model.rates import UNIT_RATES
 from ratecard_sources.common.json_rows import (
     Amount,
     kind_by_name,
@@ -36,6 +38,8 @@ RowReader = Callable[[str, Fields], Iterable[Finding]]  # takes a model's id and
 
 _AMOUNTS = TypeAdapter(dict[str, Amount | None])
 _SIX_DIGITS = Context(prec=6)
+_PRICE_WORDS = re.compile("pric|cost|discount|multiplier|surcharge", re.IGNORECASE)
+_ZERO = re.compile(r"0\.?0*")
 
 
 class _Links(BaseModel):
@@ -52,28 +56,44 @@ class _Priced(BaseModel):
     pricing: Fields | None = None
 
 
-_DOCUMENT: TypeAdapter[_Page | list[Any]] = TypeAdapter(_Page | list[Any])
+class _Discounted(BaseModel):
+    discount: Annotated[Decimal, Field(ge=0, lt=1)] | None = None
 
 
-def catalog(name: str, url: str, *readers: RowReader, **traits: Any) -> Source:
-    """Describe a list that states no licence. Each reader sees each row, and fails by itself."""
+_PAGE = TypeAdapter(_Page)
+_BARE_LIST = TypeAdapter(list[Any])
+
+
+def catalog(
+    name: str,
+    url: str,
+    *readers: RowReader,
+    known: Iterable[str] = (),
+    group: str = "sellers",
+    **traits: Any,
+) -> Source:
+    """Describe a list that states no licence. Each reader sees each row, and fails by itself.
+
+    `known` names a row's fields, beside `pricing`, that look like a price and need no remark.
+    """
 
     def parse(capture: Capture) -> Iterator[Finding]:
         for place, row in enumerate(_rows(capture.body), 1):
             if model := text_field(row, "id"):
                 for read in readers:
                     yield from one_row(read(model, row), model, name, model)
+                yield from unread_fields(model, other_prices(row, *known))
             else:
                 yield Problem(f"row {place}", "malformed: no id")
 
     traits.setdefault("sellers", (name,))
-    return Source(SourceInfo(name, "catalog", url, NO_LICENSE, **traits), parse)
+    return Source(SourceInfo(name, "catalog", url, NO_LICENSE, **traits), parse, group=group)
 
 
 def _rows(body: bytes) -> list[Any]:
-    page = read_json(body, _DOCUMENT)
-    if isinstance(page, list):
-        return page
+    if body.lstrip()[:1] == b"[":
+        return read_json(body, _BARE_LIST)
+    page = read_json(body, _PAGE)
     if page.has_more or (page.links and page.links.next):
         raise SourceError("cut short: the list has a next page, and only the first is read")
     return page.data
@@ -81,6 +101,11 @@ def _rows(body: bytes) -> list[Any]:
 
 def pricing_of(row: Fields) -> Fields:
     return _Priced.model_validate(row).pricing or {}
+
+
+def discount_of(fields: Fields) -> Decimal:
+    """Read `discount`, a fraction of the list price."""
+    return _Discounted.model_validate(fields).discount or Decimal(0)
 
 
 def rates_in(fields: Mapping[str, Any], names: Mapping[str, str], factor: Decimal = ONE) -> Rates:
@@ -96,7 +121,16 @@ def without_noise(rates: Rates) -> Rates:
 
 def others_in(fields: Mapping[str, Any], *known: str) -> list[str]:
     """Name the fields that are not known and state something."""
-    return [name for name, value in fields.items() if name not in known and value and value != "0"]
+    return [
+        name
+        for name, value in fields.items()
+        if name not in known and value and not (isinstance(value, str) and _ZERO.fullmatch(value))
+    ]
+
+
+def other_prices(fields: Mapping[str, Any], *known: str) -> list[str]:
+    """Name those that look like a price, where most fields are about something else."""
+    return list(filter(_PRICE_WORDS.search, others_in(fields, "pricing", *known)))
 
 
 def listed(
@@ -108,17 +142,20 @@ def listed(
     kind: ModelKind | None = None,
     free: bool = False,
     key: str = "",
+    discount: Decimal = Decimal(0),
 ) -> Iterator[Finding]:
-    """Give a row's price. These lists write 0 for a rate that they do not offer or know."""
+    """Give a row's price, which is after any `discount`. A zero is a rate that is not offered."""
     kind, key = kind or kind_by_name(model), key or model
-    if reason := out_of_scope(price, kind):
+    stated = {when: {n: r for n, r in rates.items() if r} for when, rates in price.items()}
+    by_the_unit = any(name in UNIT_RATES for rates in stated.values() for name in rates)
+    if not by_the_unit and (reason := out_of_scope(price, kind)):
         yield Skipped(key, reason)
     else:
         free = free or says_free(model)
-        stated = {when: {n: r for n, r in rates.items() if r} for when, rates in price.items()}
         # The gates decide whether a zero in the pair is free, a placeholder or half a price.
         pair = PAIR if free or kind == "chat" else ("input",)
-        stated[BASE] |= {name: price[BASE][name] for name in pair if name in price[BASE]}
+        stated[BASE] |= {name: rate for name, rate in price[BASE].items() if name in pair}
         stated = {when: rates for when, rates in stated.items() if rates}
-        yield Observation(seller, model, key, stated, kind, free=free)
+        why = f"a discount of {plain(discount * 100)}% off the list price" if discount else ""
+        yield Observation(seller, model, key, stated, kind, free=free, reason=why)
     yield from unread_fields(key, set(unread))

@@ -63,3 +63,4 @@ class Source:
     parse: Callable[[Capture], Iterable[Finding]]
     fetch: Callable[[Http, Request], Awaitable[Documents]] = fetch_json
     region: str = ""  # the default of a source that is read for one region
+    group: str = ""  # a name by which `--only` and `--without` take it together with its like
