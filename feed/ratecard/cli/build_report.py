@@ -1,127 +1,130 @@
-"""What a build tells the person who ran it."""
+"""A build's report, on one screen: what it made, how fresh that is, and what needs a decision."""
 
 import shlex
-from collections import Counter
-from collections.abc import Iterable
-
-from rich import box
-from rich.table import Table
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from ratecard.build.run import BuildResult
-from ratecard.cli.console import err, out
-from ratecard.drift.needs_review import days_since
-from ratecard.model import times
-from ratecard.model.holds import holds_in, releasable
-from ratecard.model.row import Day, FeedDocument
-from ratecard.pipeline.ingest.claims import SourceState
-from ratecard.pipeline.review.suggestions import page_findings
+from ratecard.cli.build_details import print_details
+from ratecard.cli.console import err, out, print_section
+from ratecard.feeds.staleness import STALE_AFTER_DAYS, age_in_days, is_stale
+from ratecard.model.holds import (
+    Question,
+    has_shrunk,
+    holds_in,
+    new_questions,
+    open_dissent,
+    releasable,
+)
+from ratecard.model.row import Day, FeedDocument, SourceEntry
 
-_SAMPLE = 10
+_LINES = 4
+_NAMES = 3
 
 
 def print_report(result: BuildResult, *, verbose: bool) -> None:
-    outcome, previous, today = result.outcome, result.previous, times.today()
-    state = outcome.state
+    state = result.outcome.state
+    feed, limit = state.feed, None if verbose else _LINES
     for name in result.passed_over:
         err.print(f"{name}: passed over a capture older than {state.sources[name].checked}")
-    sources = [state.sources[name] for name in sorted(state.sources)]
-    limit = None if verbose else _SAMPLE
-    _print_sources(sources, today)
-    _print_list("Skipped", [_skips(source) for source in sources if source.skipped], None)
-    _print_list("Reported", [line for s in sources for line in _reports(s, verbose=verbose)], limit)
-    _print_list(
-        "Vendor pages (paste an entry into corrections.toml once you have checked it)",
-        [f"{found.row}: {found.message}\n{found.entry}\n" for found in page_findings(state)],
-        limit,
-    )
-    unneeded = [
-        f"{correction.id}: expired, or the sources now agree" for correction in outcome.unneeded
+    if verbose:
+        print_details(state)
+    sellers = {row["seller"] for row in feed["models"].values()}
+    size = f"{len(feed['models']):,} prices from {len(sellers):,} sellers"
+    out.print(f"Feed of {feed['date']} ({_age(feed['date'])}): {size}", style="bold")
+    for line in _freshness(feed["sources"], verbose=verbose):
+        out.print(f"  {line}")
+    print_section("Failed sources", list(_failures(feed["sources"], verbose=verbose)), limit)
+    _print_questions(result.previous, feed, verbose=verbose)
+    unneeded = [f"{one.id}: expired, or the sources now agree" for one in result.outcome.unneeded]
+    print_section("Corrections no longer needed", unneeded, limit)
+
+
+def print_next_steps(store: Path, folder: Path) -> None:
+    prices = folder / "prices.json"
+    steps = [
+        f"export RATECARD_FEED={shlex.quote(str(prices.absolute()))}",
+        "ratecard explain gpt-4o",
+        f"ratecard serve {shlex.quote(str(folder))}",
     ]
-    _print_list("Corrections no longer needed", unneeded, None)
-    _print_holds(state.feed, previous, verbose=verbose)
-    _print_list("Failed sources", [_failure(s, today) for s in sources if s.error], None)
-    _print_totals(state.feed)
+    print_section(f"Wrote {prices}, the site beside it, and the store {store}. Try:", steps)
 
 
-def _print_sources(sources: list[SourceState], today: Day) -> None:
-    table = Table("source", "status", "data from", box=box.SIMPLE_HEAD, show_edge=False)
-    for heading in ("days old", "mapped", "skipped", "reported"):
-        table.add_column(heading, justify="right")
-    for source in sources:
-        counts = (
-            source.mapped,
-            sum(source.skipped.values()),
-            sum(map(len, source.reported.values())),
-        )
-        table.add_row(
-            source.info.name,
-            "failed" if source.error else "ok",
-            source.checked or "never",
-            str(days_since(source.checked, today)) if source.checked else "",
-            *(f"{count:,}" for count in counts),
-            style="red" if source.error else None,
-        )
-    out.print(table)
+def _freshness(sources: dict[str, SourceEntry], *, verbose: bool) -> Iterator[str]:
+    checked = {name: day for name, source in sources.items() if (day := source["checked"])}
+    stale = [name for name, day in checked.items() if is_stale(day)]
+    groups = {
+        "read today": [name for name, day in checked.items() if age_in_days(day) == 0],
+        f"read in the last {STALE_AFTER_DAYS} days": [
+            name for name, day in checked.items() if age_in_days(day) and name not in stale
+        ],
+        "stale": sorted(stale, key=checked.__getitem__),
+        "never read": [name for name in sources if name not in checked],
+    }
+    for words, names in groups.items():
+        if names:
+            yield f"{_count(len(names), 'source')} {words}: {_some(names, verbose=verbose)}"
 
 
-def _skips(source: SourceState) -> str:
-    reasons = Counter(source.skipped).most_common()
-    return f"{source.info.name}: {'; '.join(f'{count:,} {why}' for why, count in reasons)}"
+def _failures(sources: dict[str, SourceEntry], *, verbose: bool) -> Iterator[str]:
+    """With no network every source fails alike, and one line says so."""
+    by_cause: dict[str, list[str]] = defaultdict(list)
+    for name, source in sources.items():
+        if error := source.get("error"):
+            by_cause[name if verbose else error.partition(":")[0]].append(name)
+    for cause, names in by_cause.items():
+        if len(names) > 1:
+            yield f"{_some(names, verbose=verbose)}: {cause}. Their last good prices stand."
+        else:
+            source = sources[names[0]]
+            day = source["checked"]
+            stands = f"Its prices of {day} stand ({_age(day)})" if day else "It has never been read"
+            yield f"{names[0]}: {source['error']}. {stands}."
 
 
-def _reports(source: SourceState, *, verbose: bool) -> Iterable[str]:
-    for reason, keys in sorted((source.reported | source.remarks).items()):
-        shown = keys if verbose else keys[:3]
-        more = f" and {len(keys) - len(shown):,} more" if shown != keys else ""
-        yield f"{source.info.name}: {', '.join(shown)}{more}: {reason}"
-
-
-def _failure(source: SourceState, today: Day) -> str:
-    line = f"{source.info.name}: {source.error}."
-    if not source.checked:
-        return f"{line} It has never been read."
-    age = days_since(source.checked, today)
-    line += f" Its prices of {source.checked} stand ({age} day{'s' * (age != 1)} old)."
-    return f"{line} If real: ratecard accept {source.info.name}" if source.refused_size else line
-
-
-def _print_holds(feed: FeedDocument, previous: FeedDocument, *, verbose: bool) -> None:
-    holds, before = holds_in(feed), holds_in(previous)
-    new = {name for name, hold in holds.items() if hold != before.get(name)}
-    lines = [
-        f"{name}: {hold['reason']} ({hold['source']}). "
-        + ("The old price stands" if name in feed["models"] else "Left out")
-        + (f" until {hold['releases']}" if "releases" in hold else "")
-        + (f". To release: ratecard accept {shlex.quote(name)}" if releasable(hold) else ".")
-        for name, hold in sorted(holds.items())
-        if verbose or name in new
-    ]
-    title = f"Held for review: {len(new):,} new, {len(holds) - len(new):,} from before"
-    _print_list(title, lines, None if verbose else 2 * _SAMPLE)
-    if holds and not lines:
+def _print_questions(previous: FeedDocument, feed: FeedDocument, *, verbose: bool) -> None:
+    new = new_questions(previous, feed)
+    nothing: FeedDocument = {**feed, "date": "", "sources": {}, "withheld": {}, "models": {}}
+    earlier = [question for question in new_questions(nothing, feed) if question not in new]
+    lines = [_asked(question, feed) for question in (new + earlier if verbose else new)]
+    title = f"Needs a decision: {len(new):,} new, {len(earlier):,} from before"
+    if lines:
+        print_section(title, lines, None if verbose else _LINES)
+    elif earlier:
         out.print(f"\n{title} (--verbose lists them)", style="bold")
 
 
-def _print_totals(feed: FeedDocument) -> None:
-    rows = list(feed["models"].values())
-    statuses = Counter(row["status"] for row in rows).most_common()
-    sellers = len({row["seller"] for row in rows})
-    out.print(
-        f"\nFeed of {feed['date']}: {len(rows):,} rows from {sellers:,} sellers", style="bold"
-    )
-    out.print(f"  {', '.join(f'{count:,} {status}' for status, count in statuses)}")
-    live_bare = [row for row in rows if not row["resale"] and row["status"] != "retired"]
-    for label, group in (("all rows", rows), ("live bare rows", live_bare)):
-        bases = Counter(row.get("as_of_basis", "undated") for row in group).most_common()
-        if bases:
-            shares = ", ".join(f"{count / len(group):.1%} {basis}" for basis, count in bases)
-            out.print(f"  as_of of {len(group):,} {label}: {shares}")
+def _asked(question: Question, feed: FeedDocument) -> str:
+    name, accept = question.name, f"ratecard accept {shlex.quote(question.name)}"
+    if question.kind == "source":
+        source = feed["sources"][name]
+        reasons = [hold["reason"] for hold in source.get("held", ())]
+        reasons += ["it lists far fewer rows"] * has_shrunk(source)
+        return f"{name}: {'; '.join(reasons)}. If real: {accept}"
+    if question.kind == "hold":
+        hold = holds_in(feed)[name]
+        stands = "The old price stands" if name in feed["models"] else "Left out"
+        until = f" until {hold['releases']}" if "releases" in hold else ""
+        release = f" To release: {accept}" if releasable(hold) else ""
+        return f"{name}: {hold['reason']} ({hold['source']}). {stands}{until}.{release}"
+    row = feed["models"][name]
+    if question.kind == "page-only":
+        return f"{name}: only {row['page_only']['source']} gives a rate. If right: {accept}"
+    others = ", ".join(dissent["source"] for dissent in open_dissent(row))
+    return f"{name}: disputed by {others}. To keep {row['source']}'s price: {accept}"
 
 
-def _print_list(title: str, lines: list[str], limit: int | None) -> None:
-    if lines:
-        out.print(f"\n{title}", style="bold")
-    for line in lines[:limit]:
-        out.print(f"  {line}")
-    if limit and len(lines) > limit:
-        out.print(f"  and {len(lines) - limit:,} more (--verbose lists them)")
+def _some(names: Sequence[str], *, verbose: bool) -> str:
+    if verbose or len(names) <= _NAMES + 1:
+        return ", ".join(names)
+    return f"{', '.join(names[:_NAMES])} and {len(names) - _NAMES} more"
+
+
+def _age(day: Day) -> str:
+    days = age_in_days(day)
+    return f"{_count(days, 'day')} old" if days else "today"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

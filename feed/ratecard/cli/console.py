@@ -1,6 +1,7 @@
 """Printing for every command. Markup is off, so that text from a source or user stays text."""
 
 import json
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
 import typer
@@ -12,6 +13,15 @@ err = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr
 
 def print_json(value: Any) -> None:
     typer.echo(json.dumps(value, indent=2))
+
+
+def print_section(title: str, lines: Sequence[str], limit: int | None = None) -> None:
+    if lines:
+        out.print(f"\n{title}", style="bold")
+    for line in lines[:limit]:
+        out.print(f"  {line}")
+    if limit and len(lines) > limit:
+        out.print(f"  and {len(lines) - limit:,} more (--verbose lists them)")
 
 
 def fail(message: object, code: int = 1) -> NoReturn:

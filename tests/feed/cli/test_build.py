@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from ratecard_sources import all_sources
 from support.documents import litellm_row, litellm_table
 from support.server import Reply
 
@@ -232,7 +233,8 @@ def test_validate_names_what_is_wrong(cli, tmp_path, content, message):
 
 
 def test_a_name_that_cannot_be_printed_is_reported_as_text(build, store):
-    result = build(litellm_table(**{"gpt-\x1b[2J\ud800": litellm_row(), "gpt-é[b]": litellm_row()}))
+    rows = {"gpt-\x1b[2J\ud800": litellm_row(), "gpt-é[b]": litellm_row()}
+    result = build(litellm_table(**rows), "--verbose")
     assert r"gpt-\x1b[2J\ud800: a name with characters that cannot be printed" in result.output
     assert "gpt-é[b]" in rates_in(store)
 
@@ -252,3 +254,15 @@ def test_the_environment_names_the_default_feed(cli, store, monkeypatch):
     monkeypatch.setenv("RATECARD_FEED", str(store / "prices.json"))
     assert cli("explain", "gpt-100").exit_code == 0
     assert "absent.json" in cli("explain", "gpt-100", "--feed", "absent.json").output
+
+
+def test_a_build_with_no_network_reports_on_one_screen(cli, store, tmp_path):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{unheard.getsockname()[1]}/"
+        mirrors = [f"--source-url={name}={url}" for name in all_sources()]
+        result = cli("build", "--store", store, "--out", tmp_path / "out", "--deadline=1", *mirrors)
+    assert result.exit_code == 0
+    assert sum(1 + len(line) // 80 for line in result.output.splitlines()) <= 24
+    assert "unreachable" in result.output
+    assert f"RATECARD_FEED={tmp_path / 'out/prices.json'}" in result.output

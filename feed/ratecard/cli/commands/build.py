@@ -65,7 +65,7 @@ def build(
     from ratecard.build.readings import newest_captures
     from ratecard.cli import console, source_options
     from ratecard.cli.build_errors import reported
-    from ratecard.cli.build_report import print_report
+    from ratecard.cli.build_report import print_next_steps, print_report
 
     prices_url = _prices_url(url) if url else None
     sources = source_options.chosen_sources(only, without)
@@ -88,7 +88,7 @@ def build(
     print_report(result, verbose=verbose)
     if not result.written:
         console.fail(f"--strict: {', '.join(result.failed)} failed; nothing was written")
-    console.out.print(f"\nWrote {out / 'prices.json'} and the store {store}")
+    print_next_steps(store, out)
 
 
 def _prices_url(url: str) -> str:
