@@ -1,6 +1,6 @@
 """The options that choose sources, and fetching the chosen ones with a progress display."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from rich.progress import DownloadColumn, Progress, SpinnerColumn, TimeElapsedColumn
 
@@ -8,14 +8,23 @@ from ratecard.build.readings import Reading
 from ratecard.cli.console import err, fail
 from ratecard.model.observation import SourceError
 from ratecard.model.times import today
-from ratecard_sources import all_sources
+from ratecard_sources import all_sources, source_groups
 from ratecard_sources.common.source import Capture, Request, Source
+
+_NAMES_SHOWN = 5
 
 
 def chosen_sources(only: list[str] | None, without: list[str] | None) -> dict[str, Source]:
     sources = all_sources()
-    _check_names([*(only or ()), *(without or ())], sources)
-    return {name: sources[name] for name in only or sources if name not in (without or ())}
+    left_out = source_names(without)
+    return {name: sources[name] for name in source_names(only) or sources if name not in left_out}
+
+
+def source_names(names: list[str] | None) -> list[str]:
+    """Put each group's sources in the place of its name."""
+    groups = source_groups()
+    _check_names(names or (), [*all_sources(), *groups])
+    return list(dict.fromkeys(one for name in names or () for one in groups.get(name, [name])))
 
 
 def by_source(settings: list[str] | None, option: str) -> dict[str, str]:
@@ -27,7 +36,7 @@ def by_source(settings: list[str] | None, option: str) -> dict[str, str]:
     return {name: value for name, _, value in pairs}
 
 
-def _check_names(names: Iterable[str], known: Mapping[str, Source]) -> None:
+def _check_names(names: Iterable[str], known: Collection[str]) -> None:
     for name in names:
         if name not in known:
             fail(f"no source is named {name!r}; there are {', '.join(known)}", 2)
@@ -47,7 +56,8 @@ def fetched(
         for name, source in sources.items()
     }
     day = today()
-    err.print(f"Fetching {', '.join(sources)} (at most {seconds:g} s)")
+    named = ", ".join(sources) if len(sources) <= _NAMES_SHOWN else f"{len(sources)} sources"
+    err.print(f"Fetching {named} (at most {seconds:g} s)")
     columns = (SpinnerColumn(), "{task.description}", DownloadColumn(), TimeElapsedColumn())
     with Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as progress:
         tasks = {name: progress.add_task(name, total=None) for name in sources}
