@@ -1,6 +1,6 @@
 """The normalized usage of one call, and its split into what each rate bills."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple, NoReturn
 
@@ -108,3 +108,34 @@ def meters(counts: Counts) -> dict[str, int]:
             "lifetime's writes are part of all writes"
         )
     return {name: count for name, count in split.items() if count}
+
+
+def to_counts(usage: Usage) -> Counts:
+    rare = {name: value for name, value in zip(RARE_FIELDS, usage[7:], strict=True) if value}
+    if usage.charge is not None:
+        rare["charge"] = usage.charge
+    return (*usage[:7], rare or None)
+
+
+def with_fields(counts: Counts, **fields: Any) -> Counts:
+    return (*counts[:7], {**(counts[7] or {}), **fields})
+
+
+def with_note(counts: Counts, note: str, kind: str = "notes") -> Counts:
+    notes = (counts[7] or {}).get(kind, ())
+    return counts if note in notes else with_fields(counts, **{kind: (*notes, note)})
+
+
+_TOKEN_FIELDS = tuple(name for name in COUNT_FIELDS if name.endswith("_tokens"))
+
+
+def tokens_of(usage: Usage) -> Usage:
+    return Usage(**{name: getattr(usage, name) for name in _TOKEN_FIELDS})
+
+
+def with_passes(counts: Counts, passes: Sequence[tuple[str | None, Usage]]) -> Counts:
+    """Make a call of these requests. Its tokens become their sums, and the rest of it stays."""
+    sums: dict[str, Any] = {
+        name: sum(getattr(usage, name) for _, usage in passes) for name in _TOKEN_FIELDS
+    }
+    return to_counts(to_usage(counts)._replace(**sums, passes=tuple(passes)))

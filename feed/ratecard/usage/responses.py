@@ -1,62 +1,108 @@
-"""What a whole response adds to its usage: the tier it ran on, and the tools it called."""
+"""What a whole response adds to its usage: the tier it ran on, its tools, and a refusal."""
 
-from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 from ratecard.errors import InvalidUsage
+from ratecard.model.note import Note
 from ratecard.model.price import Json
-from ratecard.usage.counts import Counts
+from ratecard.usage.counts import Counts, with_note
+from ratecard.usage.values import entries, fields_of, is_object, part
 
-USAGE_KEYS = ("usage", "usageMetadata", "usage_metadata")
-RESPONSE_KEYS = ("service_tier", "serviceTier", "output", "candidates")
-_GROUNDED = "the response used Google Search, whose fee depends on a free quota and is left out"
+USAGE_KEYS = ("usage", "usageMetadata", "usage_metadata", "amazon-bedrock-invocationMetrics")
+# The fields of a response that may change its bill.
+RESPONSE_KEYS = (
+    *("service_tier", "serviceTier", "performanceConfig", "output", "tool_usage", "candidates"),
+    *("stop_reason", "container", "response_metadata", "providerMetadata", "steps", "totalUsage"),
+)
+MEDIA_KEYS = (
+    *("data", "seconds", "duration", "text", "usage_info", "meta", "embeddings", "predictions"),
+    *("generated_images", "generatedImages", "generated_videos", "generatedVideos"),
+)
+MARKS = frozenset((*USAGE_KEYS, *MEDIA_KEYS, "totalUsage"))
+_MEDIA = frozenset(MEDIA_KEYS)
+_AI_SDK = frozenset({"providerMetadata", "steps", "totalUsage"})
+_PLAIN_OUTPUT = ("message", "reasoning", "function_call")
 
 
-def fields_of(value: Any) -> Json:
-    """View a dict or an SDK's object as a dict, one level deep."""
-    if type(value) is dict:
-        return value
-    if isinstance(value, Mapping):
-        return dict(value)
-    if hasattr(value, "_asdict"):
-        return dict(value._asdict())
-    if hasattr(value, "__dict__"):
-        return {**vars(value), **(getattr(value, "model_extra", None) or {})}
-    raise InvalidUsage(f"expected a usage object or dict, not {value!r:.60}")
+@cache
+def _module(name: str) -> Any:
+    """Most programs need few of these, and each would add to the time of the first price."""
+    return import_module(f"ratecard.usage.{name}")
 
 
-def with_response(counts: Counts, response: Json) -> Counts:
-    tier = response.get("service_tier") or response.get("serviceTier")
-    if tier and not counts[5]:
-        name = tier if isinstance(tier, str) else _wrapped_tier(tier)
-        counts = (*counts[:5], name, counts[6], counts[7])
-    extra: Json = {}
-    if type(output := response.get("output")) is list:
-        for item in map(fields_of, filter(_is_object, output)):
-            kind = item.get("type")
-            if kind == "file_search_call":
-                extra["file_searches"] = extra.get("file_searches", 0) + 1
-            elif kind == "web_search_call" and _is_search(item):
-                extra["web_searches"] = extra.get("web_searches", 0) + 1
-    if type(candidates := response.get("candidates")) is list:
-        for candidate in map(fields_of, filter(_is_object, candidates)):
-            if candidate.get("groundingMetadata") or candidate.get("grounding_metadata"):
-                extra["notes"] = (*(counts[7] or {}).get("notes", ()), _GROUNDED)
-    return (*counts[:7], {**(counts[7] or {}), **extra}) if extra else counts
+def read(response: Json, model: str | None) -> Counts | None:
+    """Read a whole response; None if this is a usage itself."""
+    counts: Counts | None
+    if not _MEDIA.isdisjoint(response):
+        counts = _module("media").read(response)
+        if counts:
+            return counts
+    for key in (*USAGE_KEYS, "totalUsage"):
+        if key in response:
+            if response[key] is None:
+                raise InvalidUsage("the response has no usage; a stream has it in its last event")
+            if response[key] is response:
+                raise InvalidUsage("the usage has an unexpected form: it holds itself")
+            counts = _module("normalize").read_counts(response[key], model or "")
+            return with_response(counts, response, model)
+    return None
+
+
+def with_response(counts: Counts, response: Json, model: str | None = None) -> Counts:
+    get = response.get
+    if not _AI_SDK.isdisjoint(response):
+        counts = _module("shapes.ai_sdk").with_result(counts, response, model)
+    if "response_metadata" in response:
+        counts = _module("shapes.langchain").with_message(counts, response)
+    if (tier := get("service_tier") or get("serviceTier")) and not counts[5]:
+        counts = _with_tier(counts, tier if type(tier) is str else _wrapped_tier(tier))
+    if part(response, "performanceConfig").get("latency") == "optimized":
+        counts = _with_tier(counts, "latency-optimized")
+    if get("tool_usage") or get("container") or _has_tool_calls(response):
+        counts = _module("hosted_tools").with_tools(counts, response)
+    if "stop_reason" in response and (
+        response["stop_reason"] == "refusal" or (counts[7] and "passes" in counts[7])
+    ):
+        counts = _module("refusals").without_free_refusals(counts, response)
+    return counts
+
+
+def with_original(counts: Counts, original: Any) -> Counts:
+    """Prefer the provider's own usage to a framework's copy, which loses lifetimes and tools."""
+    try:
+        own: Counts = _module("normalize").read_counts(original)
+    except InvalidUsage as error:
+        text = f"the provider's own usage, which came with the call, is left out: {error}"
+        return with_note(counts, Note("original_unread", text))
+    same_call = own[0] + own[3] == counts[0] + counts[3] and own[1] == counts[1]
+    if (same_call and own[2] >= counts[2]) or "passes" in (own[7] or ()):
+        return _with_tier(own, own[5] or counts[5])
+    return counts
+
+
+def _with_tier(counts: Counts, tier: str | None) -> Counts:
+    return (*counts[:5], tier, counts[6], counts[7])
 
 
 def _wrapped_tier(tier: Any) -> str | None:
-    """Bedrock gives its tier as the `type` of an object."""
-    name = tier if isinstance(tier, int | float | list) else fields_of(tier).get("type")
+    """Bedrock gives its tier as the `type` of an object, and some SDKs as an enum."""
+    if isinstance(tier, str):
+        return str(getattr(tier, "value", tier))
+    name = fields_of(tier).get("type") if is_object(tier) else tier
     if name is None or isinstance(name, str):
         return name
     raise InvalidUsage(f"the response's service tier must be text, not {tier!r:.40}")
 
 
-def _is_object(value: Any) -> bool:
-    return type(value) is dict or hasattr(value, "__dict__")
-
-
-def _is_search(call: Json) -> bool:
-    """Opening or reading a page is a web_search_call too, but has no fee."""
-    return bool(fields_of(call.get("action") or {}).get("type", "search") == "search")
+def _has_tool_calls(response: Json) -> bool:
+    if "output" in response:
+        for item in entries(response, "output"):
+            if item.get("type") not in _PLAIN_OUTPUT:
+                return True
+    if "candidates" in response:
+        for item in entries(response, "candidates"):
+            if item.get("groundingMetadata") or item.get("grounding_metadata"):
+                return True
+    return False

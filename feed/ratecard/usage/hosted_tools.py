@@ -1,0 +1,100 @@
+"""The tools that a seller ran for a call, which its response shows outside the usage."""
+
+from ratecard.model.note import Note
+from ratecard.model.price import Json
+from ratecard.usage.counts import (
+    Counts,
+    to_usage,
+    tokens_of,
+    with_fields,
+    with_note,
+    with_passes,
+)
+from ratecard.usage.normalize import read_as
+from ratecard.usage.tally import hosted_tool
+from ratecard.usage.values import entries, flatten, part, whole_number
+
+# Calls that the caller runs, or that cost only their tokens. Any other may have a fee.
+FREE_CALLS = (
+    *("function_call", "custom_tool_call", "computer_call", "local_shell_call"),
+    *("apply_patch_call", "mcp_call", "tool_search_call", "clock_call"),
+)
+_GROUNDED = Note(
+    "hosted_tool",
+    "the response used Google Search, whose fee depends on a free quota and is left out",
+)
+
+
+def with_tools(counts: Counts, response: Json) -> Counts:
+    calls = entries(response, "output")
+    stated = part(response, "tool_usage")
+    counts = _with_searches(counts, response, calls, part(stated, "web_search"))
+    priced = ["web_search_call", "file_search_call"]
+    if any(flatten(images := part(stated, "image_gen")).values()):
+        tools = entries(response, "tools")
+        model = next((t.get("model") for t in tools if t.get("type") == "image_generation"), None)
+        if model:
+            counts = with_tool_pass(counts, model, read_as("openai_images", images))
+            priced.append("image_generation_call")
+        else:
+            counts = with_note(counts, hosted_tool("image_generation_call"))
+    for call in calls:
+        kind = str(call.get("type"))
+        if kind.endswith("_call") and kind not in (*priced, *FREE_CALLS) and _is_hosted(call):
+            counts = with_note(counts, hosted_tool(kind))
+        counts = with_svg(counts, call)
+    for path, value in flatten(stated, "tool_usage.").items():
+        known = path.startswith("tool_usage.image_gen.") or path.endswith("web_search.num_requests")
+        if value and not known:
+            counts = with_note(counts, hosted_tool(path))
+    if part(response, "container"):
+        counts = with_note(counts, hosted_tool("a code execution container"))
+    for candidate in entries(response, "candidates"):
+        grounding = part(candidate, "groundingMetadata") or part(candidate, "grounding_metadata")
+        if any(grounding.values()):
+            counts = with_note(counts, _GROUNDED)
+    return counts
+
+
+def with_svg(counts: Counts, image: Json) -> Counts:
+    """A text model writes an SVG image, and is billed beside the model that renders it."""
+    if svg := part(image, "svg_usage"):
+        return with_tool_pass(counts, svg.get("model"), read_as("ratecard", svg))
+    return counts
+
+
+def with_tool_pass(counts: Counts, model: str | None, tool: Counts) -> Counts:
+    usage = to_usage(counts)
+    passes = usage.passes or ((None, tokens_of(usage)),)
+    added = (model, to_usage(tool)._replace(tier="standard"))
+    return counts if added in passes else with_passes(counts, (*passes, added))
+
+
+def _with_searches(counts: Counts, response: Json, calls: list[Json], stated: Json) -> Counts:
+    """A count that the seller states stands; otherwise the calls in the output are counted."""
+    known = counts[7] or {}
+    files = sum(call.get("type") == "file_search_call" for call in calls)
+    if files and "file_searches" not in known:
+        counts = with_fields(counts, file_searches=files)
+    searches = sum(map(_is_search, calls))
+    if stated.get("num_requests") is not None:
+        searches = whole_number(stated["num_requests"], "tool_usage.web_search.num_requests")
+    if searches and "web_searches" not in known:
+        counts = with_fields(counts, web_searches=searches)
+        for tool in entries(response, "tools"):
+            if str(tool.get("type")).startswith("web_search_preview"):
+                options = {**known.get("options", {}), "web_search": "preview"}
+                counts = with_fields(counts, options=options)
+    return counts
+
+
+def _is_search(call: Json) -> bool:
+    """Opening or reading a page is a web_search_call too, but has no fee."""
+    action = part(call, "action").get("type", "search")
+    return bool(call.get("type") == "web_search_call" and action == "search")
+
+
+def _is_hosted(call: Json) -> bool:
+    """A shell is the caller's own unless it runs in a container."""
+    place = str(part(call, "environment").get("type"))
+    return call.get("type") != "shell_call" or place.startswith("container")

@@ -1,0 +1,107 @@
+"""Responses that are billed by what they hold: images, video, audio, pages and queries."""
+
+import re
+from typing import Any
+
+from ratecard.errors import InvalidUsage
+from ratecard.model.note import Note
+from ratecard.model.price import Json
+from ratecard.usage.counts import Counts, with_fields, with_note
+from ratecard.usage.hosted_tools import with_svg
+from ratecard.usage.normalize import read_as, read_counts
+from ratecard.usage.values import entries, fields_of, flatten, is_object, part, whole_number
+
+_NOTHING: Counts = (0, 0, 0, 0, 0, None, None, None)
+_RESOLUTIONS = {"1440p": "2k", "2160p": "4k"}
+
+
+def read(response: Json) -> Counts | None:
+    """Give the counts of a media response; None for any other."""
+    get = response.get
+    if type(data := get("data")) is list and data and _is_image(data[0]):
+        return _images(response, len(data))
+    if get("object") == "video":
+        return _video(response)
+    if type(get("text")) is str:
+        return _transcription(response)
+    if get("usage_info"):
+        counts = read_as("mistral", response["usage_info"])
+        annotated = get("document_annotation")
+        return with_fields(counts, options={"annotated": "true"}) if annotated else counts
+    if part(response, "meta").get("billed_units"):
+        return read_as("cohere", response["meta"])
+    return _google(response)
+
+
+def _is_image(entry: Any) -> bool:
+    return is_object(entry) and not fields_of(entry).keys().isdisjoint(("b64_json", "url"))
+
+
+def _units(unit: str, count: Any, **options: Any) -> Counts:
+    chosen = {name: value for name, value in options.items() if value not in (None, "auto")}
+    return read_as("ratecard", {unit: count, "options": chosen})
+
+
+def _either(tokens: Counts, units: Counts) -> Counts:
+    """Join two measures of the same work, of which a model's price uses one."""
+    counts = with_fields(tokens, **(units[7] or {}))
+    return with_fields(counts, units_repeat_tokens=True) if tokens[0] or tokens[1] else counts
+
+
+def _images(response: Json, count: int) -> Counts:
+    options = {name: response.get(name) for name in ("size", "quality")}
+    tokens = _NOTHING
+    if any(flatten(usage := part(response, "usage")).values()):
+        tokens = read_as("openai_images", usage)
+    if response.get("svg_usage"):
+        return with_svg(tokens, response)
+    return _either(tokens, _units("images", count, **options))
+
+
+def _video(response: Json) -> Counts:
+    if response.get("status") == "failed":
+        return with_note(_NOTHING, Note("failed_video", "a video that failed is free"), "remarks")
+    if response.get("seconds") is None:
+        raise _no_length("video", "video_seconds")
+    resolution = None
+    if sides := re.fullmatch(r"(\d{1,5})x(\d{1,5})", str(size := response.get("size"))):
+        resolution = f"{min(map(int, sides.groups()))}p"
+        resolution = _RESOLUTIONS.get(resolution, resolution)
+    return _units("video_seconds", response["seconds"], size=size, resolution=resolution)
+
+
+def _transcription(response: Json) -> Counts | None:
+    usage = part(response, "usage")
+    if seconds := usage.get("prompt_audio_seconds"):
+        # Mistral reports a transcript's tokens, and bills only its minutes.
+        counts = read_as("mistral", usage)
+        return with_fields(_units("audio_seconds", seconds), **(counts[7] or {}))
+    if not usage and response.get("duration") is not None:
+        return _units("audio_seconds", response["duration"])
+    if not usage and response.keys() <= {"text", "usage", "logprobs", "languages"}:
+        raise _no_length("transcription", "audio_seconds")
+    return None
+
+
+def _google(response: Json) -> Counts | None:
+    for key in ("generated_images", "generatedImages", "predictions"):
+        images = entries(response, key)
+        made = [i for i in images if i.get("image") or i.get("bytesBase64Encoded")]
+        if made or (images and key != "predictions"):
+            blocked = (i.get("rai_filtered_reason") or i.get("raiFilteredReason") for i in made)
+            return _units("images", sum(not reason for reason in blocked))
+    if "generated_videos" in response or "generatedVideos" in response:
+        raise _no_length("video", "video_seconds")
+    if characters := part(response, "metadata").get("billable_character_count"):
+        counted = (
+            part(e, "statistics").get("token_count") for e in entries(response, "embeddings")
+        )
+        tokens = sum(whole_number(count or 0, "statistics.token_count") for count in counted)
+        return _either(read_counts({"input_tokens": tokens}), _units("characters", characters))
+    return None
+
+
+def _no_length(what: str, unit: str) -> InvalidUsage:
+    return InvalidUsage(
+        f"this {what} response does not say how long it is: pass {{{unit!r}: N}} in its place"
+    )

@@ -1,0 +1,84 @@
+"""The Vercel AI SDK. From version 6, its input holds cache reads and writes for every provider."""
+
+from ratecard.model.note import Note
+from ratecard.model.price import Json
+from ratecard.usage.counts import Counts, to_usage, with_fields, with_passes
+from ratecard.usage.normalize import read_as, read_counts
+from ratecard.usage.shape import Shape, under
+from ratecard.usage.tally import add_note
+from ratecard.usage.values import entries, part
+
+_WRITES_MISSING = Note(
+    "cache_missing",
+    "before version 6, the AI SDK's usage omits Claude's cache writes: "
+    "pass the whole result, with its providerMetadata",
+)
+
+
+def _adjust(found: Json, usage: Json, model: str | None) -> None:
+    """Before version 6, Claude's input count was passed on as it came, without the cache."""
+    if "inputTokenDetails" in usage or "input" not in found:
+        return
+    providers, name = part(usage, "providerMetadata"), (model or "").lower()
+    read = found.get("cache_read", 0)
+    is_claude = not providers and "claude" in name and "openrouter" not in name
+    if is_claude or "anthropic" in providers or "bedrock" in providers or read > found["input"]:
+        found["input"] += read + found.get("cache_write", 0)
+        if not providers:
+            add_note(found, _WRITES_MISSING)
+
+
+def with_result(counts: Counts, result: Json, model: str | None) -> Counts:
+    """A result's `usage` may be its last step's alone, and once lacked the provider's counts."""
+    steps = [step for step in entries(result, "steps") if step.get("usage")]
+    if len(steps) > 1:
+        passes = [(None, to_usage(read_counts(step, model))) for step in steps]
+        notes = tuple(dict.fromkeys(note for _, step in passes for note in step.notes))
+        total = with_passes((*counts[:7], None), passes)
+        return with_fields(total, notes=notes) if notes else total
+    usage = part(result, "totalUsage") or part(result, "usage")
+    if "inputTokens" not in usage and "promptTokens" not in usage:
+        return counts
+    if "inputTokenDetails" in usage:
+        return counts if usage == part(result, "usage") else read_counts(usage, model)
+    return read_as("ai_sdk", {**usage, "providerMetadata": part(result, "providerMetadata")}, model)
+
+
+SHAPE = Shape(
+    "ai_sdk",
+    {
+        "promptTokens": "input",
+        "completionTokens": "output",
+        "inputTokens": "input",
+        "outputTokens": "output",
+        "totalTokens": "total",
+        "cachedInputTokens": "cache_read",
+        "reasoningTokens": "reasoning",
+        "inputTokenDetails.noCacheTokens": "free",
+        "inputTokenDetails.cacheReadTokens": "cache_read",
+        "inputTokenDetails.cacheWriteTokens": "cache_write",
+        "outputTokenDetails.textTokens": "free",
+        "outputTokenDetails.reasoningTokens": "reasoning",
+        "raw.*": "free",
+        **under(
+            "providerMetadata",
+            {
+                "openai.cachedPromptTokens": "cache_read",
+                "openai.reasoningTokens": "reasoning",
+                "openai.serviceTier": "tier",
+                "anthropic.cacheReadInputTokens": "cache_read",
+                "anthropic.cacheCreationInputTokens": "cache_write",
+                "anthropic.usage.cache_creation.ephemeral_1h_input_tokens": "cache_write_1h",
+                "anthropic.usage.server_tool_use.web_search_requests": "web_searches",
+                "bedrock.usage.cacheReadInputTokens": "cache_read",
+                "bedrock.usage.cacheWriteInputTokens": "cache_write",
+                "deepseek.promptCacheHitTokens": "cache_read",
+                "openrouter.usage.cost": "charge",
+                "*": "free",
+            },
+        ),
+    },
+    adjust=_adjust,
+    always_adjusts=True,
+    original="raw",
+)

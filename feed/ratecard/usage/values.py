@@ -1,0 +1,111 @@
+"""Reading the values of a usage, whether it is a dict or an SDK's object."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from enum import Enum
+from typing import Any
+
+from ratecard.errors import InvalidUsage
+from ratecard.model.price import Json
+
+MAX_COUNT = 10**15
+_MAX_DEPTH = 12
+_SCALARS = frozenset({int, str, float, bool, Decimal, type(None)})
+
+
+def fields_of(value: Any) -> Json:
+    """View a dict or an SDK's object as a dict, one level deep. Do not change the result."""
+    if type(value) is dict:
+        return value
+    if hasattr(value, "__pydantic_extra__"):
+        extra = value.__pydantic_extra__
+        return {**value.__dict__, **extra} if extra else value.__dict__
+    if isinstance(value, Mapping):
+        return dict(value)
+    if hasattr(value, "_asdict"):
+        return dict(value._asdict())
+    if hasattr(value, "__dict__"):
+        return dict(vars(value))
+    raise InvalidUsage(f"expected a usage object or dict, not {value!r:.60}")
+
+
+def is_object(value: Any) -> bool:
+    return type(value) is dict or hasattr(value, "__dict__") or isinstance(value, Mapping)
+
+
+def part(fields: Json, name: str) -> Json:
+    """Give the object under a name, or an empty one."""
+    value = fields.get(name)
+    return fields_of(value) if value and is_object(value) else {}
+
+
+def entries(fields: Json, name: str) -> list[Json]:
+    """Give the objects in the list under a name."""
+    value = fields.get(name)
+    return [fields_of(entry) for entry in value if is_object(entry)] if type(value) is list else []
+
+
+def flatten(fields: Json, prefix: str = "", into: Json | None = None) -> Json:
+    """Give every value by its dotted path. Lists stay whole, unless they count by kind."""
+    leaves = {} if into is None else into
+    if prefix.count(".") > _MAX_DEPTH:
+        raise InvalidUsage(f"the usage has an unexpected form: {prefix:.60}… is nested too deeply")
+    for name, value in fields.items():
+        path = f"{prefix}{name}"
+        if type(value) in _SCALARS:
+            leaves[path] = value
+        elif isinstance(value, Enum):
+            leaves[path] = value.value
+        elif isinstance(value, list | tuple):
+            if not (value and _flatten_breakdown(value, path, leaves)):
+                leaves[path] = value
+        elif isinstance(value, str | int | float) or not is_object(value):
+            leaves[path] = value
+        elif inner := fields_of(value):
+            flatten(inner, f"{path}.", leaves)
+        else:  # Mistral's SDK has an empty object for a field that is not set.
+            leaves[path] = value if type(value) is dict else None
+    return leaves
+
+
+def _flatten_breakdown(items: Any, path: str, leaves: Json) -> bool:
+    """Spread a list of counts by kind, so that each has a path such as `details.audio.tokens`."""
+    if not all(map(is_object, items)):
+        return False
+    rows = [fields_of(item) for item in items]
+    labels = ("modality", "ttl", "type") if "count" in rows[0] else ("modality", "ttl")
+    label = next((name for name in labels if any(name in row for row in rows)), None)
+    if label is None:
+        return False
+    for row in rows:
+        kind = row.get(label) or "modality_unspecified"
+        prefix = f"{path}.{str(getattr(kind, 'value', kind)).lower()}."
+        for name, value in flatten({k: v for k, v in row.items() if k != label}, prefix).items():
+            if leaves.get(name):
+                value = whole_number(leaves[name], name) + whole_number(value or 0, name)
+            leaves[name] = value
+    return True
+
+
+def whole_number(value: Any, name: str) -> int:
+    """Accept 12, 12.0 and "12", which is how data frames and protobuf write a count."""
+    try:
+        # In text, 1.000 may be a thousand and 1.2E+06 has lost digits.
+        whole = value.strip().removesuffix(".00").removesuffix(".0") if type(value) is str else None
+        number = float(value if whole is None else int(whole))
+        if number.is_integer() and 0 <= number < MAX_COUNT and not isinstance(value, bool):
+            return int(number)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InvalidUsage(f"{name} must be a whole number from 0 to 10^15, not {value!r:.40}")
+
+
+def exact_number(value: Any, name: str) -> Decimal:
+    """Read seconds or money by the digits that were written, never by a float's binary value."""
+    try:
+        number = Decimal(str(value))
+        if 0 <= number < MAX_COUNT and number.adjusted() > -30:
+            return number
+    except (ArithmeticError, ValueError):
+        pass
+    raise InvalidUsage(f"{name} must be a number from 0 to 10^15, not {value!r:.40}")
