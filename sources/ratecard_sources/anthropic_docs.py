@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ratecard.identity import identify
+from ratecard.model.money import THOUSANDTH, scaled
 from ratecard.model.observation import Finding, SourceInfo
-from ratecard.model.price import When
+from ratecard.model.price import BASE, When
 from ratecard_sources.common.markdown import (
     Heading,
     Paragraph,
@@ -16,7 +17,7 @@ from ratecard_sources.common.markdown import (
     text_of,
 )
 from ratecard_sources.common.page_prices import PagePrices, Statement
-from ratecard_sources.common.source import Capture, Source, fetch_markdown
+from ratecard_sources.common.source import NO_LICENSE, Capture, Source, fetch_markdown
 from ratecard_sources.common.wording import DOLLARS, TOKENS, dollars, take_span, token_count
 
 _SELLER = "anthropic"
@@ -35,6 +36,7 @@ _RATES = {
 }
 _MODEL, _CONTEXT = "model", "context window"
 _PRICE = re.compile(rf"(?:(Input|Output): )?{DOLLARS}(?: USD)? ?/ ?MTok")
+_SEARCH_FEE = re.compile(rf"{DOLLARS}(?: USD)? per 1,000 searches")
 _NO_PRICE = ("", "-", "–", "—", "N/A")
 _PROMPT_SIZE = re.compile(rf"(?:for prompts )?(up to|over|≤|>) {TOKENS}(?: input)? tokens")
 _STATUS = re.compile(r"\((?:deprecated|retired|limited (?:availability|access))[^$]*\)")
@@ -47,15 +49,21 @@ _NAME_IN_PROSE = re.compile(rf"\b(?:Opus|Sonnet|Haiku) {_VERSION}")
 def parse(capture: Capture) -> list[Finding]:
     page_prices = PagePrices(_SELLER)
     heading = introduction = ""
+    search_fees: list[str] = []
     for block in blocks(page_text(capture.body)):
         if isinstance(block, Heading):
             heading, introduction = text_of(block.markup), ""
         elif isinstance(block, Paragraph):
             introduction = introduction or block.markup
+            if heading.lower() == "web search tool":
+                search_fees += _SEARCH_FEE.findall(text_of(block.markup))
         elif heading.lower() in _TIERS:
             _read_table(page_prices, block, heading, introduction)
         elif any("MTok" in cell for row in block.rows for cell in row):
             page_prices.remark(heading, "token prices under an unknown heading")
+    with page_prices.reading("Web search tool"):
+        fees = [scaled(dollars(amount), THOUSANDTH) for amount in search_fees]
+        page_prices.add_to_chat_models([Statement(BASE, "web_search_per_call", f) for f in fees])
     return page_prices.findings(capture.day)
 
 
@@ -133,7 +141,7 @@ SOURCE = Source(
         "anthropic-docs",
         "witness",
         "https://platform.claude.com/docs/en/about-claude/pricing.md",
-        "none stated",
+        NO_LICENSE,
         sellers=("anthropic",),
     ),
     parse,

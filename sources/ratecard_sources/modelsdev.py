@@ -11,6 +11,7 @@ from ratecard.identity import seller_name
 from ratecard.model.observation import (
     AsOf,
     Finding,
+    ModelFacts,
     ModelKind,
     Observation,
     Problem,
@@ -31,6 +32,7 @@ from ratecard_sources.common.json_rows import (
     threshold,
     unread_fields,
 )
+from ratecard_sources.common.listed_facts import at, stated
 from ratecard_sources.common.source import Capture, Source
 
 _SAME_NAMES = (
@@ -118,6 +120,29 @@ def parse(capture: Capture) -> Iterator[Finding]:
             else:
                 reader = _read(key, provider, name, raw, capture.day)
                 yield from one_row(reader, key, seller_name(provider), name)
+                if isinstance(raw, dict):
+                    yield from _facts(key, seller_name(provider), name, raw)
+
+
+def _facts(key: str, seller: str, name: str, row: dict[str, Any]) -> Iterator[ModelFacts]:
+    return stated(
+        seller,
+        name,
+        key=key,
+        context=at(row, "limit", "context"),
+        max_input=at(row, "limit", "input"),
+        max_output=at(row, "limit", "output"),
+        modalities={
+            "input_modalities": at(row, "modalities", "input"),
+            "output_modalities": at(row, "modalities", "output"),
+        },
+        capabilities={
+            "tools": row.get("tool_call"),
+            "reasoning": row.get("reasoning"),
+            "structured_output": row.get("structured_output"),
+        },
+        released=row.get("release_date"),
+    )
 
 
 def _read(key: str, provider: str, name: str, raw: Any, day: Day) -> Iterator[Finding]:
@@ -149,8 +174,8 @@ def _read(key: str, provider: str, name: str, raw: Any, day: Day) -> Iterator[Fi
             rank=int(provider in _SIDE_PROVIDERS),
             free=says_free(name),
         )
-        if model.cost:
-            yield from unread_fields(key, model.cost.model_extra or ())
+    if model.cost and model.cost.model_extra:
+        yield from unread_fields(key, model.cost.model_extra)
 
 
 def _output_is_image_tokens(model: _Model) -> bool:

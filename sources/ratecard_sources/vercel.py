@@ -1,14 +1,22 @@
-"""Vercel AI Gateway's own catalog: resale prices, as strings in USD per one token."""
+"""Vercel AI Gateway's own catalog: resale prices, as strings in USD per one token or unit."""
 
-import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter
 
 from ratecard.model.money import MILLION, THOUSANDTH, scaled
-from ratecard.model.observation import Finding, ModelKind, Observation, Skipped, SourceInfo
+from ratecard.model.observation import (
+    Finding,
+    ModelFacts,
+    ModelKind,
+    Observation,
+    Skipped,
+    SourceInfo,
+)
 from ratecard.model.price import BASE, Price, When
+from ratecard.model.rates import TOKEN_RATES
+from ratecard_sources.common import weekly_hours
 from ratecard_sources.common.json_rows import (
     Amount,
     one_row,
@@ -21,7 +29,9 @@ from ratecard_sources.common.json_rows import (
     threshold,
     unread_fields,
 )
-from ratecard_sources.common.source import Capture, Source
+from ratecard_sources.common.listed_facts import among, at, stated
+from ratecard_sources.common.source import NO_LICENSE, Capture, Source
+from ratecard_sources.common.units import OTHER, SECONDS_AN_HOUR, options, with_default
 
 _TOKEN_RATES = {
     "input": "input",
@@ -41,7 +51,11 @@ _KINDS: dict[str, ModelKind] = {
     "transcription": "audio",
     "video": "other",
 }
-_IGNORED = re.compile("varies_by_provider|(image|video|speech|transcription|realtime).*")
+_NOT_CARRIED = {"varies_by_provider", "realtime_client_message_cost", "video_token_pricing"}
+_CAPABILITIES = {"tools": "tool-use", "reasoning": "reasoning", "web_search": "web-search"}
+
+_Minute = Annotated[int, Field(ge=0, le=24 * 60)]
+_Options = dict[str, str | bool | int | None]
 
 
 class _Step(BaseModel):
@@ -72,10 +86,41 @@ class _LongContext(_Prices):
     threshold: int
 
 
+class _PeakWindow(BaseModel, extra="forbid"):
+    start_minute_utc: _Minute
+    end_minute_utc: _Minute
+    days_of_week: list[Annotated[int, Field(ge=1, le=7)]] | None = None
+
+
+class _Peak(BaseModel):
+    multiplier: Amount
+    windows: list[_PeakWindow]
+
+
+class _ImagePrice(BaseModel, extra="allow"):
+    __pydantic_extra__: _Options
+    cost: Amount
+
+
+class _VideoPrice(BaseModel, extra="allow"):
+    __pydantic_extra__: _Options
+    cost_per_second: Amount
+
+
+class _Pricing(_Prices):
+    peak_pricing: _Peak | None = None
+    image: Amount | None = None
+    image_dimension_quality_pricing: list[_ImagePrice] = []
+    video_duration_pricing: list[_VideoPrice] = []
+    speech_input_character_cost: Amount | None = None
+    transcription_duration_cost_per_second: Amount | None = None
+    realtime_session_duration_cost_per_second: Amount | None = None
+
+
 class _Model(BaseModel):
     id: str
     type: str = "language"
-    pricing: _Prices | None = None
+    pricing: _Pricing | None = None
 
 
 class _List(BaseModel):
@@ -89,28 +134,93 @@ def parse(capture: Capture) -> Iterator[Finding]:
     for raw in read_json(capture.body, _DOCUMENT).data:
         key = text_field(raw, "id")
         yield from one_row(_read(raw), key, "vercel", key)
+        if key:
+            yield from _facts(key, raw)
 
 
 def _read(raw: Any) -> Iterator[Finding]:
     model = _Model.model_validate(raw)
+    pricing = model.pricing or _Pricing()
     kind = _KINDS.get(model.type, "chat")
     price: Price = {}
-    extra = {}
-    if model.pricing:
-        _collect(price, BASE, model.pricing, _IMAGE_RATES if kind == "image" else _TOKEN_RATES)
-        extra = model.pricing.model_extra or {}
-    if reason := out_of_scope(price, kind):
-        yield Skipped(model.id, reason)
+    unread = _collect(price, BASE, pricing, _IMAGE_RATES if kind == "image" else _TOKEN_RATES)
+    no_tokens = out_of_scope(price, kind)
+    if not no_tokens:  # beside tokens, a list of image prices holds estimates
+        price = _with_peak(price, pricing.peak_pricing) if pricing.peak_pricing else price
+    else:
+        price, kind = _unit_price(pricing), "audio" if kind == "chat" else kind
+    if no_tokens and not price:
+        yield Skipped(model.id, no_tokens)
     else:
         yield Observation("vercel", model.id, model.id, price, kind, free=says_free(model.id))
-        yield from unread_fields(
-            model.id, (field for field in extra if not _IGNORED.fullmatch(field))
-        )
+    yield from unread_fields(model.id, unread - _NOT_CARRIED)
 
 
-def _collect(price: Price, when: When, prices: _Prices, names: dict[str, str]) -> None:
-    """Add a price set and those nested in it, each under its parents' conditions."""
-    fields = vars(prices)
+def _facts(model: str, row: dict[str, Any]) -> Iterator[ModelFacts]:
+    ends = row.get("deprecated_at")
+    return stated(
+        "vercel",
+        model,
+        context=row.get("context_window"),
+        max_output=row.get("max_tokens"),
+        modalities={
+            f"{side}_modalities": at(row, "modalities", side) for side in ("input", "output")
+        },
+        capabilities=among(row.get("tags"), **_CAPABILITIES),
+        released=row.get("released"),
+        shutdown=ends // 1000 if isinstance(ends, int) else None,  # this one is in milliseconds
+    )
+
+
+def _with_peak(price: Price, peak: _Peak) -> Price:
+    """Make the peak price the base and the rest of the week a variant, as other sources do."""
+    minutes = 0
+    for window in peak.windows:
+        days = weekly_hours.weekdays(window.days_of_week or weekly_hours.EVERY_DAY)
+        minutes |= weekly_hours.daily(window.start_minute_utc, window.end_minute_utc) & days
+    if not minutes or peak.multiplier == 1:
+        return price
+    off_peak = weekly_hours.windows(minutes ^ weekly_hours.WHOLE_WEEK)
+    raised: Price = {}
+    for when, rates in price.items():
+        tokens = {name: rate for name, rate in rates.items() if name in TOKEN_RATES}
+        put(raised, when._replace(windows=off_peak), tokens)
+        put(raised, when, rates | {n: scaled(rate, peak.multiplier) for n, rate in tokens.items()})
+    return raised
+
+
+def _unit_price(pricing: _Pricing) -> Price:
+    price: Price = {}
+    for video in pricing.video_duration_pricing:
+        rates = {"per_video_second": scaled(video.cost_per_second)}
+        put(price, options(**video.model_extra or {}), rates)
+    for image in pricing.image_dimension_quality_pricing:
+        put(price, _image_options(image.model_extra or {}), {"per_image": scaled(image.cost)})
+    if pricing.image:  # the entries are exceptions to it
+        exceptions = {name for when in price for name, _ in when.options}
+        price.setdefault(BASE, {"per_image": scaled(pricing.image)})
+        for name in sorted(exceptions):
+            price = with_default(price, name, OTHER)
+    if per_character := pricing.speech_input_character_cost:
+        put(price, BASE, {"per_million_characters": scaled(per_character, MILLION)})
+    if per_second := (
+        pricing.transcription_duration_cost_per_second
+        or pricing.realtime_session_duration_cost_per_second
+    ):
+        put(price, BASE, {"per_audio_hour": scaled(per_second, SECONDS_AN_HOUR)})
+    return price
+
+
+def _image_options(fields: _Options) -> When:
+    """Its `size` is either pixels, as in `2048x2048`, or a class such as `2K`."""
+    size = str(fields.get("size") or "default")
+    named = {} if size == "default" else {"size" if "x" in size else "resolution": size}
+    return options(**fields | {"size": None} | named)
+
+
+def _collect(price: Price, when: When, prices: _Prices, names: dict[str, str]) -> set[str]:
+    """Add a price set and those nested in it, under its conditions. Give the fields not read."""
+    fields, unread = vars(prices), set(prices.model_extra or ())
     put(price, when, rates_of(fields, names, MILLION))
     put(price, when, rates_of(fields, _FEES_PER_THOUSAND, THOUSANDTH))
     for field, rate in names.items():
@@ -118,13 +228,16 @@ def _collect(price: Price, when: When, prices: _Prices, names: dict[str, str]) -
             rates = price.setdefault(when._replace(above_tokens=threshold(step.min)), {})
             rates.setdefault(rate, scaled(step.cost, MILLION))
     if long := prices.long_context:
-        _collect(price, when._replace(above_tokens=threshold(long.threshold)), long, names)
+        unread |= _collect(
+            price, when._replace(above_tokens=threshold(long.threshold)), long, names
+        )
     if prices.fast:
-        _collect(price, when._replace(tier="fast"), prices.fast, names)
+        unread |= _collect(price, when._replace(tier="fast"), prices.fast, names)
     for tier, nested in prices.service_tiers.items():
-        _collect(price, when._replace(tier=tier), nested, names)
+        unread |= _collect(price, when._replace(tier=tier), nested, names)
     for region, nested in prices.regional.items():
-        _collect(price, when._replace(region=region), nested, names)
+        unread |= _collect(price, when._replace(region=region), nested, names)
+    return unread
 
 
 SOURCE = Source(
@@ -132,7 +245,7 @@ SOURCE = Source(
         "vercel",
         "catalog",
         "https://ai-gateway.vercel.sh/v1/models",
-        "none stated",
+        NO_LICENSE,
         gateway=True,
         sellers=("vercel",),
     ),

@@ -13,11 +13,12 @@ from ratecard.model.price import BASE, When
 from ratecard.model.row import Day
 from ratecard_sources.aws.models import model_of
 from ratecard_sources.aws.offers import read_offer
-from ratecard_sources.aws.products import TokenProduct, attribute, out_of_scope, read_product
+from ratecard_sources.aws.products import Product, attribute, out_of_scope, read_product
 from ratecard_sources.common.json_rows import describe, kind_by_name
 from ratecard_sources.common.long_context import long_context_threshold
-from ratecard_sources.common.meters import Meter, Undecoded, assemble, region_to_read
+from ratecard_sources.common.meters import Meter, Undecoded, assemble, meter_for, region_to_read
 from ratecard_sources.common.source import Capture
+from ratecard_sources.common.units import unit_kind
 
 SELLER = "bedrock"
 DEFAULT_REGION = "us-east-1"
@@ -26,10 +27,10 @@ DEFAULT_REGION = "us-east-1"
 class _Row(NamedTuple):
     key: str
     published: Day
-    product: TokenProduct
+    product: Product
 
 
-class _Listing(NamedTuple):
+class _EndpointMeter(NamedTuple):
     meter: Meter
     mantle: bool
 
@@ -68,18 +69,18 @@ def _by_model(rows: Sequence[_Row], region: str) -> Iterator[Finding]:
             mantle_ids[product.display_name].add(product.usage.mantle_id)
     # The `us.` profiles pay a US region's own rate.
     unmarked = "us" if re.fullmatch(r"us-(east|west)-\d+", region) else region
-    listings: dict[str, list[_Listing]] = defaultdict(list)
+    listings: dict[str, list[_EndpointMeter]] = defaultdict(list)
     for key, published, (display_name, usage, amount) in rows:
         try:
-            spelled = usage.mantle_id or _model_called(display_name, mantle_ids[display_name])
-            name = identify(SELLER, spelled)
+            called = usage.mantle_id or _model_called(display_name, mantle_ids[display_name])
+            name = identify(SELLER, called)
             threshold = long_context_threshold(name.model) if usage.long_context else 0
         except Undecoded as error:
             yield Problem(key, str(error))
             continue
         when = When("" if usage.is_global else unmarked, usage.tier, threshold)
-        meter = Meter(key, when, usage.rate, amount, published)
-        listings[name.spelling].append(_Listing(meter, bool(usage.mantle_id)))
+        meter = meter_for(key, when, usage.choices, usage.rate, amount, published)
+        listings[name.spelling].append(_EndpointMeter(meter, bool(usage.mantle_id)))
     for model in sorted(listings):
         yield from _findings(model, listings[model])
 
@@ -93,7 +94,7 @@ def _model_called(display_name: str, mantle_ids: set[str]) -> str:
     return min(mantle_ids)
 
 
-def _findings(model: str, listings: Sequence[_Listing]) -> Iterator[Finding]:
+def _findings(model: str, listings: Sequence[_EndpointMeter]) -> Iterator[Finding]:
     classic = {(meter.when, meter.rate): meter.amount for meter, mantle in listings if not mantle}
     differing = {
         meter.when
@@ -106,10 +107,10 @@ def _findings(model: str, listings: Sequence[_Listing]) -> Iterator[Finding]:
             yield Problem(meter.key, "the mantle endpoint's price differs from the classic one")
         else:
             meters.append(meter)
-    kind = kind_by_name(model)
-    sheet = assemble(meters, kind)
-    yield from sheet.problems(SELLER, model)
-    if sheet.used:
-        observation = sheet.observation(SELLER, model, kind, "published")
+    kind = unit_kind({BASE: {m.rate: m.amount for m in meters}}) or kind_by_name(model)
+    meter_set = assemble(meters, kind)
+    yield from meter_set.problems(SELLER, model)
+    if meter_set.used:
+        observation = meter_set.observation(SELLER, model, kind, "published")
         observation.region = "global" if BASE in observation.price else ""
         yield observation

@@ -8,18 +8,19 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from ratecard.model.money import ONE, THOUSAND, scaled
 from ratecard_sources.aws.grammar import Decoded, decode
+from ratecard_sources.aws.units import UNITS, decode_unit
 from ratecard_sources.common.json_rows import Amount, text_field
-from ratecard_sources.common.meters import Undecoded
+from ratecard_sources.common.meters import NOT_A_MODELS_USE, Undecoded
 
 _PER_MILLION = {"1k tokens": THOUSAND, "1m tokens": ONE}
-_CUSTOM = re.compile(r"custom-?model|customization", re.IGNORECASE)
+_CUSTOM = re.compile(r"custom-?model|customization|-custom-[ti]2i", re.IGNORECASE)
 _CAPACITY = re.compile(r"reserved|provisioned", re.IGNORECASE)
 
 
-class TokenProduct(NamedTuple):
+class Product(NamedTuple):
     display_name: str
     usage: Decoded
-    amount: Decimal  # per million tokens
+    amount: Decimal  # in the feed's unit for the rate
 
 
 class _Dollars(BaseModel):
@@ -46,19 +47,19 @@ def attribute(product: Any, name: str) -> str:
 
 
 def out_of_scope(product: Any, region: str) -> str:
-    """Give the reason for which a product is no model's token price, if there is one."""
+    """Give the reason for which a product is no price for using a model, if there is one."""
     usagetype = attribute(product, "usagetype")
     if attribute(product, "regionCode") not in (region, ""):
         return "another region"
     if _CUSTOM.search(usagetype):
         return "fine-tuning"
-    if _CAPACITY.search(usagetype) or (usagetype and "token" not in usagetype.lower()):
-        return "not priced by the token"
-    return ""
+    by_use = not usagetype or "token" in usagetype.lower() or decode_unit(usagetype)
+    return "" if by_use and not _CAPACITY.search(usagetype) else NOT_A_MODELS_USE
 
 
-def read_product(product: Any, terms: Any) -> TokenProduct:
-    usage = decode(attribute(product, "usagetype"))
+def read_product(product: Any, terms: Any) -> Product:
+    usagetype = attribute(product, "usagetype")
+    usage = decode_unit(usagetype) or decode(usagetype)
     dimensions = [
         dimension
         for term in _TERMS.validate_python(terms).values()
@@ -68,18 +69,18 @@ def read_product(product: Any, terms: Any) -> TokenProduct:
         raise Undecoded(f"ambiguous: {len(dimensions)} prices where one is expected")
     service = attribute(product, "servicename")
     marketplace_name = service if service.endswith("Edition)") else ""
-    return TokenProduct(
-        marketplace_name or attribute(product, "model") or attribute(product, "titanModel"),
-        usage,
-        _per_million(dimensions[0]),
-    )
+    name = marketplace_name or attribute(product, "model") or attribute(product, "titanModel")
+    if not name and "-AmazonRerank-v1-" in usagetype:  # it has no display name
+        name = "Rerank"
+    return Product(name, usage, _amount(dimensions[0], usage.rate))
 
 
-def _per_million(dimension: _Dimension) -> Decimal:
+def _amount(dimension: _Dimension, rate: str) -> Decimal:
     unit = dimension.unit.lower()
+    factors = dict.fromkeys(UNITS[rate], ONE) if rate in UNITS else _PER_MILLION
     # Marketplace files call every unit `Units`, and only the description tells which.
     if unit == "units" and "million" in dimension.description.lower():
         unit = "1m tokens"
-    if unit not in _PER_MILLION:
+    if unit not in factors:
         raise Undecoded(f"unknown unit {dimension.unit!r}")
-    return scaled(dimension.price.usd, _PER_MILLION[unit])
+    return scaled(dimension.price.usd, factors[unit])

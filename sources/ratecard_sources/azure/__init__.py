@@ -4,14 +4,14 @@ from ratecard.model.observation import SourceInfo
 from ratecard_sources.azure.catalog import parse
 from ratecard_sources.azure.pages import fetch
 from ratecard_sources.azure.regions import DEFAULT_REGION
-from ratecard_sources.common.source import Source
+from ratecard_sources.common.source import NO_LICENSE, Source
 
 SOURCE = Source(
     SourceInfo(
         name="azure",
         kind="catalog",
         url="https://prices.azure.com/api/retail/prices",
-        license="none stated",
+        license=NO_LICENSE,
         sellers=("azure",),
     ),
     parse,

@@ -11,13 +11,22 @@ from ratecard.model.money import ONE, THOUSAND, scaled
 from ratecard.model.observation import Finding, Problem, Skipped
 from ratecard.model.price import When
 from ratecard.model.rates import TOKEN_RATES
+from ratecard.model.row import Day
 from ratecard_sources.azure import timeline
 from ratecard_sources.azure.grammar import decode, is_fine_tuning
 from ratecard_sources.azure.pages import items_of
 from ratecard_sources.azure.regions import DEFAULT_REGION, region_of
+from ratecard_sources.azure.units import decode_unit, is_unit_meter
 from ratecard_sources.common.json_rows import Amount, describe, text_field
 from ratecard_sources.common.long_context import long_context_threshold
-from ratecard_sources.common.meters import Meter, Undecoded, UtcMoment, region_to_read
+from ratecard_sources.common.meters import (
+    NOT_A_MODELS_USE,
+    Meter,
+    Undecoded,
+    UtcMoment,
+    meter_for,
+    region_to_read,
+)
 from ratecard_sources.common.source import Capture
 
 _PER_MILLION = {"1K": THOUSAND, "1M": ONE}
@@ -33,7 +42,7 @@ class _Item(BaseModel):
     type: Literal["Consumption"]
     currency_code: Literal["USD"]
     retail_price: Amount
-    unit_of_measure: Literal["1K", "1M"]
+    unit_of_measure: str
     tier_minimum_units: Amount | None = None
     effective_start_date: UtcMoment
     effective_end_date: UtcMoment | None = None
@@ -42,7 +51,7 @@ class _Item(BaseModel):
 def parse(capture: Capture) -> Iterator[Finding]:
     items = items_of(capture.documents)
     region = region_to_read((text_field(item, "armRegionName") for item in items), DEFAULT_REGION)
-    by_model: dict[str, list[timeline.Listing]] = defaultdict(list)
+    by_model: dict[str, list[timeline.DatedMeter]] = defaultdict(list)
     for number, item in enumerate(items, 1):
         key = text_field(item, "meterName") or f"item {number}"
         if reason := _out_of_scope(item, region):
@@ -65,26 +74,36 @@ def _out_of_scope(item: Any, region: str) -> str:
     if text_field(item, "armRegionName") not in (region, ""):
         return "another region"
     billing = text_field(item, "type")
-    if (meter and not meter.lower().endswith("tokens")) or billing not in ("Consumption", ""):
-        return "not priced by the token"
+    by_use = not meter or meter.lower().endswith("tokens") or is_unit_meter(product, meter)
+    if not by_use or billing not in ("Consumption", ""):
+        return NOT_A_MODELS_USE
     if product.endswith("Speech"):
         return "a service, not a model"
     return "fine-tuning" if is_fine_tuning(product, meter) else ""
 
 
-def _read(item: _Item, region: str) -> tuple[str, timeline.Listing]:
+def _read(item: _Item, region: str) -> tuple[str, timeline.DatedMeter]:
+    if item.tier_minimum_units:
+        raise Undecoded("a volume price")
+    read = _unit_meter if is_unit_meter(item.product_name, item.meter_name) else _token_meter
+    model, meter = read(item, region, item.effective_start_date.date().isoformat())
+    last_day = item.effective_end_date.date().isoformat() if item.effective_end_date else None
+    return model, timeline.DatedMeter(meter, item.meter_id or item.meter_name, last_day)
+
+
+def _token_meter(item: _Item, region: str, day: Day) -> tuple[str, Meter]:
     decoded = decode(item.product_name, item.meter_name)
     if decoded.rate not in TOKEN_RATES:
         raise Undecoded(f"the feed has no rate {decoded.rate}")
-    if item.tier_minimum_units:
-        raise Undecoded("a volume price")
+    if item.unit_of_measure not in _PER_MILLION:
+        raise Undecoded(f"unknown unit {item.unit_of_measure!r}")
     threshold = long_context_threshold(decoded.model) if decoded.long_context else 0
-    meter = Meter(
-        item.meter_name,
-        When(region_of(decoded.scope, region), decoded.tier, threshold),
-        decoded.rate,
-        scaled(item.retail_price, _PER_MILLION[item.unit_of_measure]),
-        item.effective_start_date.date().isoformat(),
-    )
-    last_day = item.effective_end_date.date().isoformat() if item.effective_end_date else None
-    return decoded.model, timeline.Listing(meter, item.meter_id or item.meter_name, last_day)
+    when = When(region_of(decoded.scope, region), decoded.tier, threshold)
+    amount = scaled(item.retail_price, _PER_MILLION[item.unit_of_measure])
+    return decoded.model, Meter(item.meter_name, when, decoded.rate, amount, day)
+
+
+def _unit_meter(item: _Item, region: str, day: Day) -> tuple[str, Meter]:
+    model, scope, rate, factor, choices = decode_unit(item.meter_name, item.unit_of_measure)
+    when, amount = When(region_of(scope, region)), scaled(item.retail_price, factor)
+    return model, meter_for(item.meter_name, when, choices, rate, amount, day)

@@ -43,12 +43,14 @@ _RATES = {
     frozenset({"cached", "write"}): "cache_write",
     frozenset({"cached", "write", "12h"}): "cache_write_12h",
 }
+_NO_SCOPE = "ambiguous: no word says global, data zone or regional"
 _FINE_TUNING = re.compile(
-    r"(?<![a-z])(r?ft|fine[ -]?tuned|training|trng|hosting|hstng|grader|grdr|dev)(?![a-z])|\dbft",
+    r"(?<![a-z])([rs]?ft|fine[ -]?tuned|training|trng|hosting|hstng|grader|grdr|dev)(?![a-z])"
+    r"|\dbft",
     re.IGNORECASE,
 )
 # In order. A medium that is part of the model's name is glued to it, so that it is no mark.
-_RESPELLINGS = [
+_REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"( 1m)? tokens$", ""),
@@ -59,7 +61,9 @@ _RESPELLINGS = [
         (r"\b(gpt4o)(?=mini)|\b(mini|aud|txt)(?=\d{4}\b)", r"\1\2 "),
         (r"\bmn\b", "mini"),
         (r"\btext embedding\b", "embedding"),
-        (r"^(gpt )?(image|img) (?=\d)", "gptimage "),
+        (r"(?<=\d)(?=flash)|(?<=flash)(?=\d{4}\b)", " "),
+        (r"^image(\d)(\d)\b", r"image \1.\2"),
+        (r"^(gpt |mai )?(image|img) (?=\d)", "gptimage "),
         # In `gpt aud mini Inp` the one word names both the model and the medium.
         (r"^(gpt ?(?:4o )?(?:mini )?)(?:aud|audio)\b(?=.* (?:txt|text)\b)(?!.* rt\b)", r"\1spoken"),
         (r"^(gpt ?(?:4o )?(?:mini )?)(?:aud|audio)\b(?!.* rt\b)", r"\1spoken aud"),
@@ -74,12 +78,12 @@ def is_fine_tuning(product: str, meter: str) -> bool:
 def decode(product: str, meter: str) -> Decoded:
     marks, model_words = _sort_words(meter)
     model = model_of(product, "-".join(model_words))
-    if kind_of(model) in ("embedding", "other"):
+    if kind_of(model) in ("embedding", "rerank", "other"):
         marks.setdefault("direction", "input")
     if model.startswith("phi-"):  # sold at one price, whatever the deployment
         marks.setdefault("scope", "global")
     if "scope" not in marks:
-        raise Undecoded("ambiguous: no word says global, data zone or regional")
+        raise Undecoded(_NO_SCOPE)
     billed = frozenset(
         marks[role] for role in ("direction", "cache", "write", "lifetime") if role in marks
     )
@@ -94,9 +98,18 @@ def decode(product: str, meter: str) -> Decoded:
     )
 
 
+def split_scope(meter: str) -> tuple[str, list[str]]:
+    """Give the scope of a meter that has no other mark, and the rest of its words."""
+    words = re.sub(r"[\s_-]+", " ", meter.lower()).replace("data zone", "datazone").split()
+    marks = [word for word in words if _MARK_OF.get(word, ("",))[0] == "scope"]
+    if len(marks) != 1:
+        raise Undecoded(_NO_SCOPE)
+    return _MARK_OF[marks[0]][1], [word for word in words if word not in marks]
+
+
 def _sort_words(meter: str) -> tuple[dict[str, str], list[str]]:
     text = re.sub(r"[\s_-]+", " ", meter.lower())
-    for pattern, replacement in _RESPELLINGS:
+    for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     marks: dict[str, str] = {}
     model_words = []

@@ -14,7 +14,7 @@ _V = r"\d(?:\.\d+)?"
 _GPT_LINES = r"(?:-(?:mini|nano|pro|chat|codex|max|cyber|sol|terra|luna|astra))*"
 _LINES = r"(?:-(?:mini|fast|flash|pro|code))*"
 
-_OPENAI_RESPELLINGS = (
+_OPENAI_REWRITES = (
     (r"^az-|-rsng", ""),
     (r"^(?:gpt-?)?(?=\d)", "gpt-"),
     (r"^gpt-([3-9])(\d)(?![\d.])", r"gpt-\1.\2"),
@@ -22,15 +22,24 @@ _OPENAI_RESPELLINGS = (
     (r"-(?:turbo|trb)-?(?=\d+k)", "-turbo-"),
     (r"-(?:rt|rtime|realtime-prvw)\b", "-realtime"),
     (r"-(?:trscb|tcrb)\b", "-transcribe"),
+    (r"-sunbst\b", "-sunburst"),
     (r"-spoken\b", "-audio"),
 )
+
+
+def _hosted_by(host: str) -> dict[str, str]:
+    return {
+        rf"(?:{host}-)?(?:deepseek-?|ds-)?(v{_V}{_LINES})": rf"{host}-deepseek-\1",
+        rf"(?:{host}-)?minimax-m?({_V}{_LINES})": rf"{host}-minimax-m\1",
+        rf"(?:{host}-)?((?:glm-|kimi-k){_V}{_LINES}|gpt-oss-\d+b)": rf"{host}-\1",
+    }
+
+
 # By a word of the product's name, which Azure otherwise rewords. The first rule that fits decides.
 _FAMILIES = {
-    "fireworks": {
-        rf"fw-deepseek-?(v{_V}{_LINES})": r"fw-deepseek-\1",
-        rf"fw-minimax-m?({_V}{_LINES})": r"fw-minimax-m\1",
-        rf"fw-(?:glm-|kimi-k){_V}{_LINES}|fw-gpt-oss-\d+b": r"\g<0>",
-    },
+    # Hosts sell other labs' models at their own prices, so the host stays in the id.
+    "fireworks": _hosted_by("fw"),
+    "baseten": _hosted_by("baseten"),
     "openai": {
         r"gpt-4\.5": "gpt-4.5-preview",
         r"gpt-4-8k": "gpt-4",
@@ -59,7 +68,7 @@ _FAMILIES = {
     "kimi": {
         r"k2-thinking": "kimi-k2-thinking",
         # Later models always think, and their cache meters leave the word out.
-        rf"(k{_V}{_LINES})(?:-thinking)?": r"kimi-\1",
+        rf"(?:k|kimi-k?)({_V}{_LINES})(?:-thinking)?": r"kimi-k\1",
     },
     "llama": {
         r"llama-4-maverick-17b": "llama-4-maverick-17b-128e-instruct-fp8",
@@ -74,7 +83,7 @@ _FAMILIES = {
     "cohere": {
         r"command-[a-z](?:-plus)?": r"\g<0>",
         r"embed-v4": "embed-v4.0",
-        rf"embed-v{_V}{_LINES}": r"\g<0>",
+        rf"(?:embed|rerank)-v{_V}{_LINES}": r"\g<0>",
     },
     "phi": {
         r"phi-3\.5-mini-128k-instruct": "phi-3.5-mini-instruct",
@@ -83,10 +92,12 @@ _FAMILIES = {
         r"phi-4-mini": "phi-4-mini-instruct",
         rf"phi-{_V}(?:-(?:mini|small|medium|moe|\d+k|instruct|reasoning|plus))*": r"\g<0>",
     },
+    "mai": {
+        rf"gptimage-({_V}{_LINES})": r"mai-image-\1",
+        rf"(?:mai-)?((?:code|cyber|thinking)-{_V}{_LINES})": r"mai-\1",
+    },
     "tools": {r"model-routers?": "model-router"},
 }
-# Products of a host that resells other labs' models at its own prices, in names not yet seen.
-_OTHER_HOSTS = frozenset({"baseten"})
 
 _SNAPSHOT = re.compile(r"(?P<words>.+)-(?P<month>\d\d)(?P<day>\d\d)(?P<year>20\d\d)?")
 # A meter gives month and day alone. An unlisted snapshot keeps those four digits in its name.
@@ -124,16 +135,16 @@ def model_of(product: str, words: str) -> str:
     """Name the model, with its snapshot, from a meter's own words joined by hyphens."""
     product_words = set(product.lower().split())
     family = next((name for name in _FAMILIES if name in product_words), None)
-    if family is None or product_words & _OTHER_HOSTS:
+    if family is None:
         raise Undecoded(f"unknown product {product!r}")
-    spelled = words
+    name = words
     if family == "openai":
-        for pattern, replacement in _OPENAI_RESPELLINGS:
-            spelled = re.sub(pattern, replacement, spelled)
+        for pattern, replacement in _OPENAI_REWRITES:
+            name = re.sub(pattern, replacement, name)
     rules = _FAMILIES[family]
-    if model := model_by_rule(rules, spelled):
+    if model := model_by_rule(rules, name):
         return model
-    if (dated := _SNAPSHOT.fullmatch(spelled)) and (model := model_by_rule(rules, dated["words"])):
+    if (dated := _SNAPSHOT.fullmatch(name)) and (model := model_by_rule(rules, dated["words"])):
         return f"{model}-{_snapshot(model, dated['month'], dated['day'], dated['year'])}"
     raise Undecoded(f"unknown model {words!r} in {product!r}")
 

@@ -9,13 +9,14 @@ from typing import NamedTuple
 from ratecard.model.observation import Dated, Finding, ModelKind, Skipped
 from ratecard.model.row import Day
 from ratecard_sources.azure.models import deployments_of, kind_of
-from ratecard_sources.common.meters import Meter, Sheet, assemble
+from ratecard_sources.common.meters import Meter, MeterSet, assemble
+from ratecard_sources.common.units import UNIT_KINDS
 
 SELLER = "azure"
 NOT_IN_FORCE = "not in force"
 
 
-class Listing(NamedTuple):
+class DatedMeter(NamedTuple):
     """A meter's price from `meter.day`, until its last day or a later listing of that meter."""
 
     meter: Meter
@@ -23,10 +24,10 @@ class Listing(NamedTuple):
     last_day: Day | None
 
 
-def findings(model: str, listings: Sequence[Listing], today: Day) -> Iterator[Finding]:
-    kind = kind_of(model)
+def findings(model: str, listings: Sequence[DatedMeter], today: Day) -> Iterator[Finding]:
+    kind = UNIT_KINDS.get(listings[0].meter.rate) or kind_of(model)
     names = deployments_of(model)
-    present = _sheet_on(today, listings, kind)
+    present = _meters_on(today, listings, kind)
     yield from present.problems(SELLER, names[0])
     unreported = Counter(listing.meter for listing in listings)
     unreported -= Counter(meter for meter, _ in present.refused)
@@ -34,19 +35,19 @@ def findings(model: str, listings: Sequence[Listing], today: Day) -> Iterator[Fi
         observation = present.observation(SELLER, names[0], kind, "effective")
         starts = sorted({listing.meter.day for listing in listings})
         # On other days the headline variant is absent: a region came first, or its meters ended.
-        sheets = {
-            day: sheet
+        by_day = {
+            day: meters
             for day in starts
-            if present.headline in (sheet := _sheet_on(day, listings, kind)).price
+            if present.headline in (meters := _meters_on(day, listings, kind)).price
         }
         assert observation.as_of
-        past = [day for day in sheets if day < observation.as_of.day]
-        observation.past = _changes([Dated(day, sheets[day].price) for day in past])
-        coming = [Dated(day, sheet.price) for day, sheet in sheets.items() if day > today]
+        past = [day for day in by_day if day < observation.as_of.day]
+        observation.past = _changes([Dated(day, by_day[day].price) for day in past])
+        coming = [Dated(day, meters.price) for day, meters in by_day.items() if day > today]
         observation.scheduled = _changes([Dated(today, observation.price), *coming])[1:]
         used = Counter(present.used)
         for period in (*observation.past, *observation.scheduled):
-            used |= Counter(sheets[period.start or today].used)
+            used |= Counter(by_day[period.start or today].used)
         observation.rows = (used & unreported).total()
         unreported -= used
         yield observation
@@ -54,7 +55,7 @@ def findings(model: str, listings: Sequence[Listing], today: Day) -> Iterator[Fi
     yield from (Skipped(meter.key, NOT_IN_FORCE) for meter in unreported.elements())
 
 
-def _sheet_on(day: Day, listings: Sequence[Listing], kind: ModelKind) -> Sheet:
+def _meters_on(day: Day, listings: Sequence[DatedMeter], kind: ModelKind) -> MeterSet:
     begun = sorted(
         (listing for listing in listings if listing.meter.day <= day),
         key=lambda listing: listing.meter.day,

@@ -10,11 +10,13 @@ from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, AwareDatetime
 
+from ratecard.model.compare import PAIR
 from ratecard.model.observation import AsOf, Basis, ModelKind, Observation, Problem, SourceError
 from ratecard.model.price import BASE, Price, When
+from ratecard.model.rates import UNIT_RATES
 from ratecard.model.row import Day
 
-_PAIR = ("input", "output")
+NOT_A_MODELS_USE = "capacity, a tool or another service"
 
 
 def _in_utc(moment: datetime) -> datetime:
@@ -35,12 +37,13 @@ class Meter(NamedTuple):
     key: str
     when: When
     rate: str
-    amount: Decimal  # per million tokens
+    amount: Decimal  # in the feed's unit for the rate
     day: Day  # the catalog's own date for it
+    also: tuple[When, ...] = ()  # other sets of options that it bills
 
 
 @dataclass(frozen=True)
-class Sheet:
+class MeterSet:
     """One model's meters: those that make up its price, and those left out with the reason."""
 
     used: Sequence[Meter]
@@ -50,7 +53,8 @@ class Sheet:
     def price(self) -> Price:
         price: Price = {}
         for meter in self.used:
-            price.setdefault(meter.when, {})[meter.rate] = meter.amount
+            for when in (meter.when, *meter.also):
+                price.setdefault(when, {})[meter.rate] = meter.amount
         return price
 
     @property
@@ -63,7 +67,7 @@ class Sheet:
         # Of two meters for one rate, the older says since when the price holds.
         oldest_last = sorted(self.used, key=lambda meter: (meter.day, meter.key), reverse=True)
         by_rate = {meter.rate: meter for meter in oldest_last if meter.when == headline}
-        pair = [by_rate[rate] for rate in _PAIR if rate in by_rate]
+        pair = [by_rate[rate] for rate in PAIR if rate in by_rate] or [*by_rate.values()]
         return Observation(
             seller,
             name,
@@ -81,7 +85,7 @@ class Sheet:
         return [Problem(meter.key, reason, *owner) for meter, reason in self.refused]
 
 
-def assemble(meters: Iterable[Meter], kind: ModelKind) -> Sheet:
+def assemble(meters: Iterable[Meter], kind: ModelKind) -> MeterSet:
     """Keep each variant that is whole and has one price for each of its rates."""
     variants: dict[When, list[Meter]] = defaultdict(list)
     for meter in meters:
@@ -95,14 +99,24 @@ def assemble(meters: Iterable[Meter], kind: ModelKind) -> Sheet:
             used += variant
     # Without this, a region's price would pass for the base price.
     if any(meter.when == BASE for meter, _ in refused):
-        return Sheet([], refused + [(meter, "its global price is unreadable") for meter in used])
+        return MeterSet([], refused + [(meter, "its global price is unreadable") for meter in used])
     if not any(map(_is_standard, used)):
-        return Sheet([], refused + [(meter, "its model has no standard price") for meter in used])
-    return Sheet(used, refused)
+        return MeterSet(
+            [], refused + [(meter, "its model has no standard price") for meter in used]
+        )
+    return MeterSet(used, refused)
+
+
+def meter_for(
+    key: str, when: When, choices: Sequence[When], rate: str, amount: Decimal, day: Day
+) -> Meter:
+    """Make a meter that bills each of `choices`, the sets of options, in one region and tier."""
+    first, *also = (when._replace(options=choice.options) for choice in choices)
+    return Meter(key, first, rate, amount, day, tuple(also))
 
 
 def model_by_rule(rules: Mapping[str, str], words: str) -> str | None:
-    """Spell a model by the first pattern that fits all of its words."""
+    """Name a model by the first pattern that fits all of its words."""
     for pattern, model in rules.items():
         if found := re.fullmatch(pattern, words):
             return found.expand(model)
@@ -123,7 +137,9 @@ def _flaw(variant: Sequence[Meter], kind: ModelKind) -> str:
     rates = {meter.rate for meter in variant}
     if len({(meter.rate, meter.amount) for meter in variant}) > len(rates):
         return "ambiguous: two meters give one rate different prices"
-    needed = _PAIR if kind == "chat" else _PAIR[:1]
+    if rates.issubset(UNIT_RATES):
+        return ""
+    needed = PAIR if kind == "chat" else PAIR[:1]
     missing = [rate for rate in needed if rate not in rates]
     return f"half a pair: no {' or '.join(missing)} meter beside it" if missing else ""
 

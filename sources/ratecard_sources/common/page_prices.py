@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from ratecard.model.observation import (
 from ratecard.model.price import BASE, Price, When
 from ratecard.model.row import Day
 from ratecard_sources.common.json_rows import kind_by_name
+from ratecard_sources.common.units import unit_kind
 from ratecard_sources.common.wording import ALWAYS, Span
 
 TOOL_PRICE = "tool price"
@@ -46,15 +47,29 @@ class PagePrices:
         self._statements: dict[str, list[Statement]] = defaultdict(list)
         self._keys: dict[str, list[str]] = defaultdict(list)
         self._base_keys: dict[str, str] = {}
+        self._free: set[str] = set()
         self._unread: list[Problem] = []
         self._asides: list[Skipped | Remark] = []
 
-    def add(self, name: str, key: str, statements: Iterable[Statement]) -> None:
+    def add(
+        self, name: str, key: str, statements: Iterable[Statement], *, free: bool = False
+    ) -> None:
+        """With `free`, the page says that the model costs nothing, so its zeros are prices."""
         if stated := list(statements):
+            self._free.update([name] if free else [])
             self._statements[name] += stated
             self._keys[name].append(_short(key))
             if any(each.when == BASE for each in stated):
                 self._base_keys.setdefault(name, _short(key))
+
+    def add_to_chat_models(
+        self, fees: Sequence[Statement], leave_out: re.Pattern[str] | None = None
+    ) -> None:
+        """State fees, which the page gives once, of each chat model that it has priced so far."""
+        for name, stated in self._statements.items():
+            priced = any(each.when == BASE and each.rate == "output" for each in stated)
+            if priced and _kind(name) == "chat" and not (leave_out and leave_out.fullmatch(name)):
+                stated += fees
 
     def skip(self, key: str, reason: str) -> None:
         self._asides.append(Skipped(_short(key), reason))
@@ -85,21 +100,23 @@ class PagePrices:
     def _model(self, name: str, day: Day) -> list[Finding]:
         statements, keys = self._statements[name], self._keys[name]
         price, conflicts = _price_on(day, statements)
-        kind = "audio" if _AUDIO_MODEL.search(name) else kind_by_name(name)
-        if BASE not in price and not conflicts:
+        by_unit = unit_kind(price)
+        kind = by_unit or _kind(name)
+        if BASE not in price and not conflicts and not by_unit:
             return [Skipped(keys[0], NO_LIST_PRICE)]
-        if missing := _missing(price, kind):
+        if not by_unit and (missing := _missing(price, kind)):
             raise ValueError(conflicts[0] if conflicts else f"no readable {missing} price")
         starts = sorted({each.span.first for each in statements if each.span.first > day})
         later = (Dated(start, _price_on(start, statements)[0]) for start in starts)
         scheduled = tuple(each for each in later if not _missing(each.price, kind))
-        key = self._base_keys[name]
-        return [
-            Observation(
-                self._seller, name, key, price, kind, scheduled=scheduled, rows=len(set(keys))
-            ),
-            *(Remark(key, conflict) for conflict in conflicts),
-        ]
+        key = self._base_keys.get(name, keys[0])
+        found = Observation(self._seller, name, key, price, kind, scheduled=scheduled)
+        found.rows, found.free = len(set(keys)), name in self._free
+        return [found, *(Remark(key, conflict) for conflict in conflicts)]
+
+
+def _kind(name: str) -> ModelKind:
+    return "audio" if _AUDIO_MODEL.search(name) else kind_by_name(name)
 
 
 def _price_on(day: Day, statements: list[Statement]) -> tuple[Price, list[str]]:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from ratecard.model.observation import Finding, SourceInfo
+from ratecard.model.price import BASE
 from ratecard_sources.common.markdown import (
     Heading,
     Table,
@@ -18,10 +19,14 @@ from ratecard_sources.common.page_prices import (
     NOT_PER_TOKEN,
     TOOL_PRICE,
     PagePrices,
+    Statement,
 )
-from ratecard_sources.common.source import Capture, Source, fetch_markdown
-from ratecard_sources.gemini_docs.cells import MODALITIES, STORAGE, read_cell
+from ratecard_sources.common.source import NO_LICENSE, Capture, Source, fetch_markdown
+from ratecard_sources.common.units import ESTIMATE
+from ratecard_sources.common.wording import DOLLARS, dollars
+from ratecard_sources.gemini_docs.cells import MODALITIES, STORAGE, read_cell, read_grounding
 from ratecard_sources.gemini_docs.markdoc import as_markdown
+from ratecard_sources.gemini_docs.units import COLUMNS, read_unit_row
 
 _TIERS = {"": "", "standard": "", "batch": "batch", "flex": "flex", "priority": "priority"}
 _RATES = {
@@ -30,11 +35,13 @@ _RATES = {
     "context caching price": "cache_read",
     "context caching (storage)": STORAGE,
 }
-_OTHER_ROWS = {"grounding": TOOL_PRICE, "tuning": FINE_TUNING, "image generation": NOT_PER_TOKEN}
+_OTHER_ROWS = {"grounding": TOOL_PRICE, "tuning": FINE_TUNING, "image generation": ESTIMATE}
 _LEADING_MODALITY = re.compile(r"^(text|image|audio|video) (?=input|output)")
 _PER_TOKEN = "paid tier, per 1m tokens in usd"
 _ID = r"`([a-z][a-z0-9.-]*)`"
 _ID_LINE = re.compile(rf"[*_]\[?{_ID}")
+# Where the table has only what one image comes to, a footnote has the rate that is billed.
+_IMAGE_FOOTNOTE = re.compile(rf"Image output is priced at {DOLLARS} per 1,000,000 tokens")
 _PRICED_IN_PROSE = re.compile(rf"{_ID}: ")
 
 
@@ -61,7 +68,17 @@ def parse(capture: Capture) -> list[Finding]:
             section = section._replace(ids=tuple(re.findall(_ID, block.markup)))
         elif prose := _PRICED_IN_PROSE.match(block.markup):
             page_prices.remark(section.key(prose[1]), "a price in a sentence is not read")
+        elif footnote := _IMAGE_FOOTNOTE.search(" ".join(block.markup.split())):
+            _read_image_footnote(page_prices, section, footnote[1])
     return page_prices.findings(capture.day)
+
+
+def _read_image_footnote(page_prices: PagePrices, section: _Section, amount: str) -> None:
+    """The footnote gives the standard rate, under whichever tier's table it stands."""
+    for name in section.ids:
+        key = section._replace(tab="Standard").key(name)
+        with page_prices.reading(key, name):
+            page_prices.add(name, key, [Statement(BASE, "output_image", dollars(amount))])
 
 
 def _read_table(page_prices: PagePrices, section: _Section, table: Table) -> None:
@@ -70,6 +87,8 @@ def _read_table(page_prices: PagePrices, section: _Section, table: Table) -> Non
         page_prices.skip(section.key(), reason)
     elif section.tab.lower() not in _TIERS:
         page_prices.remark(section.key(), f"unknown tier {section.tab!r}")
+    elif column := next((column for column in header if column in COLUMNS), None):
+        _read_unit_table(page_prices, section, table, header.index(column), COLUMNS[column])
     else:
         for name in section.ids or ("",):
             with page_prices.reading(section.key(), name):
@@ -84,13 +103,26 @@ def _read_table(page_prices: PagePrices, section: _Section, table: Table) -> Non
                         _read_row(page_prices, section, name, text_of(row[0]), paid)
 
 
+def _read_unit_table(
+    page_prices: PagePrices, section: _Section, table: Table, paid: int, rate: str
+) -> None:
+    tier = _TIERS[section.tab.lower()]
+    for row in (row for row in table.rows if "$" in "".join(row)):
+        label = text_of(row[0])
+        with page_prices.reading(section.key(label)):
+            check_width(row, table.header)
+            names, stated = read_unit_row(section.ids, label, text_of(row[paid]), rate, tier)
+            for name in names:
+                page_prices.add(name, section.key(name), stated)
+
+
 def _out_of_scope(section: _Section, header: list[str], table: Table) -> str:
     if section.title.lower() in ("pricing for tools", "pricing for agents"):
         return TOOL_PRICE
     if section.tab.lower() == "contributor" or not any("$" in "".join(r) for r in table.rows):
         return NO_LIST_PRICE
-    by_piece = any(re.match(r"paid tier, per (?!.*token)", column) for column in header)
-    return NOT_PER_TOKEN if by_piece else ""
+    units = [column for column in header if re.match(r"paid tier, per (?!.*token)", column)]
+    return NOT_PER_TOKEN if any(column not in COLUMNS for column in units) else ""
 
 
 def _read_row(page_prices: PagePrices, section: _Section, name: str, label: str, paid: str) -> None:
@@ -102,6 +134,8 @@ def _read_row(page_prices: PagePrices, section: _Section, name: str, label: str,
         page_prices.add(name, section.key(name), stated)
         if not stated:
             page_prices.skip(section.key(label), NOT_PER_TOKEN)
+    elif "$" in paid and words.startswith("grounding") and not _TIERS[section.tab.lower()]:
+        page_prices.add(name, section.key(name), read_grounding(label, text_of(paid)))
     elif "$" in paid:
         reasons = [reason for start, reason in _OTHER_ROWS.items() if words.startswith(start)]
         if not reasons:
@@ -114,7 +148,7 @@ SOURCE = Source(
         "gemini-docs",
         "witness",
         "https://aistudio.google.com/docs/pricing.md",
-        "none stated",
+        NO_LICENSE,
         sellers=("google",),
     ),
     parse,

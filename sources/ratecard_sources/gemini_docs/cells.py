@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from ratecard.model.price import When
+from ratecard.model.money import THOUSANDTH, scaled
+from ratecard.model.price import BASE, When
 from ratecard.model.rates import TOKEN_RATES
 from ratecard_sources.common.page_prices import Statement
 from ratecard_sources.common.wording import DOLLARS, TOKENS, dollars, take_span, token_count
@@ -26,6 +27,9 @@ _UNIT = re.compile(r"^ ?(?:/|per) (?:1,000,000|1m) tokens( per hour(?: \(storage
 _PROMPT_SIZE = re.compile(rf"prompts (<=|>) {TOKENS}(?: tokens?)?")
 _MODALITY = r"(?:text|thinking|images?|video|audio)"
 MODALITIES = re.compile(rf"\(({_MODALITY}(?:(?: ?/ ?|, | and |, and ){_MODALITY})*)\)")
+_GROUNDING = re.compile(
+    rf"[^$]*{DOLLARS} (?:/|per) 1,000 (?:grounded prompts|(?:search )?(?:queries|requests))[^$]*"
+)
 _PUNCTUATION = " ,.;*"
 # `$0.0006 (image)` is the price of one image, though the header says per million tokens.
 _LEAST_IMAGE_TOKEN_RATE = Decimal("0.01")
@@ -44,6 +48,19 @@ def read_cell(cell: str, rate: str, modalities: str, tier: str) -> list[Statemen
         ]
     except ValueError as error:
         raise ValueError(f"unreadable price {cell!r}") from error
+
+
+def read_grounding(label: str, cell: str) -> list[Statement]:
+    """Give the fee for a search beyond the free allowance, unless it is only announced."""
+    text = cell.lower()
+    fee = _GROUNDING.fullmatch(text)
+    tools = [tool for tool in ("maps", "search") if tool in label.lower()]
+    if not fee or len(tools) != 1:
+        raise ValueError(f"unreadable price {cell!r}")
+    if "coming soon" in text:
+        return []
+    rate = "maps_search_per_call" if tools == ["maps"] else "web_search_per_call"
+    return [Statement(BASE, rate, scaled(dollars(fee[1]), THOUSANDTH), take_span(text)[0])]
 
 
 def _read_clause(

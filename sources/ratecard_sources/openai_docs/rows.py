@@ -17,6 +17,13 @@ from ratecard_sources.common.page_prices import (
 )
 from ratecard_sources.common.wording import DOLLARS, TOKENS, Span, dollars, token_count
 from ratecard_sources.openai_docs.sections import Section
+from ratecard_sources.openai_docs.units import (
+    IDS,
+    PER_SECOND,
+    PER_UNIT,
+    RESOLUTION,
+    unit_statements,
+)
 
 _RATES = {
     "input": "input",
@@ -27,7 +34,7 @@ _RATES = {
     "30m write": "cache_write",
     "12h write": "cache_write_12h",
 }
-_DESCRIPTIVE = ("model", "category", "modality", "use case", "estimated cost")
+_DESCRIPTIVE = ("model", "category", "modality", "use case", "estimated cost", "cost")
 _SUFFIXES = {"text": "", "audio": "_audio", "image": "_image", "video": "_video"}
 _CONTEXT = re.compile(r"^(?:short|long) context ")
 _NAME = re.compile(
@@ -35,7 +42,6 @@ _NAME = re.compile(
 )
 _THRESHOLD = re.compile(rf"Long context: \\?> ?{TOKENS} input tokens|\(\\?<{TOKENS} context length")
 _PRICE = re.compile(rf"{DOLLARS}(?: / 1M tokens)?")
-_OTHER_UNIT = re.compile(rf"{DOLLARS} / (?:minute|second|hour|image|1M characters)")
 _NO_PRICE = ("", "-", "Free")
 
 
@@ -57,12 +63,13 @@ def read_table(page_prices: PagePrices, section: Section, table: Table, threshol
         page_prices.remark(section.key(""), str(error))
         return
     for column in header:
-        if column not in _DESCRIPTIVE and not _rate_of(column):
+        if column not in _DESCRIPTIVE and not _rate_of(column) and PER_SECOND not in header:
             page_prices.remark(section.key(""), f"unknown column {column!r}")
     for row in _unmerged(rows, header):
         cells = dict(zip(header, row, strict=False))
         label = cells.get("model", row[0])
-        name = label.partition(" ")[0]
+        cells = {"modality": section.modality} | cells if section.modality else cells
+        name = IDS.get(label) or label.partition(" ")[0]
         with page_prices.reading(section.key(name), name):
             check_width(row, header)
             _read_row(page_prices, section.key(name), cells, when, span, threshold)
@@ -82,7 +89,8 @@ def _out_of_scope(section: Section, header: list[str]) -> str:
         return FINE_TUNING
     if "tool" in header:
         return TOOL_PRICE
-    return "" if section.per_token and any(map(_rate_of, header)) else NOT_PER_TOKEN
+    by_token = section.per_token and any(map(_rate_of, header))
+    return "" if by_token or {PER_SECOND, "cost"} & set(header) else NOT_PER_TOKEN
 
 
 def _rate_of(column: str) -> str:
@@ -95,6 +103,7 @@ def _unmerged(rows: list[list[str]], header: list[str]) -> Iterator[list[str]]:
     for row in rows:
         if len(row) == len(header) - 1 and (
             (header[:2] == ["model", "modality"] and row[0].lower() in _SUFFIXES)
+            or (header[:2] == ["model", "size"] and RESOLUTION.fullmatch(row[0]))
             or (header[:2] == ["category", "model"] and _NAME.fullmatch(row[0]))
         ):
             row = [first, *row]
@@ -105,30 +114,41 @@ def _unmerged(rows: list[list[str]], header: list[str]) -> Iterator[list[str]]:
 def _read_row(
     page_prices: PagePrices, key: str, cells: dict[str, str], when: When, span: Span, threshold: int
 ) -> None:
-    priced = {col: cell for col, cell in cells.items() if _rate_of(col) and cell not in _NO_PRICE}
-    if not priced:
-        by_piece = any(map(_OTHER_UNIT.fullmatch, cells.values()))
-        page_prices.skip(key, NOT_PER_TOKEN if by_piece else NO_LIST_PRICE)
+    stated = {col: cell for col, cell in cells.items() if _rate_of(col) and cell not in _NO_PRICE}
+    priced = {col: cell for col, cell in stated.items() if not PER_UNIT.fullmatch(cell)}
+    if priced and priced != stated:
+        page_prices.remark(key, "a price by the unit beside prices per token is not read")
+    # Beside a price per token, the column of costs per minute holds estimates.
+    by_unit = [] if priced else unit_statements(cells, when, span)
+    if not (priced or by_unit):
+        page_prices.skip(key, NO_LIST_PRICE)
         return
-    model = _NAME.fullmatch(cells.get("model", ""))
+    label = cells.get("model", "")
+    model = _NAME.fullmatch(IDS.get(label, label))
     if not model:
-        raise ValueError(f"unreadable model name {cells.get('model', '')!r}")
+        raise ValueError(f"unreadable model name {label!r}")
     name, own_threshold, context = model.groups()
     threshold = token_count(own_threshold) if own_threshold else threshold
+    page_prices.add(name, key, by_unit)
     for column, cell in priced.items():
         is_long = context == "long" or column.startswith("long")
-        if _OTHER_UNIT.fullmatch(cell):
-            page_prices.skip(key, NOT_PER_TOKEN)
-        elif is_long and not threshold:
+        if is_long and not threshold:
             page_prices.remark("Long context", "the page does not say where long context starts")
         else:
             with page_prices.reading(key, name):
                 price = _PRICE.fullmatch(cell)
                 if not price:
                     raise ValueError(f"unreadable price {cell!r} under {column!r}")
-                rate = _with_modality(_rate_of(column), cells.get("modality", "text"))
                 sized = when._replace(above_tokens=threshold if is_long else 0)
-                page_prices.add(name, key, [Statement(sized, rate, dollars(price[1]), span)])
+                for rate in _rates_for(_rate_of(column), cells):
+                    page_prices.add(name, key, [Statement(sized, rate, dollars(price[1]), span)])
+
+
+def _rates_for(rate: str, cells: dict[str, str]) -> list[str]:
+    """A transcription model's one input price is for all that it is sent, which is mostly audio."""
+    if rate == "input" and "modality" not in cells and "transcribe" in cells["model"]:
+        return ["input", "input_audio"]
+    return [_with_modality(rate, cells.get("modality", "text"))]
 
 
 def _with_modality(rate: str, modality: str) -> str:

@@ -20,7 +20,9 @@ _TIERS = {
 }
 _PER_TOKEN = "1M tokens"
 _TIER_HEADING = re.compile(r"(.+) pricing data")
-_TITLE = re.compile(r"[A-Z][\w ,-]{0,60} (?:models|sessions)|Tools|Fine-?tuning")
+_TITLE = re.compile(r"[A-Z][\w ,-]{0,60} (?:models|sessions)|Tools|Fine-?tuning|\w+ tokens")
+_MODALITY_TITLE = re.compile(r"(Text|Audio|Image|Video) tokens")
+_TAG = re.compile(r"</?(?:div|small|p)\b[^>]*>(?![^\n]*\|)")  # outside a table
 _BARE_WORD = re.compile(r"[A-Z][a-z]+(?: mode)?")
 _UNIT = re.compile(r"Prices per (.+?)(?: unless noted)?\.")
 
@@ -34,6 +36,12 @@ class Section(NamedTuple):
     @property
     def per_token(self) -> bool:
         return self.unit == _PER_TOKEN
+
+    @property
+    def modality(self) -> str:
+        """What the tokens are, in a table with no column to say so."""
+        named = _MODALITY_TITLE.fullmatch(self.title)
+        return named[1] if named else ""
 
     def key(self, name: str) -> str:
         place = ", ".join(filter(None, (self.title, self.label)))
@@ -62,7 +70,7 @@ def pipe_tables(page: str) -> Iterator[tuple[Section, Table]]:
     """Most titles and tiers are bare lines, and every later table has the same heading."""
     section = Section()
     label_is_spent = False
-    for block in blocks(page):
+    for block in blocks(_TAG.sub("\n\n", page)):  # a title or tier may stand in a tag
         if isinstance(block, Table):
             yield section, block
             label_is_spent = True

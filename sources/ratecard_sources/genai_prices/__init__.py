@@ -18,7 +18,7 @@ from ratecard.model.observation import (
     Skipped,
     SourceInfo,
 )
-from ratecard.model.price import BASE, Price, When
+from ratecard.model.price import BASE, Price
 from ratecard.model.row import Day
 from ratecard_sources.common import weekly_hours
 from ratecard_sources.common.json_rows import (
@@ -34,8 +34,12 @@ from ratecard_sources.common.json_rows import (
     threshold,
     unread_fields,
 )
+from ratecard_sources.common.listed_facts import stated
 from ratecard_sources.common.source import Capture, Source
+from ratecard_sources.common.units import options, unit_kind, with_default
+from ratecard_sources.genai_prices import comments
 
+_ANNOTATED = "input_annotated_document_kpages"
 _RATES = {
     "input_mtok": "input",
     "output_mtok": "output",
@@ -56,11 +60,14 @@ _RATES = {
     "web_searches_kcount": "web_search_per_call",
     "storage_searches_kcount": "file_search_per_call",
     "requests_kcount": "request_per_call",
+    "audio_hours": "per_audio_hour",
+    "input_audio_hours": "per_audio_hour",  # the same charge again
+    "input_mchars": "per_million_characters",
+    "input_document_kpages": "per_page",
+    _ANNOTATED: "per_page",
 }
+_NOT_CARRIED = {"input_text_messages_kcount"}
 _TIER_CONDITIONS = ("processing", "service_tier", "speed")
-# The source says in prose where a price is not the seller's own USD price.
-_COPIED_FROM_GATEWAY = re.compile(r"(imported from|seen on|trusting) open ?router", re.IGNORECASE)
-_CONVERTED = re.compile(r"\bCNY\b.*converted to USD", re.DOTALL)
 # OpenRouter's slugs and prices that it files under a lab with no such comment.
 _GATEWAY_SLUGS = re.compile(r".*:extended|deepseek/deepseek-v3\..*|moonshotai/kimi-k2")
 
@@ -99,6 +106,7 @@ class _Model(BaseModel):
     id: str
     match: dict[str, Any] = {}
     price_comments: str = ""
+    context_window: Any = None
     prices: list[_Entry]
     price_variants: list[_Variant] = []
 
@@ -138,20 +146,23 @@ def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Ite
     model = _Model.model_validate(raw)
     periods = _periods(model, day)
     begun = [period for period in periods if (period.start or "") <= day]
-    kind = kind_by_name(model.id)
+    start, price = begun[-1] if begun else (None, {})
+    kind = unit_kind(price) or kind_by_name(model.id)
     if model.id.endswith("-"):
         yield Skipped(key, "a pattern, not a model")
     elif seller != "openrouter" and (
-        _COPIED_FROM_GATEWAY.search(model.price_comments) or _GATEWAY_SLUGS.fullmatch(key)
+        comments.is_gateways_price(model.price_comments) or _GATEWAY_SLUGS.fullmatch(key)
     ):
         yield Skipped(key, "a gateway's price filed under the lab")
-    elif _CONVERTED.search(provider.price_comments + model.price_comments):
+    elif comments.is_converted(provider.price_comments + model.price_comments):
         yield Skipped(key, "not priced in USD")
-    elif reason := out_of_scope(begun[-1].price if begun else {}, kind):
-        yield Skipped(key, reason)
+    elif not unit_kind(price) and (no_tokens := out_of_scope(price, kind)):
+        yield Skipped(key, no_tokens)
+        yield from unread_fields(key, _unread(model))
     else:
-        start, price = begun[-1]
         name = model.id
+        routed_to = _id_of(comments.routed_to(model.price_comments, name, day), provider)
+        reason, url = comments.why_changed(model.price_comments, start) if start else ("", "")
         yield Observation(
             seller,
             name,
@@ -164,8 +175,24 @@ def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Ite
             aliases=_aliases(seller, model),
             rank=int(seller == "openrouter" and "/" not in name),  # an older label, not its id
             free=says_free(name),
+            reason=reason,
+            reason_url=url,
         )
+        yield from stated(seller, name, key=key, context=model.context_window, routed_to=routed_to)
         yield from unread_fields(key, _unread(model))
+
+
+def _id_of(title: str, provider: _Provider) -> str:
+    """Find the one model that a comment means by `V4.1 Flash`."""
+    if not title:
+        return ""
+    words = title.lower().replace("-", " ").split()
+    named = [
+        model
+        for model in provider.models
+        if text_field(model, "name").lower().replace("-", " ").split()[-len(words) :] == words
+    ]
+    return text_field(named[0], "id") if len(named) == 1 else ""
 
 
 def _periods(model: _Model, day: Day) -> list[Dated]:
@@ -195,12 +222,13 @@ def _price(entry: _Entry, tier: str = "") -> Price:
     price: Price = {}
     for field, value in entry.prices.items():
         if field in _RATES:
-            factor = THOUSANDTH if field.endswith("_kcount") else ONE
+            factor = THOUSANDTH if field.endswith(("_kcount", "_kpages")) else ONE
             base, steps = (value.base, value.tiers) if isinstance(value, _Tiered) else (value, [])
             for start, amount in [(0, base), *((step.start, step.price) for step in steps)]:
-                when = When(tier=tier, above_tokens=threshold(start))
+                when = options(annotated=True) if field == _ANNOTATED else BASE
+                when = when._replace(tier=tier, above_tokens=threshold(start))
                 put(price, when, {_RATES[field]: scaled(amount, factor)})
-    return price
+    return with_default(price, "annotated", "false") if _ANNOTATED in entry.prices else price
 
 
 def _with_windows(price: Price, windowed: list[_Entry]) -> Price:
@@ -235,8 +263,7 @@ def _aliases(seller: str, model: _Model) -> tuple[str, ...]:
 def _unread(model: _Model) -> set[str]:
     fields = {field for entry in model.prices for field in entry.prices}
     conditions = {condition for variant in model.price_variants for condition in variant.when}
-    by_token = {field for field in fields - _RATES.keys() if field.endswith("_mtok")}
-    return by_token | conditions.difference(_TIER_CONDITIONS)
+    return (fields - _RATES.keys() - _NOT_CARRIED) | conditions.difference(_TIER_CONDITIONS)
 
 
 SOURCE = Source(

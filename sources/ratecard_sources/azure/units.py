@@ -1,0 +1,87 @@
+"""Meters that bill by the image, second, page, search or hour of audio."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from ratecard.model.money import ONE, THOUSANDTH
+from ratecard.model.price import BASE, When
+from ratecard_sources.azure.grammar import split_scope
+from ratecard_sources.common.meters import Undecoded, model_by_rule
+from ratecard_sources.common.units import options
+
+_PRODUCTS = re.compile("OpenAI|Cohere|Mistral|Flux")
+_PIECES = {"1": ONE, "100": Decimal("0.01"), "1K": THOUSANDTH}
+_SECONDS = {"1": ONE, "1 Second": ONE}
+# By the meter's last word: the rate, and the factor for each `unitOfMeasure`.
+_UNITS = {
+    "images": ("per_image", _PIECES),
+    "pages": ("per_page", _PIECES),
+    "search": ("per_query", _PIECES),
+    "second": ("per_video_second", _SECONDS),
+    "video": ("per_video_second", _SECONDS),
+    "unit": ("per_audio_hour", {"1 Hour": ONE}),
+}
+_BY_AUDIO_HOUR = re.compile("whisper|translate")  # any other hourly unit is capacity
+_DALL_E = re.compile(r"image dall e 3 (std|hd) (low|high)res(?: ep)?")
+_SORA_1 = re.compile(r"sora (\d+p)( sq)? (\d+) (\d+)s")
+_MODELS = {
+    _DALL_E.pattern: "dall-e-3",
+    _SORA_1.pattern: "sora",
+    r"sora (\d)": r"sora-\1",
+    r"sora (\d) pro(?: high res)?": r"sora-\1-pro",
+    r"speech to text batch whisper": "whisper",  # `batch` here is any call that is not streamed
+    r"gpt realtime (translate|whisper) opt": r"gpt-realtime-\1",
+    r"rerank v4 (fast|pro)": r"rerank-v4.0-\1",
+    r"doc ai (\d{4})": r"mistral-document-ai-\1",
+    r"ocr": "mistral-ocr-2503",
+    r"ocr (\d{4})": r"mistral-ocr-\1",
+    r"ocr (\d)(?: annot)?": r"mistral-ocr-\1-0",
+    r"flux (\d\.\d) pro": r"flux-\1-pro",
+    r"kontext pro": "flux.1-kontext-pro",
+}
+
+
+class UnitMeter(NamedTuple):
+    model: str
+    scope: str
+    rate: str
+    factor: Decimal
+    choices: tuple[When, ...]  # every set of options that it bills
+
+
+def is_unit_meter(product: str, meter: str) -> bool:
+    last = meter.lower().rpartition(" ")[2]
+    billed = last in _UNITS and (last != "unit" or _BY_AUDIO_HOUR.search(meter.lower()))
+    return bool(billed and _PRODUCTS.search(product))
+
+
+def decode_unit(meter: str, unit: str) -> UnitMeter:
+    scope, (*model_words, last) = split_scope(meter)
+    words = " ".join(model_words)
+    rate, factors = _UNITS[last]
+    model = model_by_rule(_MODELS, words)
+    if not model:
+        raise Undecoded(f"unknown model {words!r}")
+    if unit not in factors:
+        raise Undecoded(f"unknown unit {unit!r}")
+    return UnitMeter(model, scope, rate, factors[unit], _choices(words))
+
+
+def _choices(words: str) -> tuple[When, ...]:
+    if image := _DALL_E.fullmatch(words):
+        quality = "standard" if image[1] == "std" else "hd"
+        sizes = ("1024x1024",) if image[2] == "low" else ("1024x1792", "1792x1024")
+        named = tuple(options(quality=quality, size=size) for size in sizes)
+        return (BASE, *named) if image.groups() == ("std", "low") else named
+    if video := _SORA_1.fullmatch(words):
+        shape = "square" if video[2] else "wide"
+        return (options(resolution=video[1], shape=shape, duration=f"{video[3]}-{video[4]}"),)
+    if words.endswith("high res"):
+        return (options(resolution="1024p"),)
+    if words.startswith("sora"):
+        return BASE, options(resolution="720p")
+    if re.fullmatch(r"ocr \d( annot)?", words):
+        annotated = words.endswith("annot")
+        return (options(annotated=True),) if annotated else (BASE, options(annotated=False))
+    return (BASE,)

@@ -1,0 +1,58 @@
+"""Prices by the image, second, character, page or query, written one way whatever the source."""
+
+from decimal import Context, Decimal
+
+from ratecard.model.money import scaled
+from ratecard.model.observation import ModelKind
+from ratecard.model.price import Price, When
+
+# The kind of a model that has no price per token, by the rate that it has.
+UNIT_KINDS: dict[str, ModelKind] = {
+    "per_image": "image",
+    "per_megapixel": "image",
+    "per_video_second": "other",
+    "per_audio_hour": "audio",
+    "per_million_characters": "audio",
+    "per_page": "other",
+    "per_query": "rerank",
+}
+SECONDS_AN_HOUR = Decimal(3600)
+ESTIMATE = "an estimate of a price per token"
+OTHER = "other"  # as an option's value: any that no variant names
+
+
+def options(**chosen: object) -> When:
+    """Give the condition for these options, in lower case, without the empty ones."""
+    named = (
+        (name, str(value).lower()) for name, value in chosen.items() if value not in (None, "")
+    )
+    return When(options=tuple(sorted(named)))
+
+
+def with_default(price: Price, name: str, value: str) -> Price:
+    """Name the value of an option that the prices without it stand for."""
+    named = {
+        when._replace(options=tuple(sorted((*when.options, (name, value))))): dict(rates)
+        for when, rates in price.items()
+        if name not in dict(when.options)
+    }
+    return named | price
+
+
+def unit_kind(price: Price) -> ModelKind | None:
+    """Give the kind of a model that is priced by the unit alone, and None for any other."""
+    names = [name for rates in price.values() for name in rates]
+    return UNIT_KINDS[names[0]] if names and all(name in UNIT_KINDS for name in names) else None
+
+
+def undivided(quotient: Decimal, divisor: Decimal) -> Decimal:
+    """Recover a price that a source divided and cut short: 0.00003083 a second is 0.111 an hour.
+
+    That is the shortest number that gives the quotient to within its last digit.
+    """
+    quotient = scaled(quotient).normalize()
+    product = scaled(quotient, divisor)
+    _, digits, exponent = quotient.as_tuple()
+    slack = divisor.scaleb(int(exponent))
+    shorter = (Context(prec=length).plus(product) for length in range(1, len(digits)))
+    return next((amount for amount in shorter if abs(amount - product) < slack), product)

@@ -1,0 +1,141 @@
+"""LiteLLM's cost map: one row for each key that its library can call."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from pydantic import BaseModel, TypeAdapter
+
+from ratecard.identity import identify
+from ratecard.model.observation import Finding, ModelKind, Observation, Skipped, SourceInfo
+from ratecard.model.price import BASE, Price
+from ratecard.model.row import Day
+from ratecard_sources.common.json_rows import (
+    kind_by_name,
+    one_row,
+    out_of_scope,
+    put,
+    read_json,
+    says_free,
+    text_field,
+    unread_fields,
+)
+from ratecard_sources.common.litellm_fields import token_price, unread_prices
+from ratecard_sources.common.source import Capture, Source
+from ratecard_sources.common.units import ESTIMATE
+from ratecard_sources.litellm import variants
+from ratecard_sources.litellm.facts import facts_of
+from ratecard_sources.litellm.keys import Place, is_mantle, place_of, sold_globally
+from ratecard_sources.litellm.units import is_unit_field, unit_price
+
+_KINDS: dict[str | None, ModelKind] = {
+    "embedding": "embedding",
+    "rerank": "rerank",
+    "image_generation": "image",
+    "image_edit": "image",
+    "audio_speech": "audio",
+    "audio_transcription": "audio",
+}
+_CHAT_MODES = (None, "chat", "completion", "responses", "realtime")
+_NOT_MODELS = re.compile(r"sample_spec|fallback_generalizations|(together|fireworks)-ai-.*")
+# Seen, and left out on purpose. Any other price field is named in the build's report.
+_NOT_CARRIED = re.compile(
+    r".*_dbu?_cost_per_token"  # in Databricks' own unit
+    r"|.*_per_(image|character|second)_above_.*|.*_premium_image"
+    r"|cost_per_second|fedramp_uplift_multiplier|code_interpreter_cost_per_session"
+    r"|.*_cost_per_(video|billable_unit|credit|unit|text_message)"
+)
+
+
+class _Row(BaseModel):
+    litellm_provider: str
+    mode: str | None = None
+    currency: str = "USD"
+
+
+_DOCUMENT = TypeAdapter(dict[str, Any])
+
+
+def parse(capture: Capture) -> Iterator[Finding]:
+    document = read_json(capture.body, _DOCUMENT)
+    has_global_price = sold_globally(document)
+    for key, raw in document.items():
+        if _NOT_MODELS.fullmatch(key):
+            yield Skipped(key, "not a model")
+        elif isinstance(raw, dict) and "alias_of" in raw:
+            yield Skipped(key, "a moving alias")
+        elif "-commitment/" in key:
+            yield Skipped(key, "provisioned capacity")
+        else:
+            provider = text_field(raw, "litellm_provider")
+            place = place_of(key, provider)
+            # The mantle endpoint serves a call in its own region, at the regional price.
+            if is_mantle(key) and identify(place.seller, place.name).model in has_global_price:
+                place = place._replace(region=place.region or "regional")
+            yield from one_row(_read(key, place, raw, capture.day), key, place.seller, place.name)
+            if provider and place.when == BASE:
+                yield from facts_of(key, place, document)
+
+
+def _read(key: str, place: Place, raw: Any, day: Day) -> Iterator[Finding]:
+    row = _Row.model_validate(raw)
+    kind = kind_by_name(place.name) if row.mode in _CHAT_MODES else _KINDS.get(row.mode, "other")
+    tokens, units = token_price(raw), unit_price(place, row.mode, raw)
+    no_tokens = out_of_scope(tokens, kind)
+    # Beside a price by the unit, a zero only fills the token fields.
+    by_token = not no_tokens and bool(tokens[BASE].get("input") or not units)
+    estimated = bool(units) and _is_estimate(place, row.mode, tokens, by_token=by_token)
+    found = Observation(place.seller, place.name, key, {}, kind)
+    found.region, found.rank, found.free = place.region, place.rank, says_free(place.name)
+    if place.region and place.name.startswith("global."):
+        yield Skipped(key, "a global profile as billed from one region")
+    elif row.currency != "USD":
+        yield Skipped(key, "not priced in USD")
+    elif not by_token and (estimated or not units):
+        yield Skipped(key, no_tokens if no_tokens and not estimated else ESTIMATE)
+    else:
+        if by_token:
+            found.price = _without_preview_fee(tokens, place, raw)
+            variants.add_variants(found, raw, day)
+        elif kind == "chat":
+            found.kind = "audio"  # a live session, billed by the second
+        for when, rates in () if estimated else units.items():
+            put(found.price, when, rates)
+        yield found
+    yield from unread_fields(key, filter(_is_unread, unread_prices(raw, variants.FIELDS)))
+
+
+def _is_estimate(place: Place, mode: str | None, tokens: Price, *, by_token: bool) -> bool:
+    """Tell a unit price that only restates what some number of tokens would cost."""
+    rates = tokens.get(BASE, {})
+    if mode == "embedding":
+        return False
+    if mode == "video_generation":
+        return bool(rates.get("output_video"))
+    gpt_image = place.seller in ("openai", "azure") and "gpt-image" in place.name
+    return gpt_image or bool(rates.get("input_audio") or by_token)
+
+
+def _without_preview_fee(price: Price, place: Place, raw: dict[str, Any]) -> Price:
+    """For OpenAI's models that do not reason, the search fee is the dearer preview tool's."""
+    if place.seller == "openai" and not (raw.get("supports_reasoning") or "search" in place.name):
+        price[BASE] = {n: r for n, r in price[BASE].items() if not n.startswith("web_search")}
+    return price
+
+
+@lru_cache(maxsize=4096)
+def _is_unread(field: str) -> bool:
+    return not (is_unit_field(field) or _NOT_CARRIED.fullmatch(field))
+
+
+SOURCE = Source(
+    SourceInfo(
+        "litellm",
+        "aggregator",
+        "https://raw.githubusercontent.com/BerriAI/litellm/main/model_prices_and_context_window.json",
+        "MIT",
+        precedence=1,
+    ),
+    parse,
+)
