@@ -53,14 +53,14 @@ class _Merger:
     ) -> None:
         self._rows, self._day = rows, day
         self._by_row: dict[str, list[Sourced]] = defaultdict(list)
-        self._row_of: dict[str, str] = {}  # of the ids that are no row themselves
+        self._aliases = {id_: alias_ids(row) for id_, row in rows.items() if "aliases" in row}
+        self._row_of = {id_: row for row in sorted(self._aliases) for id_ in self._aliases[row]}
         for source in sources.values():
             for one in _sourced(source):
                 if one.id in rows:
                     self._by_row[one.id].append(one)
-                if (plain := one.statement.get("of")) in rows:
+                if (plain := one.statement.get("of", "")) in rows:
                     self._by_row[plain].append(one)
-                    self._row_of[one.id] = plain
 
     def lines(self) -> Iterator[tuple[str, Line]]:
         for row, stated in self._by_row.items():
@@ -69,7 +69,7 @@ class _Merger:
                 if line := _with_sources(*traits_of(stated)):
                     yield row, line
                 continue
-            aliases = alias_ids(self._rows[row])
+            aliases = self._aliases.get(row, [])
             ends = endings(row, stated, aliases)
             if line := self._line(row, stated, ends[row]):
                 yield row, line

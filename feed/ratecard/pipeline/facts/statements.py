@@ -56,11 +56,9 @@ def restated(
             listed.sort(key=_plainest_first)
         first, was = listed[0], old.get(id_, {})
         plain = row_id(first.seller, identify(first.seller, first.name).model)
-        now: Statement = {} if plain == id_ else {"of": plain}
-        for found in listed:
-            # A region or a `-latest` alias may end while the model goes on.
-            for name in _add(now, was, found, day, lifecycle=found is first):
-                refused[f"implausible {name} not taken"].append(found.key)
+        now = _plausible(listed, was, day, refused)
+        if plain != id_:
+            now["of"] = plain
         if end := now.get("shutdown_on"):
             if years_ahead(end, day) > _NEVER_YEARS:
                 del now["shutdown_on"]
@@ -78,19 +76,21 @@ def _plainest_first(found: ModelFacts) -> tuple[bool, bool, int, str, str]:
     return name.latest, is_regional, found.key.count("/"), found.key, repr(found)
 
 
-def _add(
-    now: Statement, was: Statement, found: ModelFacts, day: Day, *, lifecycle: bool
-) -> list[str]:
-    """Add the facts that `now` lacks. Name the implausible ones, whose last good values stand."""
-    facts: Mapping[str, Any] = found.facts
-    implausible = []
+def _plausible(
+    listed: list[ModelFacts], was: Statement, day: Day, refused: dict[str, list[str]]
+) -> Statement:
+    """Take each fact's first plausible value. If all are refused, the last good one stands."""
+    now: Statement = {}
     for name, (key, store) in FIELDS.items():
-        if name not in facts or key in now or (not lifecycle and name in LIFECYCLE):
-            continue
-        if value := store(facts[name], day):
-            now[key] = spelled_id(found.seller, value) if name in POINTERS else value
-        else:
-            implausible.append(name)
+        # A region or a `-latest` alias may end while the model goes on.
+        for found in listed[:1] if name in LIFECYCLE else listed:
+            facts: Mapping[str, Any] = found.facts
+            if name not in facts:
+                continue
+            if value := store(facts[name], day):
+                now[key] = spelled_id(found.seller, value) if name in POINTERS else value
+                break
+            refused[f"implausible {name} not taken"].append(found.key)
             if key in was:
                 now[key] = was[key]
-    return implausible
+    return now
