@@ -12,7 +12,7 @@ from ratecard.usage.counts import (
 )
 from ratecard.usage.normalize import read_as
 from ratecard.usage.tally import hosted_tool
-from ratecard.usage.values import entries, flatten, part, whole_number
+from ratecard.usage.values import entries, flatten, has_value, part, whole_number
 
 # Calls that the caller runs, or that cost only their tokens. Any other may have a fee.
 FREE_CALLS = (
@@ -30,7 +30,7 @@ def with_tools(counts: Counts, response: Json) -> Counts:
     stated = part(response, "tool_usage")
     counts = _with_searches(counts, response, calls, part(stated, "web_search"))
     priced = ["web_search_call", "file_search_call"]
-    if any(flatten(images := part(stated, "image_gen")).values()):
+    if has_value(images := part(stated, "image_gen")):
         tools = entries(response, "tools")
         model = next((t.get("model") for t in tools if t.get("type") == "image_generation"), None)
         if model:

@@ -9,7 +9,7 @@ from ratecard.model.price import Json
 from ratecard.usage.counts import Counts, with_fields, with_note
 from ratecard.usage.hosted_tools import with_svg
 from ratecard.usage.normalize import read_as, read_counts
-from ratecard.usage.values import entries, fields_of, flatten, is_object, part, whole_number
+from ratecard.usage.values import entries, fields_of, has_value, is_object, part, whole_number
 
 _NOTHING: Counts = (0, 0, 0, 0, 0, None, None, None)
 _RESOLUTIONS = {"1440p": "2k", "2160p": "4k"}
@@ -51,7 +51,7 @@ def _either(tokens: Counts, units: Counts) -> Counts:
 def _images(response: Json, count: int) -> Counts:
     options = {name: response.get(name) for name in ("size", "quality")}
     tokens = _NOTHING
-    if any(flatten(usage := part(response, "usage")).values()):
+    if has_value(usage := part(response, "usage")):
         tokens = read_as("openai_images", usage)
     if response.get("svg_usage"):
         return with_svg(tokens, response)

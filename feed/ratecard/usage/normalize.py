@@ -6,7 +6,7 @@ from ratecard.errors import InvalidUsage
 from ratecard.model.price import Json
 from ratecard.usage import responses, shapes
 from ratecard.usage.counts import Counts, Usage, to_usage
-from ratecard.usage.quick import Quick, quick_reader
+from ratecard.usage.quick import Quick, quick_reader, read_plain
 from ratecard.usage.shape import Shape
 from ratecard.usage.tally import NullInput, Steps, no_counts, steps_for, tally
 from ratecard.usage.values import MAX_COUNT, fields_of, flatten, whole_number
@@ -15,7 +15,7 @@ __all__ = ["MAX_COUNT", "normalize_usage", "read_as", "read_counts", "whole_numb
 
 _MAX_REMEMBERED = 1024
 _MISREAD = (TypeError, KeyError, InvalidUsage)
-_COMMON = Usage._fields[:7]
+_KEPT_IF_ZERO = (*Usage._fields[:7], "charge")
 
 Names = tuple[str, ...]
 # By top-level names; and for a shape that the caller names, by that and the names.
@@ -31,7 +31,12 @@ def normalize_usage(usage: object, model: str | None = None) -> Usage:
 
 def read_counts(usage: Any, model: object = None) -> Counts:
     """Recognise a usage or a response. A few shapes mean different things for different models."""
-    fields = usage if type(usage) is dict else _fields(usage)
+    if type(usage) is dict:
+        fields = usage
+    elif type(usage) is Usage and (counts := read_plain(usage)):
+        return counts
+    else:
+        fields = _fields(usage)
     if quick := _quick.get(names := tuple(fields)):
         try:
             if counts := quick(fields):
@@ -39,7 +44,7 @@ def read_counts(usage: Any, model: object = None) -> Counts:
         except _MISREAD:
             pass
     model = model if isinstance(model, str) else None
-    if not responses.MARKS.isdisjoint(names) and (counts := responses.read(fields, model)):
+    if counts := responses.read(fields, names, model):
         return counts
     try:
         return _read("", names, fields, model)
@@ -66,15 +71,13 @@ def read_as(shape: str, usage: Any, model: object = None) -> Counts:
 
 def _fields(usage: Any) -> Json:
     if type(usage) is Usage:
-        if usage.charge is None and not any(usage[7:]):
-            return dict(zip(_COMMON, usage, strict=False))
-        fields = zip(Usage._fields, usage, strict=True)
-        return {name: value for name, value in fields if value or name in (*_COMMON, "charge")}
-    fields_ = fields_of(usage)
+        pairs = zip(Usage._fields, usage, strict=True)
+        return {name: value for name, value in pairs if value or name in _KEPT_IF_ZERO}
+    fields = fields_of(usage)
     # pydantic-ai's result works its usage out when asked.
-    if "_state" in fields_ and hasattr(usage, "usage"):
+    if "_state" in fields and hasattr(usage, "usage"):
         return fields_of(usage.usage() if callable(usage.usage) else usage.usage)
-    return fields_
+    return fields
 
 
 def _read(named: str, names: Names, fields: Json, model: str | None) -> Counts:

@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from ratecard.model.price import Json
-from ratecard.usage.counts import Counts
+from ratecard.usage.counts import Counts, Usage
 from ratecard.usage.shape import Shape, is_no_count
 from ratecard.usage.values import MAX_COUNT, fields_of
 
 Quick = Callable[[Json], Counts | None]
-_DIRECT = ("input", "output", "cache_read", "cache_write", "reasoning", "total", "region", "speed")
+_COUNTS = ("input", "output", "cache_read", "cache_write", "reasoning", "total")
+_LABELS = ("region", "speed", "requests")
+_NOTHING_RARE = Usage()[7:]
 
 
 def quick_reader(shape: Shape, names: Iterable[str], paths: Iterable[str]) -> Quick | None:
@@ -24,7 +26,7 @@ def quick_reader(shape: Shape, names: Iterable[str], paths: Iterable[str]) -> Qu
         if not isinstance(name, str):
             return None
         meaning = shape.meaning(name)
-        if meaning in _DIRECT and meaning not in keys:
+        if meaning in _COUNTS + _LABELS and meaning not in keys:
             keys[meaning] = name
         elif meaning == "tier":
             tiers.append(name)
@@ -38,6 +40,21 @@ def quick_reader(shape: Shape, names: Iterable[str], paths: Iterable[str]) -> Qu
     if len(keys) == 2 and not (tiers or groups or unusual):
         return _pair_reader(keys["input"], keys["output"])
     return _reader(shape, keys, tiers, groups, unusual)
+
+
+def read_plain(usage: Usage) -> Counts | None:
+    prompt, output, read, written, reasoning, tier, region = usage[:7]
+    if (
+        usage[7:] == _NOTHING_RARE
+        and type(prompt) is type(output) is type(read) is type(written) is type(reasoning) is int
+        and 0 <= read <= prompt < MAX_COUNT
+        and 0 <= reasoning <= output < MAX_COUNT
+        and 0 <= written < MAX_COUNT
+        and (tier is None or type(tier) is str)
+        and (region is None or type(region) is str)
+    ):
+        return prompt, output, read, written, reasoning, tier, region, None
+    return None
 
 
 def _pair_reader(input_key: str, output_key: str) -> Quick:
@@ -61,12 +78,15 @@ def _reader(
     groups: list[tuple[str, dict[str, str | None]]],
     unusual: list[str],
 ) -> Quick:
-    input_key, output_key, read_key, write_key, reasoning_key, total_key, region_key, speed_key = (
-        keys.get(meaning, "") for meaning in _DIRECT
+    input_key, output_key, read_key, write_key, reasoning_key, total_key = (
+        keys.get(meaning, "") for meaning in _COUNTS
     )
+    region_key, speed_key, requests_key = (keys.get(meaning, "") for meaning in _LABELS)
     reads_apart, writes_apart = "cache_read" in shape.apart, "cache_write" in shape.apart
     reasoning_apart = "reasoning" in shape.apart
-    has_labels = bool(tiers or region_key or speed_key)
+    # A charge of zero says something, unlike a count of zero.
+    charges = {name for name in unusual if shape.meaning(name) == "charge" or "cost" in name}
+    has_labels = bool(tiers or region_key or speed_key or requests_key)
 
     # One long function, since each call of another would add a tenth to its time.
     def read_usage(usage: Json) -> Counts | None:
@@ -80,7 +100,7 @@ def _reader(
         tier = region = rare = None
         if unusual:
             for name in unusual:
-                if (value := usage[name]) is not None and (value or name == "cost"):
+                if (value := usage[name]) is not None and (value or name in charges):
                     return None
         if groups:
             hour = short = 0
@@ -89,7 +109,7 @@ def _reader(
                     continue
                 if type(group) is not dict:
                     if type(group) is list:
-                        if all(map(_is_text, group)):
+                        if len(group) == 1 and _is_text(group[0]):
                             continue
                         return None
                     group = fields_of(group)
@@ -142,6 +162,10 @@ def _reader(
                 tier = "fast"
             if region_key and (region := usage[region_key]) is not None and type(region) is not str:
                 return None
+            if requests_key and (requests := usage[requests_key]) not in (None, 0, 1):
+                if type(requests) is not int or not 0 < requests < MAX_COUNT:
+                    return None
+                rare = {**(rare or {}), "requests": requests}
         return prompt, output, read, written, reasoning, tier, region, rare
 
     return read_usage

@@ -1,6 +1,6 @@
 """What a whole response adds to its usage: the tier it ran on, its tools, and a refusal."""
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any
 
@@ -21,9 +21,7 @@ MEDIA_KEYS = (
     *("generated_images", "generatedImages", "generated_videos", "generatedVideos"),
 )
 MARKS = frozenset((*USAGE_KEYS, *MEDIA_KEYS, "totalUsage"))
-_MEDIA = frozenset(MEDIA_KEYS)
-_AI_SDK = frozenset({"providerMetadata", "steps", "totalUsage"})
-_PLAIN_OUTPUT = ("message", "reasoning", "function_call")
+_PLAIN_OUTPUT = ("message", "reasoning", "function_call", "text")
 
 
 @cache
@@ -32,35 +30,38 @@ def _module(name: str) -> Any:
     return import_module(f"ratecard.usage.{name}")
 
 
-def read(response: Json, model: str | None) -> Counts | None:
+@lru_cache(maxsize=1024)
+def _layout(names: tuple[str, ...]) -> tuple[str | None, bool]:
+    """Give the field that holds the usage, and whether this may be a media response."""
+    key = next((key for key in (*USAGE_KEYS, "totalUsage") if key in names), None)
+    return key, "tool_choice" not in names and any(key in names for key in MEDIA_KEYS)
+
+
+def read(response: Json, names: tuple[str, ...], model: str | None) -> Counts | None:
     """Read a whole response; None if this is a usage itself."""
-    counts: Counts | None
-    if not _MEDIA.isdisjoint(response):
-        counts = _module("media").read(response)
-        if counts:
-            return counts
-    for key in (*USAGE_KEYS, "totalUsage"):
-        if key in response:
-            if response[key] is None:
-                raise InvalidUsage("the response has no usage; a stream has it in its last event")
-            if response[key] is response:
-                raise InvalidUsage("the usage has an unexpected form: it holds itself")
-            counts = _module("normalize").read_counts(response[key], model or "")
-            return with_response(counts, response, model)
-    return None
+    key, may_be_media = _layout(names)
+    counts: Counts | None = _module("media").read(response) if may_be_media else None
+    if counts or not key:
+        return counts
+    if (usage := response[key]) is None:
+        raise InvalidUsage("the response has no usage; a stream has it in its last event")
+    try:
+        return with_response(_module("normalize").read_counts(usage, model or ""), response, model)
+    except RecursionError:
+        raise InvalidUsage("the usage has an unexpected form: it is nested too deeply") from None
 
 
 def with_response(counts: Counts, response: Json, model: str | None = None) -> Counts:
-    get = response.get
-    if not _AI_SDK.isdisjoint(response):
+    if "providerMetadata" in response or "steps" in response or "totalUsage" in response:
         counts = _module("shapes.ai_sdk").with_result(counts, response, model)
     if "response_metadata" in response:
         counts = _module("shapes.langchain").with_message(counts, response)
-    if (tier := get("service_tier") or get("serviceTier")) and not counts[5]:
+    if not counts[5] and (tier := response.get("service_tier") or response.get("serviceTier")):
         counts = _with_tier(counts, tier if type(tier) is str else _wrapped_tier(tier))
-    if part(response, "performanceConfig").get("latency") == "optimized":
-        counts = _with_tier(counts, "latency-optimized")
-    if get("tool_usage") or get("container") or _has_tool_calls(response):
+    if "performanceConfig" in response:
+        latency = part(response, "performanceConfig").get("latency")
+        counts = _with_tier(counts, "latency-optimized") if latency == "optimized" else counts
+    if _used_tools(response):
         counts = _module("hosted_tools").with_tools(counts, response)
     if "stop_reason" in response and (
         response["stop_reason"] == "refusal" or (counts[7] and "passes" in counts[7])
@@ -96,13 +97,18 @@ def _wrapped_tier(tier: Any) -> str | None:
     raise InvalidUsage(f"the response's service tier must be text, not {tier!r:.40}")
 
 
-def _has_tool_calls(response: Json) -> bool:
+def _used_tools(response: Json) -> bool:
     if "output" in response:
         for item in entries(response, "output"):
             if item.get("type") not in _PLAIN_OUTPUT:
                 return True
-    if "candidates" in response:
+    elif "candidates" in response:
         for item in entries(response, "candidates"):
             if item.get("groundingMetadata") or item.get("grounding_metadata"):
                 return True
-    return False
+    if "tool_usage" in response and (stated := part(response, "tool_usage")):
+        # Nearly every response has this, with both of these at zero.
+        images, searches = part(stated, "image_gen"), part(stated, "web_search")
+        is_usual = len(stated) == 2 and len(searches) == 1 and images.get("total_tokens") == 0
+        return not is_usual or searches.get("num_requests") != 0
+    return bool(response.get("container"))

@@ -181,13 +181,19 @@ def _settled(shape: Shape, found: Json) -> Counts:
         else:
             output, reasoning = output + gap, reasoning + gap
             add_note(found, _above_parts(gap, "thinking, and billed as output"))
+    if not found:
+        return _checked((prompt, output, read, written, reasoning, None, None, None))
     for path, count in take("repeat", {}).items():
         if count not in (prompt, prompt + written, prompt - read, output):
             raise _unknown(path)
     tier = take("tier", None)
     tier, region = "fast" if take("speed", None) == "fast" else tier, take("region", None)
-    rare = _rare(shape, found, prompt, read) if found else None
-    counts = (prompt, output, read, written, reasoning, tier, region, rare)
+    rare = _rare(shape, found, prompt, read)
+    return _checked((prompt, output, read, written, reasoning, tier, region, rare))
+
+
+def _checked(counts: Counts) -> Counts:
+    prompt, output, read, _, reasoning, _, _, rare = counts
     if rare or read > prompt or reasoning > output:
         meters(counts)
     return counts
@@ -220,11 +226,12 @@ def _rare(shape: Shape, found: Json, prompt: int, read: int) -> Json | None:
         _split_cached_media(found, prompt, read)
     if found.get("requests") == 1:
         del found["requests"]
-    rare = {_RARE[name]: value for name, value in found.items() if value and name in _RARE}
-    if units := {name: found[name] for name in UNITS if found.get(name)}:
-        rare["units"] = units
-    if "charge" in found:
-        rare["charge"] = found["charge"]
+    rare: Json = {}
+    for name, value in found.items():
+        if value and name in UNITS:
+            rare.setdefault("units", {})[name] = value
+        elif name in _RARE and (value or name == "charge"):
+            rare[_RARE[name]] = value
     return rare or None
 
 

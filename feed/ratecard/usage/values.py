@@ -9,8 +9,9 @@ from ratecard.errors import InvalidUsage
 from ratecard.model.price import Json
 
 MAX_COUNT = 10**15
-_MAX_DEPTH = 12
+_MAX_PATH = 300
 _SCALARS = frozenset({int, str, float, bool, Decimal, type(None)})
+_NO_OBJECTS = (list, tuple, Enum, str, int, float)
 
 
 def fields_of(value: Any) -> Json:
@@ -41,26 +42,33 @@ def part(fields: Json, name: str) -> Json:
 
 def entries(fields: Json, name: str) -> list[Json]:
     """Give the objects in the list under a name."""
-    value = fields.get(name)
-    return [fields_of(entry) for entry in value if is_object(entry)] if type(value) is list else []
+    if type(value := fields.get(name)) is not list:
+        return []
+    return [fields_of(entry) for entry in value if is_object(entry)]
+
+
+def has_value(fields: Json) -> bool:
+    """Tell whether anything in an object, at any depth, is neither zero nor empty."""
+    for value in fields.values():
+        if value and (type(value) in _SCALARS or not is_object(value)):
+            return True
+        if value and has_value(fields_of(value)):
+            return True
+    return False
 
 
 def flatten(fields: Json, prefix: str = "", into: Json | None = None) -> Json:
     """Give every value by its dotted path. Lists stay whole, unless they count by kind."""
     leaves = {} if into is None else into
-    if prefix.count(".") > _MAX_DEPTH:
+    if len(prefix) > _MAX_PATH:
         raise InvalidUsage(f"the usage has an unexpected form: {prefix:.60}… is nested too deeply")
     for name, value in fields.items():
         path = f"{prefix}{name}"
         if type(value) in _SCALARS:
             leaves[path] = value
-        elif isinstance(value, Enum):
-            leaves[path] = value.value
-        elif isinstance(value, list | tuple):
-            if not (value and _flatten_breakdown(value, path, leaves)):
-                leaves[path] = value
-        elif isinstance(value, str | int | float) or not is_object(value):
-            leaves[path] = value
+        elif isinstance(value, _NO_OBJECTS) or not is_object(value):
+            if not (type(value) is list and value and _flatten_breakdown(value, path, leaves)):
+                leaves[path] = value.value if isinstance(value, Enum) else value
         elif inner := fields_of(value):
             flatten(inner, f"{path}.", leaves)
         else:  # Mistral's SDK has an empty object for a field that is not set.
@@ -89,6 +97,8 @@ def _flatten_breakdown(items: Any, path: str, leaves: Json) -> bool:
 
 def whole_number(value: Any, name: str) -> int:
     """Accept 12, 12.0 and "12", which is how data frames and protobuf write a count."""
+    if type(value) is float and value.is_integer() and 0 <= value < MAX_COUNT:
+        return int(value)
     try:
         # In text, 1.000 may be a thousand and 1.2E+06 has lost digits.
         whole = value.strip().removesuffix(".00").removesuffix(".0") if type(value) is str else None

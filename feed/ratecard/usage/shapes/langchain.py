@@ -25,7 +25,7 @@ def with_message(counts: Counts, message: Json) -> Counts:
     content = message.get("content")
     if type(content) is list:
         metadata = {**metadata, "content": content, "output": content}
-    return with_response(counts, metadata) if metadata else counts
+    return with_response(counts, metadata)
 
 
 SHAPE = Shape(
