@@ -8,7 +8,6 @@ import typer
 
 from ratecard import FeedError, PriceTable
 from ratecard.cli.console import fail, print_json
-from ratecard.model.price import Json
 
 if TYPE_CHECKING:
     from ratecard.drift.report import Drift
@@ -23,11 +22,24 @@ class Format(StrEnum):
 
 
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the report.")]
+ShutdownWithinOption = Annotated[
+    int | None,
+    typer.Option(
+        metavar="DAYS", min=0, max=36_500, help="Also exit 1 if a pinned model ends this soon."
+    ),
+]
 
 
 def read_table(source: str | Path | None) -> PriceTable:
-    """Read a feed, or the bundled one. It must pass the schema, since the report relies on it."""
-    from ratecard.feeds.schemas import schema_faults
+    """Read a feed, or the bundled one. It must pass the schema, since the report relies on it.
+
+    Loading has left out the rows and variants that only a later release can price, and a later
+    release may also add values to an enum.
+    """
+    from jsonschema_rs import validator_for
+
+    from ratecard.drift.report import document_of
+    from ratecard_schema import load_schema
 
     if source is None:
         return PriceTable()
@@ -35,8 +47,11 @@ def read_table(source: str | Path | None) -> PriceTable:
         table = PriceTable.load(source)
     except FeedError as error:
         fail(error, ERROR)
-    if fault := next(schema_faults(document_of(table), "prices"), None):
-        fail(f"{source} is not a valid feed: {fault}", ERROR)
+    validator = validator_for(load_schema("prices"), validate_formats=True)
+    for fault in validator.iter_errors(document_of(table.feed)):
+        if fault.schema_path[-1] not in ("enum", "minProperties"):
+            place = " > ".join(map(str, fault.instance_path)) or "the file"
+            fail(f"{source} is not a valid feed: {place}: {fault.message[:200]}", ERROR)
     return table
 
 
@@ -45,10 +60,6 @@ def read_pin(path: Path) -> PriceTable:
     if "pin" not in table.header:
         fail(f"{path} is a feed but no pin; make one with `ratecard pin MODEL --to FILE`", ERROR)
     return table
-
-
-def document_of(table: PriceTable) -> Json:
-    return {**table.header, "models": dict(table.rows.items())}
 
 
 def print_drift(drift: "Drift", form: Format) -> None:

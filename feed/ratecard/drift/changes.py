@@ -1,77 +1,92 @@
-"""How each row differs between two feeds, and why."""
+"""How each row differs between two feeds."""
 
 from collections.abc import Iterable, Iterator
-from decimal import Decimal
 
-from ratecard.drift.rate_changes import of_the_pair, rate_moves, repriced
+from ratecard.drift.causes import explained
+from ratecard.drift.rate_changes import rate_changes, repriced
+from ratecard.drift.records import About, Event, RowChange, RowRepair
+from ratecard.feeds.feed import Feed, Rows
 from ratecard.identity import row_id
-from ratecard.model.compare import UNIT_SLIP, close, times_apart
-from ratecard.model.price import Json, base_and_variants, when_from_json
-from ratecard.model.row import Row
+from ratecard.model.row import Period, Priced, Repair, Row, Scheduled
 
 
-def row_changes(old: Json, new: Json, names: Iterable[str]) -> Iterator[Json]:
-    """Compare two tables of rows. A row can be repriced, announced and retired all at once."""
-    gone = old.keys() - new.keys()
-    heirs = {alias: name for name, alias in aliases(new) if alias in gone} if gone else {}
-    for name in names:
-        was, now = old.get(name), new.get(name)
-        if was != now:
-            row = now or old[name]
-            about = {"id": name, "seller": row["seller"], "resale": "/" in name}
-            for what in list(_events(was, now, heirs.get(name))) or [{"type": "provenance"}]:
-                yield {**about, **what, "source": row["source"]}
+def about(name: str, row: Row) -> About:
+    return {"id": name, "seller": row["seller"], "resale": "/" in name}
 
 
-def aliases(rows: Json) -> Iterator[tuple[str, str]]:
+def aliases(rows: Rows) -> Iterator[tuple[str, str]]:
     """Give each row's id with each other id that it goes by."""
     for name, row in rows.items():
         for alias in row.get("aliases", ()):
             yield name, row_id(row["seller"], alias)
 
 
-def _events(was: Json | None, now: Json | None, heir: str | None) -> Iterator[Json]:
-    if was and not now:
-        yield {"type": "removed", "rates": was["rates"], **({"alias_of": heir} if heir else {})}
-    if not now:
-        return
+def row_changes(old: Feed, new: Feed, names: Iterable[str]) -> Iterator[RowChange]:
+    """A row can be repriced, announced and retired all at once."""
+    gone = old.rows.keys() - new.rows.keys()
+    replacements = (
+        {alias: name for name, alias in aliases(new.rows) if alias in gone} if gone else {}
+    )
+    for name in names:
+        was, now = old.rows.get(name), new.rows.get(name)
+        if now and was != now:
+            yield from ({**about(name, now), **event} for event in _events(name, old, new))
+        elif was and not now:
+            removed = with_price("removed", was, was["source"])
+            if name in replacements:
+                removed["alias_of"] = replacements[name]
+            yield {**about(name, was), **removed}
+
+
+def with_price(kind: str, price: Priced, source: str) -> Event:
+    event: Event = {"type": kind, "rates": price["rates"], "source": source}
+    if "input" not in price["rates"] and "variants" in price:
+        event["variants"] = price["variants"]
+    return event
+
+
+def _events(name: str, old: Feed, new: Feed) -> Iterator[Event]:
+    was, now = old.rows.get(name), new.rows[name]
+    source = now["source"]
     if not was or was["status"] == "retired" != now["status"]:
-        yield {"type": "added", "rates": now["rates"]}
+        yield with_price("added", now, source)
     if not was:
         return
-    if moves := rate_moves(was, now):
-        if any(map(repriced, moves)):
-            yield {"type": "price", "cause": _cause(was, now, moves), "moves": moves}
+    if changes := rate_changes(was, now):
+        if any(map(repriced, changes)):
+            yield explained({"type": "price", "moves": changes, "source": source}, name, old, new)
         else:
-            yield {"type": "coverage", "moves": moves}
-    for announced in now.get("scheduled", ()):
-        known = (other for other in was.get("scheduled", ()) if other["from"] == announced["from"])
-        if all(rate_moves(other, announced) for other in known):
-            moves = rate_moves({"rates": now["rates"]}, {"rates": announced["rates"]})
-            yield {"type": "announced", "from": announced["from"], "moves": moves}
+            yield {"type": "coverage", "moves": changes, "source": source}
+    for due in now.get("scheduled", ()):
+        known = (other for other in was.get("scheduled", ()) if other["from"] == due["from"])
+        if all(rate_changes(other, due) for other in known):
+            yield announcement(now, due)
     if was["status"] != "retired" == now["status"]:
-        yield {"type": "retired", "rates": now["rates"]}
+        yield with_price("retired", now, source)
 
 
-def _cause(was: Json, now: Json, moves: list[Json]) -> str:
-    """The feed says what moved input or output. Another rate is the seller's doing if the source
-    that supplied it moved it, by more than rounding and less than a slip of units."""
-    if "correction" in was or "correction" in now:
-        return "correction"
-    sizes = [(m, Decimal(m["old"]), Decimal(m["new"])) for m in moves if repriced(m)]
-    real = [(move, times_apart(old, new)) for move, old, new in sizes if not close(old, new)]
-    if "change" in now and any(of_the_pair(move) for move, _ in real):
-        return str(now["change"])
-    witnessed = any(
-        _supplier(was, move) == _supplier(now, move) and times <= UNIT_SLIP for move, times in real
-    )
-    return (
-        "seller" if witnessed and was.get("base_region") == now.get("base_region") else "correction"
-    )
+def announcement(row: Row, due: Scheduled) -> Event:
+    # An announcement seldom repeats every rate, and leaving one out does not withdraw it.
+    changes = [change for change in rate_changes(row, due) if change["new"] is not None]
+    return {"type": "announced", "from": due["from"], "moves": changes, "source": due["source"]}
 
 
-def _supplier(row: Row, move: Json) -> str:
-    when = when_from_json(move.get("when", {}))
-    holder = next(h for h in base_and_variants(row) if when_from_json(h) == when)
-    lenders = holder.get("filled_from", {}).items()
-    return str(next((name for name, rates in lenders if move["rate"] in rates), row["source"]))
+def new_repairs(old: Feed, new: Feed, names: Iterable[str]) -> Iterator[RowRepair]:
+    """Where `old` has no history to compare with, a repair is new if it was made since."""
+    for name in names:
+        for period in new.history.get(name, ()) if name in new.rows else ():
+            for repair in period.get("repairs", ()):
+                if not _was_known(repair, old, name):
+                    yield row_repair(name, new.rows[name], period, repair)
+
+
+def _was_known(repair: Repair, old: Feed, name: str) -> bool:
+    if not (periods := old.history.get(name)):
+        return repair["on"] <= old.header["date"]
+    known = (other for period in periods for other in period.get("repairs", ()))
+    return any((other["on"], other["was"]) == (repair["on"], repair["was"]) for other in known)
+
+
+def row_repair(name: str, row: Row, period: Period, repair: Repair) -> RowRepair:
+    wrong = [change for change in rate_changes(repair["was"], period) if change["old"] is not None]
+    return {**about(name, row), **repair, "moves": wrong}

@@ -19,13 +19,13 @@ class Quoted(str):
     __slots__ = ()
 
 
-def quoted(text: object) -> Quoted:
+def quoted(text: object, longest: int = _LONGEST) -> Quoted:
     whole = str(text)
-    return Quoted(_escaped(whole[:_LONGEST]) + "..." * (len(whole) > _LONGEST))
+    return Quoted(_escaped(whole[:longest]) + "..." * (len(whole) > longest))
 
 
 def command(words: str, name: str, store: str | None) -> Quoted:
-    """Spell a command so that a shell gives back `name` exactly, whatever it holds."""
+    """Write a command so that a shell gives back `name` exactly, whatever it holds."""
     options = f" --store {_shell_word(store)}" if store else ""
     if name.startswith("-"):
         return Quoted(f"{words}{options} -- {_shell_word(name)}")

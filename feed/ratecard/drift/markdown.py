@@ -3,7 +3,8 @@
 from bisect import bisect_right
 
 from ratecard.drift.escaping import Quoted
-from ratecard.drift.outline import Cells, Outline, Section
+from ratecard.drift.outline import Outline
+from ratecard.drift.section import Cells, Section
 
 # GitHub takes 65,536 characters; the rest is for the note that a workflow adds.
 BODY_LIMIT = 64_000

@@ -1,71 +1,87 @@
-"""What in a feed waits for a person: holds, disputes, and sources that failed or went stale."""
+"""What in a feed waits for a person: holds, disputes, pages' lone values, and ailing sources."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 
-from ratecard.drift.rate_changes import rate_moves, rate_name, repriced
-from ratecard.model.holds import holds_in, open_dissent, releasable
-from ratecard.model.price import Json, pair_text, rates_from_json
-from ratecard.model.row import Day, Dissent, Hold, Row
+from ratecard.drift.rate_changes import rate_changes, rate_name, repriced
+from ratecard.drift.records import AilingSource, Dispute, HeldRow, PageOnlyRow, SourceHold
+from ratecard.model.holds import Question, has_shrunk, holds_in, open_dissent, releasable
+from ratecard.model.row import Day, Dissent, FeedDocument, Header, Row
+from ratecard.wording.evidence import dissent_text
 
 # A day or two of outage is common, and passes unaided.
-STALE_AFTER_DAYS = 3
-_SHRUNK = "table shrunk"
+OUTAGE_DAYS = 3
+STALE_AFTER_DAYS = OUTAGE_DAYS
+
+Asked = Collection[Question]  # what the newer feed asks, and the older did not
 
 
-def holds(old: Json, new: Json, names: Iterable[str]) -> Iterator[Json]:
-    earlier, present = holds_in(old), holds_in(new)
+def holds(feed: FeedDocument, names: Iterable[str], asked: Asked) -> Iterator[HeldRow]:
+    present = holds_in(feed)
     for name in names:
         if hold := present.get(name):
-            before = earlier.get(name, {})
             yield {
                 "id": name,
-                "new": _proposed(hold) != _proposed(before),
-                "published": name in new["models"],
+                "new": Question("hold", name) in asked,
+                "published": name in feed["models"],
                 "acceptable": releasable(hold),
                 **hold,
             }
 
 
-def _proposed(hold: Hold) -> object:
-    """A reason quotes other sellers' median, which moves while the hold stays the same one."""
-    return hold.get("proposal") or hold.get("reason")
-
-
-def new_disputes(old: Json, new: Json, names: Iterable[str]) -> Iterator[Json]:
+def new_disputes(feed: FeedDocument, names: Iterable[str], asked: Asked) -> Iterator[Dispute]:
     for name in names:
-        was, now = old["models"].get(name, {}), new["models"].get(name, {})
-        if now.get("status") == "disputed":
-            known = open_dissent(was) if was.get("status") in ("disputed", "held") else []
-            if fresh := [dissent for dissent in open_dissent(now) if dissent not in known]:
-                yield {
-                    "id": name,
-                    "source": now["source"],
-                    "rates": now["rates"],
-                    "dissent": [{**dissent, "says": _claim(now, dissent)} for dissent in fresh],
-                }
+        if ("dispute", name) in asked:
+            row = feed["models"][name]
+            dispute: Dispute = {
+                "id": name,
+                "source": row["source"],
+                "rates": row["rates"],
+                "dissent": [{**entry, "says": _claim(row, entry)} for entry in open_dissent(row)],
+            }
+            if "input" not in row["rates"] and "variants" in row:
+                dispute["variants"] = row["variants"]
+            yield dispute
 
 
 def _claim(row: Row, dissent: Dissent) -> str:
-    if "input" in dissent.get("rates", ()):
-        return pair_text(rates_from_json(dissent["rates"]))
-    moves = filter(repriced, rate_moves(row, {"rates": {}, **dissent}))
-    return ", ".join(f"{rate_name(move)} {move['new']}, not {move['old']}" for move in moves)
+    changes = [] if "input" in dissent.get("rates", ()) else rate_changes(row, dissent)
+    said = (f"{rate_name(c)} {c['new']}, not {c['old']}" for c in changes if repriced(c))
+    return ", ".join(said) or dissent_text(dissent)
 
 
-def ailing_sources(old: Json, new: Json) -> Iterator[Json]:
+def new_page_only(feed: FeedDocument, names: Iterable[str], asked: Asked) -> Iterator[PageOnlyRow]:
+    for name in names:
+        if ("page-only", name) in asked:
+            yield {"id": name, **feed["models"][name]["page_only"]}
+
+
+def source_holds(old: Header, new: Header) -> Iterator[SourceHold]:
     for name, source in sorted(new["sources"].items()):
-        age = days_since(source.get("checked"), new["date"])
+        before = old["sources"][name].get("held", ()) if name in old["sources"] else ()
+        known = [hold.get("proposal") for hold in before]
+        for hold in source.get("held", ()):
+            yield {"name": name, "new": hold.get("proposal") not in known, **hold}
+
+
+def ailing_sources(old: Header, new: Header) -> Iterator[AilingSource]:
+    for name, source in sorted(new["sources"].items()):
+        checked = source.get("checked")
+        days = days_since(checked, new["date"])
+        found: AilingSource = {"name": name, "state": "stale", "checked": checked, "days": days}
         if source.get("status") == "failed":
-            error, before = source.get("error", ""), old["sources"].get(name, {}).get("error", "")
-            acceptable = error.startswith(_SHRUNK)
-            state = {"state": "failed", "error": error, "acceptable": acceptable}
-            state["new"] = not (before.startswith(_SHRUNK) if acceptable else before)
-        elif age is not None and age >= STALE_AFTER_DAYS:
-            state = {"state": "stale"}
-        else:
-            continue
-        yield {"name": name, **state, "checked": source.get("checked"), "days": age}
+            before, shrunk = old["sources"].get(name), has_shrunk(source)
+            known = before and (has_shrunk(before) if shrunk else before.get("status") == "failed")
+            error = source.get("error", "")
+            yield {
+                **found,
+                "state": "failed",
+                "error": error,
+                "acceptable": shrunk,
+                "new": not known,
+            }
+        elif days is not None and days >= OUTAGE_DAYS:
+            yield found
 
 
 def days_since(checked: Day | None, day: Day) -> int | None:

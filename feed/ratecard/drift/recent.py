@@ -1,46 +1,61 @@
 """A feed's recent changes, read from its history, so that no build has to remember them."""
 
 from collections.abc import Iterator
-from datetime import date, timedelta
 from itertools import pairwise
 
-from ratecard.drift.rate_changes import rate_moves, repriced
-from ratecard.model.price import Json
-from ratecard.model.row import Day, FeedDocument, HistoryDocument, Period, Row
+from ratecard.drift.changes import about, row_repair, with_price
+from ratecard.drift.rate_changes import rate_changes, repriced
+from ratecard.drift.records import DatedChange, Event, RowRepair
+from ratecard.feeds.feed import Feed
+from ratecard.model.row import Day, Period, Row
+from ratecard.wording.evidence import attribution
 
 DAYS_KEPT = 90
 _ORDER = {"price": 0, "added": 1, "retired": 2}
 
 
-def window_start(feed: FeedDocument) -> Day:
-    return (date.fromisoformat(feed["date"]) - timedelta(days=DAYS_KEPT)).isoformat()
-
-
-def recent_changes(feed: FeedDocument, history: HistoryDocument) -> list[Json]:
+def recent_changes(feed: Feed, since: Day) -> list[DatedChange]:
     """Newest day first; within a day, labs before hosts, by seller, and price changes first."""
-    since, periods = window_start(feed), history["models"]
-    changes = [
-        {"date": day, "id": name, "seller": row["seller"], "resale": row["resale"], **what}
-        for name, row in feed["models"].items()
-        for day, what in _events(row, periods.get(name, []), since)
+    changes: list[DatedChange] = [
+        {"date": day, **about(name, row), **event}
+        for name, row in feed.rows.items()
+        for day, event in _events(row, feed.history.get(name, []), since)
     ]
     changes.sort(key=lambda change: (change["resale"], change["seller"], _ORDER[change["type"]]))
     changes.sort(key=lambda change: change["date"], reverse=True)
     return changes
 
 
-def _events(row: Row, periods: list[Period], since: Day) -> Iterator[tuple[Day, Json]]:
-    if periods and (periods[-1]["from"] or "") >= since:
+def recent_repairs(feed: Feed, since: Day) -> list[RowRepair]:
+    repairs = [
+        row_repair(name, row, period, repair)
+        for name, row in feed.rows.items()
+        for period in feed.history.get(name, ())
+        for repair in period.get("repairs", ())
+        if repair["on"] >= since
+    ]
+    return sorted(repairs, key=lambda repair: (repair["on"], not repair["resale"]), reverse=True)
+
+
+def _events(row: Row, periods: list[Period], since: Day) -> Iterator[tuple[Day, Event]]:
+    if periods and (day := periods[0]["from"]) and day >= since:
         first = periods[0]
-        if (first["from"] or "") >= since:
-            yield first["from"], {"type": "added", **_origin(first), "rates": first["rates"]}
-        for earlier, later in pairwise(periods):
-            if later["from"] >= since and any(map(repriced, moves := rate_moves(earlier, later))):
-                cause = {"cause": later["change"]} if "change" in later else {}
-                yield later["from"], {"type": "price", **cause, **_origin(later), "moves": moves}
+        yield day, {**with_price("added", first, first["source"]), "basis": first["basis"]}
+    for earlier, later in pairwise(periods):
+        if (day := later["from"]) and day >= since:
+            changes = rate_changes(earlier, later)
+            if any(map(repriced, changes)):
+                yield day, {**_price_event(later), "moves": changes}
     if row.get("retired_on", "") >= since:
-        yield row["retired_on"], {"type": "retired", "source": row["source"], "rates": row["rates"]}
+        yield row["retired_on"], with_price("retired", row, row["source"])
 
 
-def _origin(period: Period) -> Json:
-    return {"basis": period["basis"], "source": period["source"]}
+def _price_event(period: Period) -> Event:
+    event: Event = {"type": "price", "basis": period["basis"], "source": period["source"]}
+    if changed := period.get("changed"):
+        event["changed"] = changed
+        if (whose := attribution(changed, None)) != "reported":
+            event["cause"] = whose
+    elif "change" in period:
+        event["cause"] = period["change"]
+    return event

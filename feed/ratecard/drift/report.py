@@ -1,13 +1,17 @@
 """The drift between two feeds, as data."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
 from ratecard.drift import needs_review
-from ratecard.drift.changes import aliases, row_changes
+from ratecard.drift.changes import aliases, new_repairs, row_changes
+from ratecard.drift.records import AilingSource, RowChange, Shutdown, SourceHold, TableDrift
+from ratecard.drift.shutdowns import new_shutdowns
+from ratecard.feeds.feed import Feed
+from ratecard.model.holds import new_questions
 from ratecard.model.price import Json
-from ratecard.model.row import Day
+from ratecard.model.row import Day, FeedDocument
 
 
 class NothingWatched(Exception):
@@ -18,56 +22,121 @@ class NothingWatched(Exception):
 class Drift:
     old_date: Day
     new_date: Day
-    held: list[Json]
-    disputes: list[Json]
-    sources: list[Json]
-    changes: list[Json]
-    provenance_only: list[str]
+    tokens: TableDrift
+    units: TableDrift
+    shutdowns: list[Shutdown]
+    rules: list[Json]
+    sources: list[AilingSource] = field(default_factory=list)
+    source_holds: list[SourceHold] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # what could not be compared
+
+    @property
+    def tables(self) -> tuple[TableDrift, TableDrift]:
+        return self.tokens, self.units
+
+    @property
+    def changes(self) -> list[RowChange]:
+        return self.tokens["changes"] + self.units["changes"]
 
     @property
     def needs_decision(self) -> bool:
         """Tell whether the new feed brings something that only a person can settle."""
-        shrunk = [source for source in self.sources if source.get("acceptable")]
-        return bool(self.disputes) or any(item["new"] for item in (*self.held, *shrunk))
+        return (
+            any(table["disputes"] or table["page_only"] for table in self.tables)
+            or any(hold["new"] for table in self.tables for hold in table["held"])
+            or any(hold["new"] for hold in self.source_holds)
+            or any(source.get("acceptable") and source["new"] for source in self.sources)
+        )
 
     @property
     def found(self) -> bool:
-        return bool(self.changes) or self.needs_decision
+        repaired = any(table["repairs"] for table in self.tables)
+        return bool(self.changes or self.shutdowns or self.rules or repaired or self.needs_decision)
 
     def to_json(self) -> Json:
-        verdict = {"drift": self.found, "needs_decision": self.needs_decision}
-        return {"schema": "ratecard-drift/1", **verdict, **vars(self)}
+        return {
+            "schema": "ratecard-drift/1",
+            "drift": self.found,
+            "needs_decision": self.needs_decision,
+            "old_date": self.old_date,
+            "new_date": self.new_date,
+            **self.tokens,
+            "sources": self.sources,
+            "source_holds": self.source_holds,
+            "units": self.units,
+            "shutdowns": self.shutdowns,
+            "rules": self.rules,
+            "notes": self.notes,
+        }
 
 
 def compare(old: Json, new: Json, patterns: Sequence[str] = ()) -> Drift:
+    return compare_feeds(Feed(old, old["models"]), Feed(new, new["models"]), patterns)  # type: ignore[arg-type]
+
+
+def compare_feeds(old: Feed, new: Feed, patterns: Sequence[str] = ()) -> Drift:
     """With `patterns`, only the rows that they match count, and only those rows' sources."""
-    names = sorted({*old["models"], *new["models"], *new.get("withheld", ())})
-    sources = list(needs_review.ailing_sources(old, new))
+    tables = (old, new, old.units, new.units)
+    ids = {name for feed in tables for name in (*feed.rows, *feed.header.get("withheld", ()))}
+    unreadable = {name for feed in tables for name in feed.unreadable}
+    names = _watched(ids, patterns, tables) if patterns else ids
+    names, notes = sorted(names - unreadable), []
+    if unreadable:
+        notes.append(f"Rows that only a later release can price were skipped: {len(unreadable):,}.")
+    # A feed that was copied without the files beside it has not lost its unit prices.
+    both_have_units = bool(old.companion("unit_prices") and new.companion("unit_prices"))
+    if not both_have_units and (old.unit_rows or new.unit_rows):
+        notes.append("Only one feed has unit prices, so they were not compared.")
+    sources = list(needs_review.ailing_sources(old.header, new.header))
+    source_holds = list(needs_review.source_holds(old.header, new.header))
     if patterns:
-        names = _watched(names, patterns, old, new)
-        rows = [new["models"][name] for name in names if name in new["models"]]
+        rows = [feed.rows[name] for feed in (new, new.units) for name in names if name in feed.rows]
         backing = {source for row in rows for source in (row["source"], *row.get("agreed_by", ()))}
         sources = [source for source in sources if source["name"] in backing]
-    changes = list(row_changes(old["models"], new["models"], names))
+        source_holds = [hold for hold in source_holds if hold["name"] in backing]
     return Drift(
-        old["date"],
-        new["date"],
-        list(needs_review.holds(old, new, names)),
-        list(needs_review.new_disputes(old, new, names)),
+        old.header["date"],
+        new.header["date"],
+        table_drift(old, new, names),
+        table_drift(old.units, new.units, names if both_have_units else []),
+        list(new_shutdowns(old, new, names)),
+        [],
         sources,
-        [change for change in changes if change["type"] != "provenance"],
-        [change["id"] for change in changes if change["type"] == "provenance"],
+        source_holds,
+        notes,
     )
 
 
-def _watched(names: list[str], patterns: Sequence[str], old: Json, new: Json) -> list[str]:
-    spellings = [(name, name) for name in names]
-    spellings += [*aliases(old["models"]), *aliases(new["models"])]
+def table_drift(old: Feed, new: Feed, names: Sequence[str]) -> TableDrift:
+    before, after = document_of(old), document_of(new)
+    asked = set(new_questions(before, after))
+    changes = list(row_changes(old, new, names))
+    changed = {change["id"] for change in changes}
+    return {
+        "held": list(needs_review.holds(after, names, asked)),
+        "disputes": list(needs_review.new_disputes(after, names, asked)),
+        "page_only": list(needs_review.new_page_only(after, names, asked)),
+        "changes": changes,
+        "repairs": list(new_repairs(old, new, names)),
+        "provenance_only": [
+            name
+            for name in names
+            if name not in changed and before["models"].get(name) != after["models"].get(name)
+        ],
+    }
+
+
+def document_of(feed: Feed) -> FeedDocument:
+    return {**feed.header, "models": dict(feed.rows.items())}
+
+
+def _watched(ids: set[str], patterns: Sequence[str], tables: Sequence[Feed]) -> set[str]:
+    known_as = [(name, name) for name in ids]
+    known_as += [pair for feed in tables for pair in aliases(feed.rows)]
     watched: set[str] = set()
     for pattern in patterns:
-        lower = pattern.lower()
-        matched = {name for name, spelling in spellings if fnmatchcase(spelling.lower(), lower)}
+        matched = {name for name, other in known_as if fnmatchcase(other.lower(), pattern.lower())}
         if not matched:
             raise NothingWatched(f"no row of either feed matches {pattern!r}; see `ratecard list`")
         watched |= matched
-    return sorted(watched)
+    return watched

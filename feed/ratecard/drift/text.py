@@ -1,6 +1,7 @@
 """The report for a terminal. Nothing is cut or wrapped, so its lines can be searched and pasted."""
 
-from ratecard.drift.outline import Outline, Section
+from ratecard.drift.outline import Outline
+from ratecard.drift.section import Section
 
 # One long cell does not push a whole column aside.
 _WIDEST_COLUMN = 44

@@ -15,6 +15,10 @@ def today() -> Day:
     return datetime.now(UTC).date().isoformat()
 
 
+def days_after(day: Day, days: int) -> Day:
+    return date.fromordinal(date.fromisoformat(day).toordinal() + days).isoformat()
+
+
 def read_moment(at: Moment) -> tuple[Day, datetime | None]:
     """Give the UTC day and, where `at` has one, the UTC time. A time with no zone is UTC."""
     try:

@@ -1,33 +1,69 @@
-"""The recent changes as JSON and Atom, overall and per seller."""
+"""The recent changes as JSON and Atom, overall and per seller, and the shutdowns to come."""
 
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
 
-from ratecard.drift.recent import recent_changes, window_start
-from ratecard.feeds.layout import compact, dump_lines
+from ratecard.drift.recent import DAYS_KEPT, recent_changes, recent_repairs
+from ratecard.drift.shutdowns import shutdowns_in
+from ratecard.feeds.feed import Feed
+from ratecard.feeds.layout import dump_lines
 from ratecard.model.row import FeedDocument, HistoryDocument
-from ratecard.publish import atom
+from ratecard.model.times import days_after
+from ratecard.publish import atom, atom_entries
+
+Document = Mapping[str, Any] | None
 
 
-def change_files(feed: FeedDocument, history: HistoryDocument) -> dict[str, bytes]:
-    sellers = sorted({row["seller"] for row in feed["models"].values()})
-    lines: dict[str, list[str]] = {scope: [] for scope in ("", *sellers)}
-    entries: dict[str, list[str]] = {scope: [] for scope in lines}
-    changes = recent_changes(feed, history)
-    for (day, seller), group in groupby(changes, lambda change: (change["date"], change["seller"])):
-        of_the_day = list(group)
-        its_lines = [compact(change) for change in of_the_day]
-        entry = atom.entry(feed, day, seller, of_the_day)
-        for scope in ("", seller):
-            lines[scope] += its_lines
-            entries[scope].append(entry)
+def change_files(
+    feed: FeedDocument,
+    history: HistoryDocument,
+    unit_prices: Document = None,
+    unit_history: Document = None,
+    facts: Document = None,
+) -> dict[str, bytes]:
+    beside = {
+        "history": history,
+        "unit_prices": unit_prices,
+        "unit_history": unit_history,
+        "facts": facts,
+    }
+    whole = Feed(feed, feed["models"], lambda key: dict(beside.get(key) or {}))
+    rows = {**whole.unit_rows, **whole.rows}
+    since = days_after(feed["date"], -DAYS_KEPT)
+    changes, unit_changes = recent_changes(whole, since), recent_changes(whole.units, since)
+    repairs = recent_repairs(whole, since) + recent_repairs(whole.units, since)
+    shutdowns = shutdowns_in(whole, rows)
+    new_dates = [one for one in shutdowns if one.get("date", "") >= since]
+    new_dates.sort(key=lambda one: one["date"], reverse=True)
 
-    header = {"schema": "ratecard-changes/1", "date": feed["date"], "since": window_start(feed)}
+    lists: dict[str, list[Any]] = {
+        "changes": changes,
+        "unit_changes": unit_changes,
+        "shutdowns": new_dates,
+        "repairs": repairs,
+    }
+    by_seller: defaultdict[tuple[str, str], list[Any]] = defaultdict(list)
+    for name, records in lists.items():
+        for record in records:
+            by_seller[record["seller"], name].append(record)
+    header = {"schema": "ratecard-changes/1", "date": feed["date"], "since": since}
     header |= {"currency": feed["currency"], "unit": feed["unit"]}
-    head = dump_lines(header).decode().removesuffix("\n}\n")
-    files = {}
-    for scope in lines:
-        stem = f"changes/{scope}" if scope else "changes"
-        listed = ",".join(f"\n{line}" for line in lines[scope])
-        files[f"{stem}.json"] = f'{head},\n"changes":[{listed}\n]\n}}\n'.encode()
-        files[f"{stem}.atom"] = atom.document(feed, f"{stem}.atom", scope, entries[scope])
+    entries = atom_entries.by_day(changes + unit_changes, new_dates, repairs)
+    files = {
+        "changes.json": dump_lines({**header, **lists}),
+        "changes.atom": atom.document(feed, "changes.atom", "LLM API price changes", entries),
+        "shutdowns.atom": atom.document(
+            feed,
+            "shutdowns.atom",
+            "models that are about to be shut down",
+            atom_entries.ending_soon(shutdowns, feed["date"]),
+        ),
+    }
+    for seller in sorted({row["seller"] for row in rows.values()}):
+        path, its_entries = f"changes/{seller}", [one for one in entries if one.seller == seller]
+        its_lists = {name: by_seller[seller, name] for name in lists}
+        files[f"{path}.json"] = dump_lines({**header, **its_lists})
+        title = f"{seller} price changes"
+        files[f"{path}.atom"] = atom.document(feed, f"{path}.atom", title, its_entries)
     return files

@@ -1,22 +1,25 @@
 """`ratecard history`: a model's past prices."""
 
+from collections.abc import Iterator
+from typing import cast
+
 import typer
 
-from ratecard.billing.explain import price_text
 from ratecard.cli.console import fail, out, print_json
 from ratecard.cli.feed_option import FeedOption, JsonOption, ModelArgument, SellerOption, open_table
 from ratecard.cli.tables import print_notes, print_table
-from ratecard.model.price import BASE, Price, pair_text, price_from_json
+from ratecard.drift.rate_changes import changes_text, rate_changes, repriced
+from ratecard.model.facts import FactRow
 from ratecard.model.row import Period
+from ratecard.model.times import today
 from ratecard.text import printable
+from ratecard.wording import evidence
+from ratecard.wording.facts import shutdown_text
+from ratecard.wording.prices import brief_price
 
 app = typer.Typer()
 
-_BASES = {
-    "effective": "a source dates the change",
-    "observed": "the day it was first seen; the change may be older",
-    "undated": "a source's price before its first date",
-}
+_RATES_SHOWN = 3
 
 
 @app.command()
@@ -29,45 +32,62 @@ def history(
     """Show each period of a model's price, oldest first."""
     with open_table(feed) as table:
         row_id = table.resolve(model, seller=seller)
-        periods = table.periods(row_id)
-    if not periods:
-        fail(f"this feed has no history for {row_id}; history.json belongs beside it")
+        per_token, per_unit = table.periods(row_id), table.feed.units.periods(row_id)
+        row = table.rows.get(row_id) or table.unit_rows[row_id]
+        facts = cast(FactRow, table.fact_rows.get(row_id, {}))
+    if not (per_token or per_unit):
+        file = "history.json" if row_id in table.rows else "unit-history.json"
+        fail(f"this feed has no history for {row_id}; {file} belongs beside it")
     if as_json:
-        return print_json({"id": row_id, "periods": periods})
-    prices = [price_from_json(period) for period in periods]
+        both = {"unit_periods": per_unit} if per_token and per_unit else {}
+        return print_json({"id": row_id, "periods": per_token or per_unit, **both})
+    _print_periods(f"{row_id}, in USD per million tokens", "in/out", per_token)
+    _print_periods(f"{row_id}, in USD by the unit", "price", per_unit)
+    notes = list(_notes(per_token + per_unit))
+    if retired_on := row.get("retired_on"):
+        notes.append(f"retired on {retired_on}")
+    if "shutdown_on" in facts:
+        notes.append(f"{row_id} {shutdown_text(facts, today())}")
+    return print_notes(notes)
+
+
+def _print_periods(title: str, heading: str, periods: list[Period]) -> None:
+    if not periods:
+        return
     rows = [
         (
             period["from"] or "-",
             period.get("until", "-"),
-            pair_text(price[BASE]),
+            brief_price(period),
             period["basis"],
             period.get("source", ""),
-            _change(period, before, price),
+            _change(before, period) if before else "",
         )
-        for period, before, price in zip(periods, [None, *prices], prices, strict=False)
+        for before, period in zip([None, *periods], periods, strict=False)
     ]
-    out.print(
-        printable(f"{row_id}, in USD per million tokens; `until` is the next period's first day")
-    )
-    print_table(("from", "until", "in/out", "basis", "source", "change"), rows, right=range(0))
+    out.print(printable(f"{title}; `until` is the next period's first day"))
+    print_table(("from", "until", heading, "basis", "source", "change"), rows, right=range(0))
+
+
+def _change(before: Period, period: Period) -> str:
+    """Say who moved the price, and which rates where the brief price does not show it."""
+    changes, changed = rate_changes(before, period), period.get("changed")
+    parts = []
+    if any(map(repriced, changes)):
+        parts.append(evidence.change_text(changed, period.get("change"), period.get("source", "")))
+        if changed and "old_price_seen" in changed:
+            parts[0] += f", {evidence.change_days(changed, period['from'])}"
+    if brief_price(before) == brief_price(period):
+        parts.append(changes_text(changes, _RATES_SHOWN))
+    return ": ".join(parts)
+
+
+def _notes(periods: list[Period]) -> Iterator[str]:
+    for period in periods:
+        if reason := evidence.reason_text(period.get("changed")):
+            yield f"stated reason for the change of {period['from']}: {reason}"
+        yield from map(evidence.repair_text, period.get("repairs", ()))
     used = {period["basis"] for period in periods}
-    notes = [f"{basis}: {meaning}" for basis, meaning in _BASES.items() if basis in used]
-    if retired_on := table.rows[row_id].get("retired_on"):
-        notes.append(f"retired on {retired_on}")
-    return print_notes(notes)
-
-
-def _change(period: Period, before: Price | None, price: Price) -> str:
-    """Say who moved the price, and which rates where input and output do not show it."""
-    cause = {"seller": "by the seller", "correction": "our correction"}.get(
-        period.get("change", "")
+    yield from (
+        f"{basis}: {text}" for basis, text in evidence.PERIOD_BASES.items() if basis in used
     )
-    if before is None or pair_text(before[BASE]) != pair_text(price[BASE]):
-        return cause or ""
-    moved = {
-        when: {name: rate for name, rate in rates.items() if before.get(when, {}).get(name) != rate}
-        for when, rates in price.items()
-    }
-    dropped = [str(when) for when in before if when not in price]
-    said = (price_text(moved), dropped and f"no longer listed: {'; '.join(dropped)}")
-    return "; ".join(str(part) for part in said if part) or "a rate is no longer listed"

@@ -12,11 +12,14 @@ from ratecard.cli.drift_output import (
     ERROR,
     Format,
     FormatOption,
+    ShutdownWithinOption,
     print_drift,
     read_pin,
     read_table,
 )
 from ratecard.cli.feed_option import FeedOption, JsonOption, SellerOption
+from ratecard.text import printable
+from ratecard.wording.prices import counted
 
 app = typer.Typer()
 
@@ -40,15 +43,18 @@ def pin(
     update: Annotated[
         bool, typer.Option("--update", help="Pin the file's models again, and any named.")
     ] = False,
+    shutdown_within: ShutdownWithinOption = None,
     form: FormatOption = Format.text,
     as_json: JsonOption = False,
 ) -> None:
-    """Write a small, sealed feed of these models; or check it against a feed, or update it."""
+    """Write a small feed of these models; or check it against a feed, or update it."""
     from ratecard.feeds.files import write_feed
     from ratecard.publish import pins
 
     if check and (update or models):
         fail("--check takes no model and no --update; name the pinned file with --to", ERROR)
+    if shutdown_within is not None and not check:
+        fail("--shutdown-within goes with --check", ERROR)
     if history and (check or update):
         fail("--history is for a new pin; an updated one keeps what it had", ERROR)
     if feed and Path(feed).resolve() == to.resolve():
@@ -57,12 +63,14 @@ def pin(
     table = read_table(feed)
     origin = f"{feed or 'the bundled feed'} ({table.date})"
     try:
-        ids = [table.resolve(model, seller=seller) for model in models or ()]
+        ids = {model: table.resolve(model, seller=seller) for model in models or ()}
         if pinned:
-            drift = pins.pin_drift(pinned, table)
+            drift = pins.pin_drift(pinned, table, shutdown_within)
             print_drift(drift, Format.json if as_json else form)
             if check:
                 err.print(f"Checked {to} against {origin}")
+                if drift.too_soon:
+                    fail(drift.too_soon_text(), DRIFT)
                 raise typer.Exit(DRIFT if drift.found else 0)
         made = (
             pins.renewed(pinned, table, ids)
@@ -72,8 +80,9 @@ def pin(
         write_feed(made, to)
     except RatecardError as error:
         fail(error, ERROR)
-    for name, row in made.rows.items() if made.header["pin"]["subset"] else ():
-        if row["status"] in ("held", "disputed", "retired"):
-            err.print(f"note: {name} is {row['status']}; see `ratecard explain`")
-    rows = f"{len(made.rows):,} row{'s' * (len(made.rows) > 1)}"
-    err.print(f"Pinned {rows} from {origin} in {to} ({to.stat().st_size:,} bytes)")
+    ids_pinned = {*made.rows, *made.unit_rows}
+    if made.header["pin"]["subset"]:
+        for note in pins.warnings(made):
+            err.print(printable(f"note: {note}"))
+    size = f"{to.stat().st_size:,} bytes"
+    err.print(f"Pinned {counted(len(ids_pinned), 'row')} from {origin} in {to} ({size})")

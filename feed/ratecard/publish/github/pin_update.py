@@ -5,22 +5,26 @@ from pathlib import Path
 from ratecard import PriceTable
 from ratecard.drift.markdown import as_markdown
 from ratecard.drift.outline import outline, summary
+from ratecard.drift.pin_check import PinCheck
 from ratecard.feeds.files import write_feed
 from ratecard.publish.github.rolling import RollingPull, commit
 from ratecard.publish.github.tools import BOT_EMAIL, git
 from ratecard.publish.pins import pin_drift, renewed
 
 
-def propose_pin(path: Path, pin: PriceTable, table: PriceTable, branch: str) -> str:
-    drift = pin_drift(pin, table)
+def propose_pin(
+    path: Path, pin: PriceTable, table: PriceTable, branch: str, check: PinCheck | None = None
+) -> str:
+    """A new or moved shutdown date opens the pull request too, since the pin holds that date."""
+    check = check or pin_drift(pin, table)
     pull = RollingPull(branch)
     pull.fetch()
     if pull.number and git("log", "-1", "--format=%ce", pull.tip) != BOT_EMAIL:
         return f"Pull request {pull.number} has a person's commit, and is left as it is"
-    if not drift.found:
+    if not (check.found or check.shutdowns):
         pull.close()
         return "No pinned price has moved"
-    write_feed(renewed(pin, table), path)
-    commit(path, f"Update the pinned prices to {table.date}", summary(drift))
-    pull.show(f"Pinned prices: {summary(drift)}", as_markdown(outline(drift)))
+    write_feed(renewed(pin, table, {}), path)
+    commit(path, f"Update the pinned prices to {table.date}", summary(check))
+    pull.show(f"Pinned prices: {summary(check)}", as_markdown(outline(check)))
     return f"Pull request {pull.number} waits for review"

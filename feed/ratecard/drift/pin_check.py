@@ -1,0 +1,95 @@
+"""What a feed says of the models in a pin: prices that moved, and what is about to happen."""
+
+from dataclasses import dataclass, field
+
+from ratecard.drift.changes import about, announcement, new_repairs, row_changes
+from ratecard.drift.records import RowChange, Shutdown, TableDrift
+from ratecard.drift.report import Drift
+from ratecard.drift.shutdowns import SOON_DAYS, new_shutdowns, shutdowns_in
+from ratecard.errors import FeedError
+from ratecard.feeds.feed import Feed
+from ratecard.model.price import Json
+from ratecard.model.row import Day
+from ratecard.model.times import days_after
+from ratecard.text import printable
+from ratecard.wording.facts import ending_text
+
+_MOVED = ("price", "coverage", "removed")
+
+
+@dataclass
+class PinCheck(Drift):
+    """Only what changes today's bill is drift here. The rest is named."""
+
+    today: Day = ""
+    ending: list[Shutdown] = field(default_factory=list)
+    announced: list[RowChange] = field(default_factory=list)
+    too_soon: list[str] = field(default_factory=list)  # ids that end within the days asked for
+
+    @property
+    def found(self) -> bool:
+        return bool(self.changes or self.rules)
+
+    def too_soon_text(self) -> str:
+        soon = (one for one in self.ending if one["id"] in self.too_soon)
+        texts = (f"{one['id']} {ending_text(one['shutdown_on'], self.today)}" for one in soon)
+        return printable("; ".join(texts))
+
+    def to_json(self) -> Json:
+        ending = [{**one, "ended": one["shutdown_on"] <= self.today} for one in self.ending]
+        return {
+            **super().to_json(),
+            "ending": ending,
+            "announced": self.announced,
+            "too_soon": self.too_soon,
+        }
+
+
+def check_pin(pin: Feed, feed: Feed, today: Day, shutdown_within: int | None) -> PinCheck:
+    """`feed` holds the rows that the pinned ones are now, under the pin's ids."""
+    names = sorted({*pin.rows, *pin.unit_rows})
+    # A row's aliases count only if they were asked for by name.
+    in_use = {*names, *pin.header["pin"].get("aliases", ())}
+    dated = feed if feed.companion("facts") else pin
+    if shutdown_within is not None and not dated.companion("facts"):
+        raise FeedError("shutdown dates cannot be checked: the feed has no facts.json beside it")
+    horizon = days_after(today, max(SOON_DAYS, shutdown_within or 0))
+    dates = (one for one in shutdowns_in(dated, names) if one["id"] in in_use)
+    ending = [one for one in dates if one["shutdown_on"] <= horizon]
+    limit = "" if shutdown_within is None else days_after(today, shutdown_within)
+    return PinCheck(
+        pin.header["date"],
+        feed.header["date"],
+        _moved(pin, feed, names),
+        _moved(pin.units, feed.units, names),
+        [one for one in new_shutdowns(pin, feed, names) if one["id"] in in_use],
+        [],
+        today=today,
+        ending=ending,
+        announced=[
+            {**about(name, row), **announcement(row, due)}
+            for table in (feed, feed.units)
+            for name, row in table.rows.items()
+            for due in row.get("scheduled", ())
+        ],
+        too_soon=[one["id"] for one in ending if one["shutdown_on"] <= limit],
+    )
+
+
+def _moved(pin: Feed, feed: Feed, names: list[str]) -> TableDrift:
+    """What the feed's reviewers must decide is left out."""
+
+    def moved(change: RowChange) -> bool:
+        if change["type"] == "added" and change["id"] not in pin.rows:
+            # The model is now billed in a second way. Older pins hold no unit prices at all.
+            return feed.rows[change["id"]].get("first_seen", "") > pin.header["date"]
+        return change["type"] in _MOVED
+
+    return {
+        "held": [],
+        "disputes": [],
+        "page_only": [],
+        "changes": list(filter(moved, row_changes(pin, feed, names))),
+        "repairs": list(new_repairs(pin, feed, names)) if pin.history else [],
+        "provenance_only": [],
+    }

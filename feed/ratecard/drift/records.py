@@ -1,0 +1,115 @@
+"""What a drift report and changes.json hold. These keys are published: docs/drift.md lists them."""
+
+from typing import NotRequired, TypedDict
+
+from ratecard.model.row import (
+    Amounts,
+    Change,
+    Condition,
+    Day,
+    Dissent,
+    Hold,
+    PageOnly,
+    Priced,
+    Repair,
+    Variant,
+)
+
+
+class RateChange(TypedDict):
+    rate: str
+    when: NotRequired[Condition]
+    old: str | None
+    new: str | None
+    percent: str | None
+
+
+class About(TypedDict):
+    id: str
+    seller: str
+    resale: bool
+
+
+_Announced = TypedDict("_Announced", {"from": Day}, total=False)
+
+
+class Event(_Announced):
+    """Something that happened to a row."""
+
+    type: str  # price, coverage, announced, added, retired or removed
+    cause: NotRequired[str]
+    changed: NotRequired[Change]
+    moves: NotRequired[list[RateChange]]
+    rates: NotRequired[Amounts]
+    variants: NotRequired[list[Variant]]  # for unit prices, whose `rates` may be empty
+    alias_of: NotRequired[str]
+    basis: NotRequired[str]
+    source: str
+
+
+class RowChange(About, Event):
+    pass
+
+
+class DatedChange(RowChange):
+    date: Day
+
+
+class RowRepair(About, Repair):
+    moves: list[RateChange]
+
+
+class Shutdown(About):
+    shutdown_on: Day
+    was: Day | None
+    source: str | None
+    successor: NotRequired[str]
+    routed_to: NotRequired[str]
+    date: NotRequired[Day]  # when the feed first had it
+
+
+class HeldRow(Hold):
+    id: str
+    new: bool
+    published: bool
+    acceptable: bool
+
+
+class Claimed(Dissent):
+    says: str
+
+
+class Dispute(Priced):
+    id: str
+    source: str
+    dissent: list[Claimed]
+
+
+class PageOnlyRow(PageOnly):
+    id: str
+
+
+class SourceHold(Hold):
+    name: str
+    new: bool
+
+
+class AilingSource(TypedDict):
+    name: str
+    state: str  # failed or stale
+    error: NotRequired[str]
+    acceptable: NotRequired[bool]
+    new: NotRequired[bool]
+    checked: Day | None
+    days: int | None
+
+
+class TableDrift(TypedDict):
+    """The drift of token prices, or of unit prices."""
+
+    held: list[HeldRow]
+    disputes: list[Dispute]
+    page_only: list[PageOnlyRow]
+    changes: list[RowChange]
+    repairs: list[RowRepair]
+    provenance_only: list[str]
