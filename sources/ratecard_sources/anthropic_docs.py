@@ -47,7 +47,7 @@ _NAME_IN_PROSE = re.compile(rf"\b(?:Opus|Sonnet|Haiku) {_VERSION}")
 
 
 def parse(capture: Capture) -> list[Finding]:
-    page_prices = PagePrices(_SELLER)
+    page_prices = PagePrices(_SELLER, by_title=True)
     heading = introduction = ""
     search_fees: list[str] = []
     for block in blocks(page_text(capture.body)):

@@ -4,7 +4,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from ratecard.pipeline.store.atomic_write import Files
-from ratecard.pipeline.store.files import _dumped
+from ratecard.pipeline.store.files import dumped
 from ratecard.pipeline.store.state import State
 from ratecard.publish import snapshots
 from ratecard.publish.changes import change_files
@@ -24,9 +24,9 @@ def published_files(state: State, stored: Files, folder: Path, url: str | None) 
     snapshot = snapshots.snapshot_id(feed["date"], *files.values())
     if url:
         feed = {"schema": feed["schema"], "url": url, "snapshot": snapshot, **feed}
-        files["prices.json"] = _dumped(feed)
+        files["prices.json"] = dumped(feed)
     files |= {
-        **{path: _dumped(part) for path, part in smaller_feeds(feed).items()},
+        **{path: dumped(part) for path, part in smaller_feeds(feed).items()},
         "prices.csv": prices_csv(feed, history),
         **change_files(feed, history),
         **export_files(feed),

@@ -1,6 +1,7 @@
 """Getting each source's capture from a folder, and taking a capture into a state."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from functools import partial
 from pathlib import Path
 
 from ratecard.build.errors import BadRequest
@@ -28,6 +29,17 @@ def captured(folder: Path, sources: Iterable[str]) -> dict[str, dict[Day, Path]]
     return found
 
 
+def captured_in_all(
+    folders: Iterable[Path], sources: Collection[str]
+) -> dict[str, dict[Day, Path]]:
+    """Where two folders have a source's capture of one day, the first counts."""
+    found: dict[str, dict[Day, Path]] = {}
+    for folder in folders:
+        for name, days in captured(folder, sources).items():
+            found[name] = days | found.get(name, {})
+    return found
+
+
 def from_disk(path: Path, day: Day, max_bytes: int) -> Reading:
     try:
         return read_capture(path, day, max_bytes)
@@ -40,8 +52,11 @@ def newest_captures(folder: Path, sources: Iterable[str], max_bytes: int) -> dic
     return {name: from_disk(days[max(days)], max(days), max_bytes) for name, days in found.items()}
 
 
-def take(state: State, source: Source, reading: Reading) -> bool:
-    """Give False, and change nothing, if the state has a newer reading of the source."""
+def take(state: State, source: Source, reading: Reading, *, replaying: bool = False) -> bool:
+    """Give False, and change nothing, if the state has a newer reading of the source.
+
+    While `replaying` old captures there is nobody to ask about a source's first reading.
+    """
     name = source.info.name
     known = state.sources.get(name) or SourceState(source.info)
     if isinstance(reading, SourceError):
@@ -49,5 +64,7 @@ def take(state: State, source: Source, reading: Reading) -> bool:
     elif reading.day < (known.checked or ""):
         return False
     else:
-        state.sources[name] = ingest(known, lambda: source.parse(reading), reading.day)
+        accepted, published = state.accepted.get(name, ()), None if replaying else state.rows
+        parse = partial(source.parse, reading)
+        state.sources[name] = ingest(known, parse, reading.day, accepted, published)
     return True

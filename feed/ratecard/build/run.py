@@ -8,11 +8,12 @@ from ratecard.build.errors import BuildError
 from ratecard.build.published_folder import published_files
 from ratecard.build.readings import Reading, take
 from ratecard.build.steps import gated, load_store, writing_to
-from ratecard.model.row import FeedDocument
+from ratecard.pipeline.ingest.claims import SourceState
 from ratecard.pipeline.reconcile.feed import Outcome
 from ratecard.pipeline.review.accept import leave_out
 from ratecard.pipeline.store import files
 from ratecard.pipeline.store.atomic_write import commit
+from ratecard.pipeline.store.state import State
 from ratecard.publish.snapshots import SnapshotError
 from ratecard_sources import all_sources
 from ratecard_sources.common.captures import capture_files
@@ -22,7 +23,7 @@ from ratecard_sources.common.source import Capture
 @dataclass
 class BuildResult:
     outcome: Outcome
-    previous: FeedDocument
+    previous: State
     failed: list[str]  # the sources whose reading failed in this build
     passed_over: list[str]  # the sources whose capture was older than the store's
     written: bool
@@ -40,7 +41,11 @@ def build(
     """Write both folders or neither. With `strict`, a failed reading writes neither."""
     sources = all_sources()
     with writing_to(store, out):
-        state = leave_out(load_store(store), set(without))
+        state = load_store(store)
+        state.sources = {
+            n: SourceState(source.info) for n, source in sources.items()
+        } | state.sources
+        state = leave_out(state, set(without))
         passed_over = [name for name in readings if not take(state, sources[name], readings[name])]
         outcome = gated(state)
         failed = [name for name in readings if state.sources[name].error]
@@ -52,7 +57,7 @@ def build(
             except SnapshotError as error:
                 raise BuildError(error) from error
             commit({store: stored, out: published}, rebuildable=out)
-    return BuildResult(outcome, state.feed, failed, passed_over, written)
+    return BuildResult(outcome, state, failed, passed_over, written)
 
 
 def record(folder: Path, readings: Mapping[str, Reading]) -> None:

@@ -9,7 +9,7 @@ from filelock import Timeout
 
 from ratecard.build.errors import BadRequest, BuildError, FeedRefused
 from ratecard.model.times import today
-from ratecard.pipeline.gates.feed import feed_faults
+from ratecard.pipeline.gates.feed import feed_faults, unit_faults
 from ratecard.pipeline.reconcile.corrections import CorrectionError
 from ratecard.pipeline.reconcile.feed import NothingRead, Outcome, reconcile
 from ratecard.pipeline.store import files
@@ -57,6 +57,7 @@ def load_store(folder: Path) -> State:
 def gated(state: State) -> Outcome:
     """Reconcile, and raise unless the feed gates pass."""
     outcome = reconcile(state)
-    if faults := feed_faults(outcome.state.feed, state.feed, today()):
+    faults = feed_faults(outcome.state.feed, state.feed, today())
+    if faults := faults + unit_faults(outcome.state.unit_feed, state.unit_feed, today()):
         raise FeedRefused(faults)
     return outcome

@@ -34,7 +34,7 @@ def _table(sources: list[SourceState]) -> Table:
         )
         table.add_row(
             source.info.name,
-            "failed" if source.error else "ok" if source.checked else "unread",
+            "unread" if not source.checked else "failed" if source.error else "ok",
             source.checked or "never",
             str(age_in_days(source.checked)) if source.checked else "",
             *(f"{count:,}" for count in counts),

@@ -18,6 +18,7 @@ from ratecard.model.holds import (
     releasable,
 )
 from ratecard.model.row import Day, FeedDocument, SourceEntry
+from ratecard.pipeline.store.state import State
 
 _LINES = 4
 _NAMES = 3
@@ -31,12 +32,13 @@ def print_report(result: BuildResult, *, verbose: bool) -> None:
     if verbose:
         print_details(state)
     sellers = {row["seller"] for row in feed["models"].values()}
-    size = f"{len(feed['models']):,} prices from {len(sellers):,} sellers"
+    by_unit = f"{len(state.unit_feed['models']):,} unit prices"
+    size = f"{len(feed['models']):,} prices from {len(sellers):,} sellers, and {by_unit}"
     out.print(f"Feed of {feed['date']} ({_age(feed['date'])}): {size}", style="bold")
     for line in _freshness(feed["sources"], verbose=verbose):
         out.print(f"  {line}")
     print_section("Failed sources", list(_failures(feed["sources"], verbose=verbose)), limit)
-    _print_questions(result.previous, feed, verbose=verbose)
+    _print_questions(result.previous, state, verbose=verbose)
     unneeded = [f"{one.id}: expired, or the sources now agree" for one in result.outcome.unneeded]
     print_section("Corrections no longer needed", unneeded, limit)
 
@@ -83,11 +85,16 @@ def _failures(sources: dict[str, SourceEntry], *, verbose: bool) -> Iterator[str
             yield f"{names[0]}: {source['error']}. {stands}."
 
 
-def _print_questions(previous: FeedDocument, feed: FeedDocument, *, verbose: bool) -> None:
-    new = new_questions(previous, feed)
-    nothing: FeedDocument = {**feed, "date": "", "sources": {}, "withheld": {}, "models": {}}
-    earlier = [question for question in new_questions(nothing, feed) if question not in new]
-    lines = [_asked(question, feed) for question in (new + earlier if verbose else new)]
+def _print_questions(previous: State, state: State, *, verbose: bool) -> None:
+    new: list[str] = []
+    earlier: list[str] = []
+    for old, feed in ((previous.feed, state.feed), (previous.unit_feed, state.unit_feed)):
+        nothing: FeedDocument = {**feed, "date": "", "sources": {}, "withheld": {}, "models": {}}
+        fresh = set(new_questions(old, feed))
+        for question in new_questions(nothing, feed):
+            if feed is state.feed or question.kind != "source":
+                (new if question in fresh else earlier).append(_asked(question, feed))
+    lines = new + earlier if verbose else new
     title = f"Needs a decision: {len(new):,} new, {len(earlier):,} from before"
     if lines:
         print_section(title, lines, None if verbose else _LINES)

@@ -6,6 +6,7 @@ from rich.progress import DownloadColumn, Progress, SpinnerColumn, TimeElapsedCo
 
 from ratecard.build.readings import Reading
 from ratecard.cli.console import err, fail
+from ratecard.cli.feed_option import pairs
 from ratecard.model.observation import SourceError
 from ratecard.model.times import today
 from ratecard_sources import all_sources, source_groups
@@ -29,11 +30,9 @@ def source_names(names: list[str] | None) -> list[str]:
 
 def by_source(settings: list[str] | None, option: str) -> dict[str, str]:
     """Read repeated `NAME=VALUE` options."""
-    pairs = [setting.partition("=") for setting in settings or ()]
-    if not all(value for _, _, value in pairs):
-        fail(f"{option} takes NAME=VALUE", 2)
-    _check_names([name for name, _, _ in pairs], all_sources())
-    return {name: value for name, _, value in pairs}
+    found = pairs(settings, option)
+    _check_names(found, all_sources())
+    return found
 
 
 def _check_names(names: Iterable[str], known: Collection[str]) -> None:

@@ -8,6 +8,7 @@ from ratecard.model.row import Dissent, FeedDocument, Hold, Row, SourceEntry
 
 TURNED_FREE = "paid-turned-free"
 SHRUNK = "shrunk"
+FIRST_READ = "first-read"
 
 
 class Question(NamedTuple):

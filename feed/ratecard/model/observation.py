@@ -1,12 +1,13 @@
 """What a source says: the language that adapters speak and the pipeline hears."""
 
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from typing import Literal, NamedTuple, TypedDict
 
 from ratecard.model.price import Price
 from ratecard.model.row import Day
 
-SourceKind = Literal["aggregator", "catalog", "witness"]
+SourceKind = Literal["aggregator", "catalog", "witness", "correction"]
 Basis = Literal["effective", "published", "entry"]
 # Only `chat` must have an output rate. `other` is any other model that bills input alone.
 ModelKind = Literal["chat", "embedding", "rerank", "image", "audio", "other"]
@@ -20,12 +21,19 @@ class SourceInfo:
     license: str
     # A gateway's catalog lists all that it sells, under the seller of the same name.
     gateway: bool = False
-    # The sellers for which a catalog or page speaks first-hand. An aggregator has none.
+    # The sellers for which a catalog or page speaks first-hand, if not just its namesake.
     sellers: tuple[str, ...] = ()
     # Among aggregators that tie, the lowest wins.
     precedence: int = 100
     # It dates the seller's changes, so a price that it edits in place was its own error.
     dates_its_changes: bool = False
+    # It states facts, such as shutdown dates, and no prices.
+    facts_only: bool = False
+
+    def speaks_for(self, seller: str) -> bool:
+        """Tell whether this source is the seller's own word."""
+        names = self.sellers or (self.name,)
+        return self.kind != "aggregator" and any(fnmatchcase(seller, name) for name in names)
 
 
 class AsOf(NamedTuple):
@@ -60,6 +68,7 @@ class Observation:
     rank: int = 0  # among one source's listings of one model, the lowest speaks
     free: bool = False  # the source says that it is free, so its zeros are prices
     rows: int = 1  # how many source rows or meters it was read from
+    by_title: bool = False  # `name` is made from a title, so it may match a row but add none
     reason: str = ""  # why the source says the price changed, in our words
     reason_url: str = ""  # the page that the source cites for it
 

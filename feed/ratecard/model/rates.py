@@ -15,6 +15,7 @@ class RateType(NamedTuple):
     side: str = "input"  # which of input and output it moves with, by tier or region
     same_as: str = ""  # what these tokens cost unless the seller prices them apart
     text_rate: str = ""  # the same tokens' rate as text, which a vendor's rule may allow
+    plausible: tuple[str, str] | None = None  # USD, for a rate that input says nothing about
 
 
 def _tokens(name: str, label: str, *part_of: str, **traits: str) -> RateType:
@@ -46,30 +47,42 @@ _TOKENS = (
     _tokens("input_video", "Video input", "input", same_as="input"),
     _tokens("output_video", "Video output", "output", side="output"),
 )
+
+
+def _fee(name: str, label: str, usage_field: str = "") -> RateType:
+    return RateType(name, label, "calls", 1, usage_field, plausible=("0.0002", "1"))
+
+
+def _unit(name: str, label: str, counted: str, per: int, least: str, most: str) -> RateType:
+    return RateType(name, label, counted.rpartition("_")[2], per, counted, plausible=(least, most))
+
+
 _FEES = (
     RateType(
         "cache_storage_per_mtok_hour",
         "Cache storage",
         "token-hours",
         usage_field="cache_storage_token_hours",
+        plausible=("0.01", "100"),
     ),
-    RateType("web_search_per_call", "Web search", "calls", 1, "web_searches"),
-    RateType("web_search_low_per_call", "Web search, low context", "calls", 1),
-    RateType("web_search_high_per_call", "Web search, high context", "calls", 1),
-    RateType("file_search_per_call", "File search", "calls", 1, "file_searches"),
-    RateType("maps_search_per_call", "Maps search", "calls", 1, "maps_searches"),
-    RateType("request_per_call", "Request", "calls", 1),
+    _fee("web_search_per_call", "Web search", "web_searches"),
+    _fee("web_search_low_per_call", "Web search, low context"),
+    _fee("web_search_high_per_call", "Web search, high context"),
+    _fee("file_search_per_call", "File search", "file_searches"),
+    _fee("maps_search_per_call", "Maps search", "maps_searches"),
+    _fee("request_per_call", "Request"),
+    _fee("web_search_preview_per_call", "Web search, preview tool"),
 )
 # These stand in unit-prices.json, and bill the counts in `Usage.units`.
 _UNITS = (
-    RateType("per_image", "Image", "images", 1, "images"),
-    RateType("per_megapixel", "Megapixel", "megapixels", 1, "megapixels"),
-    RateType("per_video_second", "Video", "seconds", 1, "video_seconds"),
+    _unit("per_image", "Image", "images", 1, "0.00005", "10"),
+    _unit("per_megapixel", "Megapixel", "megapixels", 1, "0.0003", "10"),
+    _unit("per_video_second", "Video", "video_seconds", 1, "0.0001", "10"),
     # By the hour, since a price such as 0.111 an hour has no exact decimal per second.
-    RateType("per_audio_hour", "Audio", "seconds", 3600, "audio_seconds"),
-    RateType("per_million_characters", "Characters", "characters", _MILLION, "characters"),
-    RateType("per_page", "Page", "pages", 1, "pages"),
-    RateType("per_query", "Query", "queries", 1, "queries"),
+    _unit("per_audio_hour", "Audio", "audio_seconds", 3600, "0.005", "200"),
+    _unit("per_million_characters", "Characters", "characters", _MILLION, "0.25", "2000"),
+    _unit("per_page", "Page", "pages", 1, "0.0001", "0.4"),
+    _unit("per_query", "Query", "queries", 1, "0.00005", "0.5"),
 )
 
 RATES = {rate.name: rate for rate in (*_TOKENS, *_FEES, *_UNITS)}

@@ -72,7 +72,7 @@ class Repair(_MaybeStarting):
     until: Day
     was: Priced  # only the rates that were wrong
     on: Day
-    cause: str  # first-hand, taken-back, implausible or correction
+    cause: str  # first-hand, effective-date, taken-back, implausible or correction
     source: str
     url: NotRequired[str]
 

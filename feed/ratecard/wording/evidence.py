@@ -46,6 +46,7 @@ _EVIDENCE = {
 }
 _REPAIR_CAUSES = {
     "first-hand": "{} shows otherwise, first-hand",
+    "effective-date": "{} dates the change",
     "taken-back": "{} took that price back",
     "implausible": "that price is implausible",
     "correction": "a reviewed correction covers these days",

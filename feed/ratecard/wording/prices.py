@@ -52,8 +52,11 @@ def condition_text(when: When) -> str:
 
 
 def brief_price(holder: Priced) -> str:
+    return short_price(price_from_json(holder))
+
+
+def short_price(price: Price) -> str:
     """Write `3/15` for tokens, and `0.04 to 0.12 per image` for a price that options decide."""
-    price = price_from_json(holder)
     if "input" in price.get(BASE, ()):
         return pair_text(price[BASE])
     return ", ".join(

@@ -42,8 +42,9 @@ class Statement(NamedTuple):
 class PagePrices:
     """One page's statements. A rate that the page gives two values is reported and left out."""
 
-    def __init__(self, seller: str) -> None:
-        self._seller = seller
+    def __init__(self, seller: str, *, by_title: bool = False) -> None:
+        """With `by_title`, the page names models in prose and not by their API ids."""
+        self._seller, self._by_title = seller, by_title
         self._statements: dict[str, list[Statement]] = defaultdict(list)
         self._keys: dict[str, list[str]] = defaultdict(list)
         self._base_keys: dict[str, str] = {}
@@ -111,6 +112,7 @@ class PagePrices:
         scheduled = tuple(each for each in later if not _missing(each.price, kind))
         key = self._base_keys.get(name, keys[0])
         found = Observation(self._seller, name, key, price, kind, scheduled=scheduled)
+        found.by_title = self._by_title
         found.rows, found.free = len(set(keys)), name in self._free
         return [found, *(Remark(key, conflict) for conflict in conflicts)]
 

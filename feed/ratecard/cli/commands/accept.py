@@ -14,11 +14,11 @@ def accept(
     names: Annotated[list[str], typer.Argument(metavar="ID|SOURCE...")],
     store: options.Store = options.DEFAULT_STORE,
 ) -> None:
-    """Release a held row or a shrunken source, or settle a dispute as it stands."""
+    """Release a held row or source, or let a disputed price or a page's rates stand."""
     from ratecard.build.steps import gated, load_store, writing_to
     from ratecard.cli import console
     from ratecard.cli.build_errors import reported
-    from ratecard.pipeline.review.accept import NothingToAccept, accept
+    from ratecard.pipeline.review.accept import NothingToAccept, accept, settle
     from ratecard.pipeline.store import files
     from ratecard.pipeline.store.atomic_write import commit
 
@@ -28,7 +28,11 @@ def accept(
             done = {name: accept(state, name) for name in dict.fromkeys(names)}
         except NothingToAccept as error:
             console.fail(error)
-        commit({store: files.changes(gated(state).state, store)})
+        state = gated(state).state
+        # A released price is not asked about again as a dispute.
+        if [name for name in done if settle(state, name)]:
+            state = gated(state).state
+        commit({store: files.changes(state, store)})
     for name, outcome in done.items():
         console.out.print(f"{name}: {outcome}")
     console.out.print(f"Saved in {store}; `ratecard build` publishes it.")

@@ -1,4 +1,4 @@
-"""`ratecard backfill`: make a store from a folder of captures."""
+"""`ratecard backfill`: make a store from folders of captures."""
 
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +12,7 @@ app = typer.Typer()
 
 @app.command()
 def backfill(
-    captures: Annotated[Path, typer.Argument(metavar="DIR", exists=True, file_okay=False)],
+    captures: Annotated[list[Path], typer.Argument(metavar="DIR...", exists=True, file_okay=False)],
     store: options.Store = options.DEFAULT_STORE,
     replace: Annotated[
         bool,

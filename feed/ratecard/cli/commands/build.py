@@ -81,7 +81,12 @@ def build(
         if record:
             run.record(record, readings)
         result = run.build(
-            readings, store, out, url=prices_url, without=without or (), strict=strict
+            readings,
+            store,
+            out,
+            url=prices_url,
+            without=source_options.source_names(without),
+            strict=strict,
         )
         if result.written and keep_snapshots:
             prune_snapshots(out, keep_snapshots)

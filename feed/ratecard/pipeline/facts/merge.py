@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import date
+from functools import cache
 from typing import Protocol, cast
 
 from ratecard.identity import lab_of
@@ -104,10 +105,10 @@ class _Merger:
 
 def _sourced(source: StoredSource) -> Iterator[Sourced]:
     info, checked = source.info, source.checked or ""
-    own_sellers = {*info.sellers, *([info.name] if info.gateway else ())}
+    is_own = cache(info.speaks_for)
     for id_, statement in source.facts.items():
         seller, slash, _ = id_.partition("/")
-        first_hand = bool(own_sellers) and (seller if slash else lab_of(id_)) in own_sellers
+        first_hand = info.kind != "aggregator" and is_own(seller if slash else lab_of(id_) or "")
         dropped = statement.get("dropped")
         age = (date.max - date.fromisoformat(dropped)).days if dropped else 0
         goes_on = first_hand and not dropped and "shutdown_on" not in statement

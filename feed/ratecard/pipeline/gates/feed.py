@@ -21,6 +21,16 @@ def feed_faults(feed: Any, previous: Mapping[str, Any], today: Day) -> list[str]
     ]
 
 
+def unit_faults(feed: Any, previous: Mapping[str, Any], today: Day) -> list[str]:
+    """The same for the unit prices, which may be none."""
+    return list(schema_faults(feed, "unit-prices")) or [
+        *without_provenance(feed),
+        *resale_under_a_bare_id(feed),
+        *dates_in_the_future(feed, today),
+        *table_shrunk(feed, previous),
+    ]
+
+
 def without_provenance(feed: FeedDocument) -> Iterator[str]:
     suppliers = {name for name, source in feed["sources"].items() if source["kind"] != "witness"}
     for name, row in feed["models"].items():

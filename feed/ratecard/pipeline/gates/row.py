@@ -1,106 +1,102 @@
-"""The gates that judge a row's new price against its old one and other sellers' prices."""
+"""What of a row's new price may be published, and the hold on the rest."""
 
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterable
-from decimal import Decimal
+from collections.abc import Collection
 from typing import NamedTuple
 
-from ratecard.identity import identify
-from ratecard.model.compare import PAIR, times_apart
-from ratecard.model.holds import TURNED_FREE
-from ratecard.model.money import plain
-from ratecard.model.price import Rates, pair_text
+from ratecard.model.price import BASE, Price, price_to_json
+from ratecard.model.row import Day, Hold
 from ratecard.pipeline import thresholds
-from ratecard.pipeline.compare import same_pair
-from ratecard.pipeline.ingest.claims import Claim
-from ratecard.pipeline.reconcile.rules import Decision
+from ratecard.pipeline.compare import has_stood_on, overlaid
+from ratecard.pipeline.gates.moves import Objection, objection
+from ratecard.pipeline.gates.plausible import Market, stray_rates
+from ratecard.pipeline.reconcile.headline import Decision
+from ratecard.pipeline.reconcile.repairs import mends_a_first_slip
+from ratecard.pipeline.reconcile.steps import Step
+from ratecard.pipeline.review.marks import price_mark
 
 
-class Objection(NamedTuple):
-    gate: str
-    reason: str
-    passes_with_time: bool = False
+class Stop(NamedTuple):
+    hold: Hold
+    steps: list[Step]  # whose old values stand; none for a first price
 
 
-class Market:
-    """What each seller asks for each model, to tell a price from a slip of units."""
+class RowGate(NamedTuple):
+    market: Market
+    decision: Decision
+    price: Price  # as the sources now give it
+    day: Day
+    earlier: Hold | None
+    accepted: Collection[str]
 
-    def __init__(self, claims: Iterable[Claim]) -> None:
-        self._offers: dict[str, dict[str, Rates]] = defaultdict(dict)
-        self._sorted: dict[tuple[str, str], list[Decimal]] = {}
-        for claim in claims:
-            if 0 < claim.rates["input"] <= _ceiling(claim):
-                self._offers[_model(claim)].setdefault(claim.seller, claim.rates)
+    def on_first_price(self) -> Stop | None:
+        doubt = self._doubt()
+        return self._stop([(None, Objection("implausible", doubt))]) if doubt else None
 
-    def doubt(self, claim: Claim, rates: Rates) -> str | None:
-        """Say why these rates are implausible for the claim's model, if they are."""
-        if rates["input"] > _ceiling(claim):
-            return f"{pair_text(rates)} has an input rate above {_ceiling(claim)}"
-        for name in PAIR:
-            usual = rates.get(name) and self._median_of_others(claim, name)
-            if usual and times_apart(rates[name], usual) > thresholds.OFF_THE_MEDIAN:
-                return (
-                    f"{pair_text(rates)} is over {thresholds.OFF_THE_MEDIAN}x off other "
-                    f"sellers' median {name} rate of {plain(usual)}"
-                )
-        return None
+    def on_steps(self, steps: list[Step]) -> Stop | None:
+        found = ((step, self._objection(step)) for step in steps)
+        objections = [(step, objection) for step, objection in found if objection]
+        return self._stop(objections) if objections else None
 
-    def _median_of_others(self, claim: Claim, name: str) -> Decimal | None:
-        """Sort a model's rates once, or a model with many sellers would take quadratic time."""
-        model = _model(claim)
-        offers = self._offers[model]
-        if (model, name) not in self._sorted:
-            self._sorted[model, name] = sorted(r[name] for r in offers.values() if name in r)
-        rates, own = self._sorted[model, name], offers.get(claim.seller, {}).get(name)
-        count = len(rates) - (own is not None)
-        if count < thresholds.PEERS_NEEDED:
+    def was_slip(self, step: Step) -> bool:
+        """Tell whether the value that a step leaves is the implausible one."""
+        if not step.is_headline:
+            was = overlaid(self.price, step.old)
+            return bool(_stray(was, step.old)) and not _stray(self.price, step.new)
+        if any(word.by.first_hand and word.left(step.old) for word in step.words) or self._doubt():
+            return False
+        doubt = self.market.doubt(self.decision.lead, {BASE: {}} | step.old)
+        return bool(doubt) or mends_a_first_slip(step, self.day)
+
+    def _doubt(self) -> str | None:
+        doubt = self.market.doubt(self.decision.lead, self.price)
+        is_vouched = any(one.first_hand for one in self.decision.agreeing)
+        is_ours = self.price[BASE].get("input", 0) > thresholds.FIRST_HAND_CEILING or (
+            self.price[BASE].get("output", 0) > thresholds.OUTPUT_CEILING
+        )
+        only_a_page = self.decision.agreeing[0].is_page
+        return (
+            doubt
+            if not is_vouched or is_ours or only_a_page or "input" not in self.price[BASE]
+            else None
+        )
+
+    def _objection(self, step: Step) -> Objection | None:
+        if doubt := self._doubt() if step.is_headline else _stray(self.price, step.new):
+            return Objection("implausible", doubt)
+        return None if self.was_slip(step) else objection(step, self.price, self.day)
+
+    def _stop(
+        self, found: list[tuple[Step, Objection]] | list[tuple[None, Objection]]
+    ) -> Stop | None:
+        steps = [step for step, _ in found if step]
+        proposed = self.price
+        if steps and not steps[0].is_headline:
+            proposed = {}
+            for step in steps:
+                proposed = overlaid(proposed, step.new)
+        proposal = price_mark(proposed)
+        if proposal in self.accepted:
             return None
-        skipped = len(rates) if own is None else bisect_left(rates, own)
-        low, high = (rates[place + (place >= skipped)] for place in ((count - 1) // 2, count // 2))
-        return (low + high) / 2
+        worst = min((objection for _, objection in found), key=lambda one: one.passes_with_time)
+        is_same = self.earlier and self.earlier.get("proposal") == proposal
+        since = self.earlier["since"] if self.earlier and is_same else self.day
+        backers = steps[0].backers if steps else []
+        more = f", and {len(found) - 1} more" if found[1:] else ""
+        hold: Hold = {
+            "gate": worst.gate,
+            "reason": worst.reason + more,
+            "since": since,
+            "source": (backers[0].by if backers else self.decision.agreeing[0]).source,
+            "proposal": proposal,
+            "proposed": price_to_json(self.price),
+        }
+        if worst.first_proposed:
+            hold["first_proposed"] = worst.first_proposed
+        if worst.passes_with_time:
+            hold["releases"] = has_stood_on(since)
+        return None if hold.get("releases", "9999") <= self.day else Stop(hold, steps)
 
 
-def _ceiling(claim: Claim) -> int:
-    return thresholds.EMBEDDING_CEILING if claim.kind == "embedding" else thresholds.INPUT_CEILING
-
-
-def _model(claim: Claim) -> str:
-    return identify(claim.seller, claim.model).model
-
-
-def objection(
-    decision: Decision, new: Rates, old: Rates | None, market: Market
-) -> Objection | None:
-    """Give the first gate that new base rates fail."""
-    claim = decision.agreeing[0].claim
-    if old and cache_read_rose_to_input(old, new) and not decision.first_hand:
-        rise = f"{plain(old['cache_read'])} to {plain(new['cache_read'])}"
-        return Objection("implausible", f"the cache read rate rises from {rise}, the input rate")
-    if old and same_pair(old, new):
-        return None
-    doubt = market.doubt(claim, new)
-    if doubt and (not decision.first_hand or new["input"] > thresholds.FIRST_HAND_CEILING):
-        return Objection("implausible", doubt)
-    if not old:
-        return None
-    move = f"{pair_text(old)} to {pair_text(new)}"
-    if old["input"] and not new["input"]:
-        return Objection(TURNED_FREE, move)
-    seconded = len(decision.agreeing) > 1 or any(page.gives(new) for page in decision.pages)
-    back_to_plausible = not doubt and market.doubt(claim, old)
-    if _largest_move(old, new) > thresholds.JUMP and not seconded and not back_to_plausible:
-        reason = f"{move} is a move of over {thresholds.JUMP}x with no second source"
-        return Objection("jump", reason, passes_with_time=not doubt)
-    return None
-
-
-def cache_read_rose_to_input(old: Rates, new: Rates) -> bool:
-    if "cache_read" not in old or "cache_read" not in new:
-        return False
-    had_discount = old["cache_read"] < old["input"]
-    return had_discount and new["input"] <= new["cache_read"] > old["cache_read"]
-
-
-def _largest_move(old: Rates, new: Rates) -> Decimal:
-    return max(times_apart(old[name], new[name]) for name in PAIR if name in old and name in new)
+def _stray(price: Price, part: Price) -> str | None:
+    reasons = (why for when, name, why in stray_rates(price) if name in part.get(when, ()))
+    return next(reasons, None)

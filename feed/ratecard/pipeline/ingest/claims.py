@@ -1,11 +1,13 @@
 """A claim: what one source says of one row, with what it said before."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from ratecard.model.holds import FIRST_READ
 from ratecard.model.observation import AsOf, Dated, ModelKind, SourceInfo
-from ratecard.model.price import BASE, Json, Price, Rates, price_from_json, price_to_json
-from ratecard.model.row import Day
+from ratecard.model.price import Json, Price, price_from_json, price_to_json
+from ratecard.model.row import Day, Hold, Priced
+from ratecard.pipeline.facts.statements import Statement
 
 # A Bedrock id without a profile: sources give it the global price or the regional one.
 UNSCOPED = "unscoped"
@@ -23,7 +25,8 @@ class Fault(NamedTuple):
 
 class Move(NamedTuple):
     day: Day
-    left: Price  # only the rates that changed, at their old values
+    left: Price  # the old values of the rates that changed, and the whole headline if that did
+    after: Day = ""  # the reading before it
 
 
 @dataclass(slots=True)
@@ -32,7 +35,7 @@ class Claim:
     model: str
     keys: tuple[str, ...]  # the base price's first
     price: Price
-    seen: Day  # the first capture that stated this input and output
+    seen: Day  # the first capture that stated this headline
     kind: ModelKind = "chat"
     as_of: AsOf | None = None
     past: tuple[Dated, ...] = ()
@@ -42,10 +45,9 @@ class Claim:
     moves: tuple[Move, ...] = ()
     dropped: Day | None = None  # no longer listed; kept so that its moves still outdate others
     fault: Fault | None = None
-
-    @property
-    def rates(self) -> Rates:
-        return self.price[BASE]
+    by_title: bool = False
+    reason: str = ""
+    reason_url: str = ""
 
     @property
     def effective(self) -> Day | None:
@@ -60,6 +62,10 @@ class SourceState:
     checked: Day | None = None
     error: str = ""
     claims: dict[str, Claim] = field(default_factory=dict)
+    unit_claims: dict[str, Claim] = field(default_factory=dict)
+    facts: dict[str, Statement] = field(default_factory=dict)
+    failure: str = ""  # the code that goes with `error`
+    held: list[Hold] = field(default_factory=list)
     mapped: int = 0
     skipped: dict[str, int] = field(default_factory=dict)  # by reason
     reported: dict[str, list[str]] = field(default_factory=dict)  # keys by reason
@@ -70,6 +76,11 @@ class SourceState:
     @property
     def size(self) -> int:
         return sum(not claim.dropped for claim in self.claims.values())
+
+    @property
+    def is_heard(self) -> bool:
+        """A first reading that waits for a decision changes nothing."""
+        return all(hold["gate"] != FIRST_READ for hold in self.held)
 
 
 def claim_to_json(claim: Claim) -> Json:
@@ -85,11 +96,14 @@ def claim_to_json(claim: Claim) -> Json:
         "scheduled": _dated_to_json(claim.scheduled),
         "aliases": claim.aliases,
         "base_region": claim.base_region,
-        "moves": _dated_to_json(claim.moves),
+        "moves": [_move_to_json(move) for move in claim.moves],
         "dropped": claim.dropped,
         "fault": claim.fault,
+        "by_title": claim.by_title,
+        "reason": claim.reason,
+        "reason_url": claim.reason_url,
     }
-    return {name: value for name, value in fields.items() if value}
+    return {name: value for name, value in fields.items() if value or name == "rates"}
 
 
 def claim_from_json(fields: Json) -> Claim:
@@ -98,7 +112,7 @@ def claim_from_json(fields: Json) -> Claim:
         fields["seller"],
         fields["model"],
         tuple(fields["keys"]),
-        price_from_json(fields),
+        price_from_json(cast(Priced, fields)),
         fields["seen"],
         get("kind", "chat"),
         AsOf(*fields["as_of"]) if "as_of" in fields else None,
@@ -106,11 +120,19 @@ def claim_from_json(fields: Json) -> Claim:
         tuple([Dated(entry["day"], price_from_json(entry)) for entry in get("scheduled", ())]),
         tuple(get("aliases", ())),
         get("base_region", ""),
-        tuple([Move(entry["day"], price_from_json(entry)) for entry in get("moves", ())]),
+        tuple([Move(m["day"], price_from_json(m), m.get("after", "")) for m in get("moves", ())]),
         get("dropped"),
         Fault(*fields["fault"]) if "fault" in fields else None,
+        get("by_title", False),
+        get("reason", ""),
+        get("reason_url", ""),
     )
 
 
-def _dated_to_json(entries: tuple[Dated, ...] | tuple[Move, ...]) -> list[Json]:
+def _move_to_json(move: Move) -> Json:
+    after = {"after": move.after} if move.after else {}
+    return {"day": move.day, **after, **price_to_json(move.left)}
+
+
+def _dated_to_json(entries: tuple[Dated, ...]) -> list[Json]:
     return [{"day": day, **price_to_json(price)} for day, price in entries]

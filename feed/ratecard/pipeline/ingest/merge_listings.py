@@ -1,4 +1,4 @@
-"""Fold one source's spellings, regions and tiers of a model into one claim per row."""
+"""Merge one source's spellings, regions and tiers of a model into one claim per row."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -6,15 +6,20 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ratecard.identity import Name, identify, lab_of, row_id
+from ratecard.identity.sellers import traits_of
+from ratecard.model.compare import PAIR
 from ratecard.model.observation import Dated, Observation, Problem
-from ratecard.model.price import BASE, Price, When, pair_text
+from ratecard.model.price import BASE, Price, When
+from ratecard.model.rates import UNIT_RATES
 from ratecard.model.row import Day
-from ratecard.pipeline.compare import same_pair
+from ratecard.pipeline.compare import differing, headline
 from ratecard.pipeline.ingest.claims import UNSCOPED, USUAL_REGIONS, Claim
+from ratecard.wording.prices import short_price
 
 _BATCH_ID = ":batch"  # OpenRouter's way to list a tier, which its copies repeat
-# xAI bills a prompt of exactly 200,000 tokens as long; other sellers only a longer one.
-_THRESHOLD_IS_LONG = ("xai",)
+_MAIN_RATES = frozenset((*PAIR, *UNIT_RATES))
+# Snapshots of one model have differed in these. A differing cache rate is mostly an oversight.
+_SNAPSHOT_RATES = _MAIN_RATES | {"input_audio", "output_audio", "output_image"}
 
 
 class _Listing(NamedTuple):
@@ -30,13 +35,15 @@ class _Listing(NamedTuple):
         return "" if self.region == "global" else self.region, self.observation.tier
 
     @property
-    def standing(self) -> tuple[bool, bool, int, bool]:
-        """Lowest speaks: not `-latest`, marked global, the main listing, the exact spelling."""
+    def preference(self) -> tuple[bool, bool, int, bool]:
+        """Sorts first what is not `-latest`, marked global, the main listing, exactly named."""
         exact = self.observation.name.rpartition("/")[2] == self.name.spelling.rpartition("/")[2]
         return self.name.latest, not self.region, self.observation.rank, not exact
 
 
-def fold(observations: Iterable[Observation], day: Day) -> tuple[dict[str, Claim], list[Problem]]:
+def merge_listings(
+    observations: Iterable[Observation], day: Day
+) -> tuple[dict[str, Claim], list[Problem]]:
     """Give the claims by row id, and the listings that contradict an equal and were left out."""
     models: dict[tuple[str, str], list[_Listing]] = defaultdict(list)
     for observation in observations:
@@ -59,25 +66,27 @@ def fold(observations: Iterable[Observation], day: Day) -> tuple[dict[str, Claim
 def _unambiguous(listings: list[_Listing], problems: list[Problem]) -> list[_Listing]:
     """Sort the listings, best first, leaving out the best of a spelling if they disagree."""
     rivals: dict[tuple[object, ...], list[_Listing]] = defaultdict(list)
-    for listing in sorted(listings, key=lambda one: (one.standing, one.observation.key)):
+    for listing in sorted(listings, key=lambda one: (one.preference, one.observation.key)):
         rivals[listing.name.spelling, listing.slot].append(listing)
     kept = []
     for best, *others in rivals.values():
-        equals = [other for other in others if other.standing == best.standing]
+        equals = [other for other in others if other.preference == best.preference]
         if not any(_differ(best, other) for other in equals):
             kept += [best, *others]
             continue
         for _, found in (best, *others):
-            price = pair_text(found.price.get(BASE, {}))
+            price = short_price(found.price)
             reason = f"ambiguous: {price}, and another price under the same name"
             problems.append(Problem(found.key, reason, found.seller, found.name))
-    return sorted(kept, key=lambda one: (one.standing, one.observation.key))
+    return sorted(kept, key=lambda one: (one.preference, one.observation.key))
 
 
-def _differ(one: _Listing, other: _Listing) -> bool:
+def _differ(one: _Listing, other: _Listing, names: frozenset[str] = _MAIN_RATES) -> bool:
+    """Compare token prices under the first condition that they share, and units under all."""
     ours, theirs = one.observation.price, other.observation.price
     shared = [when for when in sorted(ours) if "input" in ours[when].keys() & theirs.get(when, ())]
-    return bool(shared) and not same_pair(ours[shared[0]], theirs[shared[0]])
+    compared = {shared[0]: ours[shared[0]]} if shared else ours
+    return any(not names.isdisjoint(rates) for rates in differing(compared, theirs).values())
 
 
 def _rows(model: str, listings: list[_Listing]) -> Iterator[tuple[str, list[_Listing]]]:
@@ -95,7 +104,8 @@ def _rows(model: str, listings: list[_Listing]) -> Iterator[tuple[str, list[_Lis
 
     def conflict(one: str, other: str) -> bool:
         shared = min(best[one].keys() & best[other].keys(), default=None)
-        return shared is not None and _differ(best[one][shared], best[other][shared])
+        names = _MAIN_RATES if "/" in one + other else _SNAPSHOT_RATES
+        return shared is not None and _differ(best[one][shared], best[other][shared], names)
 
     # The plain name sets the price to match or, without it, the newest snapshot.
     anchor = model if model in best else max((s for s in best if "/" not in s), default=None)
@@ -114,7 +124,7 @@ def _claim(seller: str, model: str, listings: list[_Listing], day: Day) -> Claim
         listings = sorted(listings, key=lambda one: (one.slot[1], _region_order(one.slot[0])))
     lead = listings[0]
     price, base_region = _with_base(_merged(listings))
-    if "input" not in price.get(BASE, ()):
+    if not _is_whole(price):
         return None
     if seller == "bedrock" and not base_region and lead.region != "global":
         base_region = UNSCOPED
@@ -137,6 +147,16 @@ def _claim(seller: str, model: str, listings: list[_Listing], day: Day) -> Claim
         _periods(found.scheduled, seller, model),
         tuple(sorted(aliases - {model})),
         base_region,
+        by_title=found.by_title,
+        reason=found.reason,
+        reason_url=found.reason_url,
+    )
+
+
+def _is_whole(price: Price) -> bool:
+    """A tier's rates, or a fee, make no row by themselves."""
+    return "input" in price[BASE] or any(
+        name in UNIT_RATES for rates in headline(price).values() for name in rates
     )
 
 
@@ -144,11 +164,11 @@ def _periods(periods: tuple[Dated, ...], seller: str, model: str) -> tuple[Dated
     if not periods:
         return ()
     based = [Dated(day, _in_sellers_terms(_with_base(p)[0], seller, model)) for day, p in periods]
-    return tuple(period for period in based if "input" in period.price.get(BASE, ()))
+    return tuple(period for period in based if _is_whole(period.price))
 
 
 def _in_sellers_terms(price: Price, seller: str, model: str) -> Price:
-    if seller in _THRESHOLD_IS_LONG:
+    if traits_of(seller).get("threshold_is_long"):
         price = {
             when._replace(above_tokens=max(when.above_tokens - 1, 0)): rates
             for when, rates in price.items()
@@ -178,12 +198,13 @@ def _region_order(region: str) -> tuple[int, str]:
 
 
 def _with_base(price: Price) -> tuple[Price, str]:
+    """Let a region's rates stand in for global ones. If options decide all, the base is empty."""
     if BASE in price:
         return price, ""
-    regions = [when.region for when in price if when == When(when.region)]
+    regions = [w.region for w in price if not (w.tier or w.above_tokens or w.windows)]
     region = min(regions, key=_region_order, default="")
     copied = {w._replace(region=""): rates for w, rates in price.items() if w.region == region}
-    return price | copied, region
+    return {BASE: {}} | price | copied, region
 
 
 def _fast_as_priority(price: Price) -> Price:

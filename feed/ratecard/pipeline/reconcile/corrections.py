@@ -1,6 +1,7 @@
 """Reviewed corrections: reading `corrections.toml`, and letting one outrank every source."""
 
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -8,19 +9,19 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
-from ratecard.feeds.layout import compact
 from ratecard.identity import lab_of, row_id
 from ratecard.model.money import scaled
-from ratecard.model.observation import AsOf
-from ratecard.model.price import BASE, Price, When, price_to_json
-from ratecard.model.rates import FEES, TOKEN_RATES
+from ratecard.model.observation import AsOf, SourceInfo
+from ratecard.model.price import BASE, Price, When
+from ratecard.model.rates import RATES, UNIT_RATES
 from ratecard.model.row import Day
-from ratecard.pipeline.compare import pair_of
+from ratecard.pipeline.compare import headline, overlaid, slots
 from ratecard.pipeline.ingest.claims import Claim
-from ratecard.pipeline.reconcile.rules import Decision
-from ratecard.pipeline.reconcile.sourced_claim import Voice
+from ratecard.pipeline.reconcile.headline import Decision
+from ratecard.pipeline.reconcile.word import SourcedClaim
 
 SOURCE_NAME = "corrections"
+INFO = SourceInfo(SOURCE_NAME, "correction", "corrections.toml", "MIT")
 TEMPLATE = """\
 # Reviewed corrections. Each outranks every source; `from`, `until` and `variants` are optional.
 #
@@ -40,8 +41,8 @@ class CorrectionError(Exception):
 
 
 def _rate_name(name: str) -> str:
-    if name not in TOKEN_RATES + FEES:
-        raise ValueError(f"unknown rate; use one of {', '.join(TOKEN_RATES + FEES)}")
+    if name not in RATES:
+        raise ValueError(f"unknown rate; use one of {', '.join(RATES)}")
     return name
 
 
@@ -53,6 +54,7 @@ class _Variant(BaseModel, extra="forbid", str_strip_whitespace=True):
     tier: str = ""
     region: str = ""
     above_tokens: int = Field(0, ge=0)
+    options: dict[str, str] = {}
     rates: _Rates = Field(min_length=1)
 
 
@@ -82,6 +84,15 @@ class Correction:
     def in_force(self, day: Day) -> bool:
         return (self.start or "") <= day and not (self.until and self.until <= day)
 
+    @property
+    def is_for_units(self) -> bool:
+        return any(name in UNIT_RATES for _, name, _ in slots(self.price))
+
+    @property
+    def is_whole(self) -> bool:
+        """With input and output it is a price of its own. Otherwise it changes single rates."""
+        return {"input", "output"} <= self.price.get(BASE, {}).keys()
+
 
 def read_corrections(content: bytes) -> list[Correction]:
     try:
@@ -101,7 +112,18 @@ def read_corrections(content: bytes) -> list[Correction]:
 def _correction(entry: _Entry) -> Correction:
     price = {BASE: entry.rates} if entry.rates else {}
     for variant in entry.variants:
-        price[When(variant.region, variant.tier, variant.above_tokens)] = variant.rates
+        options = tuple(sorted((k.lower(), v.lower()) for k, v in variant.options.items()))
+        when = When(variant.region, variant.tier, variant.above_tokens, (), options)
+        if when == BASE:
+            raise CorrectionError(
+                f"{entry.id}: a variant needs a tier, region, above_tokens or options"
+            )
+        price[when] = variant.rates
+    by_unit = {name in UNIT_RATES for _, name, _ in slots(price)}
+    if len(by_unit) > 1:
+        raise CorrectionError(f"{entry.id}: give its unit rates in an entry of their own")
+    if True not in by_unit and any(when.options for when in price):
+        raise CorrectionError(f"{entry.id}: only unit rates can have options")
     start, until = (day.isoformat() if day else None for day in (entry.start, entry.until))
     if not price:
         raise CorrectionError(f"{entry.id}: it gives no rate")
@@ -110,7 +132,7 @@ def _correction(entry: _Entry) -> Correction:
     return Correction(entry.id.lower(), entry.reason, entry.evidence, price, start, until)
 
 
-def in_force(corrections: list[Correction], day: Day) -> dict[str, Correction]:
+def in_force(corrections: Iterable[Correction], day: Day) -> dict[str, Correction]:
     found: dict[str, Correction] = {}
     for correction in corrections:
         if correction.in_force(day) and found.setdefault(correction.id, correction) != correction:
@@ -119,55 +141,36 @@ def in_force(corrections: list[Correction], day: Day) -> dict[str, Correction]:
 
 
 def correction_outranks(correction: Correction, decision: Decision | None, day: Day) -> Decision:
-    """Put the correction first. Only sources that agree with it may still add rates."""
-    stated = correction.price.get(BASE, {})
-    pair = pair_of(decision.rates) | pair_of(stated) if decision else pair_of(stated)
-    price = correction.price | {BASE: stated | pair}
+    """Put the correction first. After a whole price, only sources that agree may add rates."""
     as_of = AsOf(correction.start, "effective") if correction.start else None
-    if decision:
-        lead = decision.agreeing[0].claim
-        claim = Claim(lead.seller, lead.model, (), price, day, lead.kind, as_of)
-    else:
-        claim = replace(_new_row(correction.id, price, day), as_of=as_of)
-        decision = Decision("", [])
-    others = [*decision.agreeing, *decision.dissenting, *decision.outdated]
-    agreeing = [voice for voice in others if voice.kind != "witness" and voice.gives(pair)]
+    if not decision:
+        claim = replace(_new_row(correction, day), as_of=as_of)
+        return Decision("correction", [SourcedClaim(INFO, day, claim)])
+    lead = decision.lead
+    price = overlaid({BASE: {}} | headline(lead.price), correction.price)
+    claim = Claim(lead.seller, lead.model, (), price, day, lead.kind, as_of)
+    own = SourcedClaim(INFO, day, claim)
+    if not correction.is_whole:
+        return replace(decision, rule="correction", agreeing=[own, *decision.agreeing])
+    listed = [*decision.agreeing, *decision.dissenting, *decision.outdated]
+    agreeing = [one for one in listed if one.gives(headline(price))]
     return Decision(
         "correction",
-        [Voice(SOURCE_NAME, "correction", day, claim), *agreeing],
-        decision.pages,
-        [v for v in (*decision.agreeing, *decision.dissenting) if v not in agreeing],
-        [voice for voice in decision.outdated if not voice.gives(pair)],
+        [own, *agreeing],
+        [one for one in (*decision.agreeing, *decision.dissenting) if one not in agreeing],
+        [one for one in decision.outdated if one not in agreeing],
     )
 
 
-def _new_row(row: str, price: Price, day: Day) -> Claim:
+def _new_row(correction: Correction, day: Day) -> Claim:
+    row, price = correction.id, overlaid({BASE: {}}, correction.price)
     seller, _, model = row.partition("/") if "/" in row else (lab_of(row) or "", "", row)
     if row_id(seller, model) != row:
         raise CorrectionError(
             f"{row}: no such row; write a lab's own model bare, else seller/model"
         )
-    if "input" not in price[BASE] or ("output" not in price[BASE] and "embed" not in model):
+    if correction.is_for_units:
+        return Claim(seller, model, (), price, day, "other")
+    if not (correction.is_whole or ("input" in price[BASE] and "embed" in model)):
         raise CorrectionError(f"{row}: no source lists it, so give both input and output")
-    return Claim(seller, model, (), price, day, "chat" if "output" in price[BASE] else "embedding")
-
-
-def suggested_entry(row: str, price: Price, reason: str, evidence: str) -> str:
-    """Write an entry to paste. JSON strings are TOML strings, so a page's text stays text."""
-
-    def inline(table: dict[str, object]) -> str:
-        cells = (
-            f"{k} = {inline(v) if isinstance(v, dict) else compact(v)}" for k, v in table.items()
-        )
-        return f"{{ {', '.join(cells)} }}"
-
-    fields = price_to_json({when: rates for when, rates in price.items() if not when.windows})
-    lines = ["[[correction]]"]
-    lines += [
-        f"{k} = {compact(v)}" for k, v in (("id", row), ("reason", reason), ("evidence", evidence))
-    ]
-    if "rates" in fields:
-        lines.append(f"rates = {inline(fields['rates'])}")
-    if "variants" in fields:
-        lines += ["variants = [", *(f"  {inline(v)}," for v in fields["variants"]), "]"]
-    return "\n".join(lines)
+    return Claim(seller, model, (), price, day, "chat" if correction.is_whole else "embedding")

@@ -1,119 +1,111 @@
-"""Complete a row's price, rate by rate, from the sources that agree on its input and output."""
+"""Complete a row's price, rate by rate, from the sources that agree on its headline."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import NamedTuple
 
-from ratecard.model.compare import close
+from ratecard.model.money import plain
 from ratecard.model.price import BASE, Price, When
-from ratecard.pipeline.reconcile.sourced_claim import Voice
+from ratecard.pipeline.compare import Slot, headline, slots
+from ratecard.pipeline.reconcile.vote import Verdict, vote
+from ratecard.pipeline.reconcile.word import SourcedClaim
 
 
 @dataclass(slots=True)
 class Filled:
     price: Price
-    borrowed: dict[When, dict[str, list[str]]] = field(default_factory=dict)  # names by source
-    # The rates on which a source differs, and whether it has been overtaken on all of them.
+    # Who gives each rate. Empty where one source gives them all.
+    givers: dict[Slot, list[SourcedClaim]] = field(default_factory=dict)
+    # The rates on which a source differs, and whether it has been overtaken on them.
     differing: dict[tuple[str, bool], Price] = field(default_factory=dict)
+    disputed: set[str] = field(default_factory=set)  # sources that stayed while one moved
 
 
-class _Offer(NamedTuple):
-    voice: Voice
-    rate: Decimal
-
-
-def fill(credited: Voice, agreeing: list[Voice], pages: list[Voice], published: Price) -> Filled:
-    """Vote on each rate. `pages` agree on input and output; they pick and dispute, never supply."""
-    if len(agreeing) == 1 and not pages:
-        return Filled(credited.claim.price)
-    filled = Filled({})
-    outvoted: set[tuple[Voice, str]] = set()
-    # Base rates first: a source that is wrong on one has no say on its variants.
-    for (when, name), offers in sorted(
-        _offers(agreeing).items(), key=lambda slot: slot[0][0] != BASE
-    ):
-        printed = [_Offer(p, p.claim.price[when][name]) for p in pages if _has(p, when, name)]
-        if outvoted:
-            offers = [offer for offer in offers if (offer.voice, name) not in outvoted]
-            printed = [offer for offer in printed if (offer.voice, name) not in outvoted]
-        if not offers:
+def fill(agreeing: list[SourcedClaim], published: Price, held: Price | None = None) -> Filled:
+    """Vote on each rate. Those in `held` keep that amount, whoever wins."""
+    if len(agreeing) == 1 and not held:
+        return Filled(agreeing[0].claim.price)
+    held = held or {}
+    filled = Filled({BASE: {}})
+    main = headline(agreeing[0].claim.price)
+    outvoted: set[tuple[SourcedClaim, str]] = set()
+    for (when, name), stating in _stated(agreeing).items():
+        # A source that is wrong on a base rate has no say on its regional multiples and tiers.
+        if outvoted and name not in held.get(when, ()):
+            stating = [one for one in stating if (one, name) not in outvoted]
+        if not stating:
             continue
-        rivals = [*offers, *printed]
-        rate = offers[0].rate
-        if any(other.rate != rate for other in rivals):
-            stale = [offer for offer in rivals if _overtaken(offer, offers, when, name)]
-            current = [offer for offer in rivals if offer not in stale]
-            rate = _vote(offers, current, published.get(when, {}).get(name))
-            for offer in rivals:
-                if not offer.voice.reads_as(rate, offer.rate):
-                    own = filled.differing.setdefault((offer.voice.source, offer in stale), {})
-                    own.setdefault(when, {})[name] = offer.rate
-                    if when == BASE:
-                        outvoted.add((offer.voice, name))
-            offers = [offer for offer in offers if close(offer.rate, rate)]
-        giver = next((offer for offer in offers if offer.voice is credited), offers[0])
-        filled.price.setdefault(when, {})[name] = giver.rate
-        if giver.voice is not credited:
-            filled.borrowed.setdefault(when, {}).setdefault(giver.voice.source, []).append(name)
+        rate = stating[0].claim.price[when][name]
+        if name in held.get(when, ()) or any(o.claim.price[when][name] != rate for o in stating):
+            verdict = _verdict((when, name), stating, published, held, main)
+            stating = [word.by for word in verdict.winners]
+            rate = held.get(when, {}).get(name) or _exact(stating, when, name)
+            for word in (*verdict.dissenting, *verdict.outdated):
+                own = filled.differing.setdefault((word.by.source, word in verdict.outdated), {})
+                own.setdefault(when, {})[name] = word.value[when][name]
+                if when == BASE and not any(one.info.kind == "correction" for one in stating):
+                    outvoted.add((word.by, name))
+            if verdict.contested:
+                filled.disputed.update(word.by.source for word in verdict.dissenting)
+        filled.price.setdefault(when, {})[name] = rate
+        filled.givers[when, name] = stating
+    for when, name, rate in slots(held):
+        filled.price.setdefault(when, {})[name] = rate
     return filled
 
 
-def withdrawn_thresholds(voice: Voice) -> set[int]:
+def _exact(givers: list[SourcedClaim], when: When, name: str) -> Decimal:
+    """Of aggregators' amounts that agree, the shortest: 3, and not a converted 2.99999."""
+    alike = [one for one in givers if one.info.kind == givers[0].info.kind]
+    return min((one.claim.price[when][name] for one in alike), key=lambda rate: len(plain(rate)))
+
+
+def _verdict(
+    slot: Slot, stating: list[SourcedClaim], published: Price, held: Price, main: Price
+) -> Verdict:
+    when, name = slot
+    words = [one.word(slot) for one in stating]
+    # The headline was decided before, and a held rate by its gate.
+    if fixed := next((price for price in (held, main) if name in price.get(when, ())), None):
+        winners = [word for word in words if word.gives(fixed)]
+        return Verdict("", winners, [word for word in words if word not in winners], [])
+    verdict = vote(words, [], published)
+    assert verdict  # only a delisted word can leave no winner
+    return verdict
+
+
+def withdrawn_thresholds(one: SourcedClaim) -> set[int]:
     """Long-context thresholds that a source says, with a date, no longer apply."""
-    if not voice.claim.past:
+    if not one.claim.past:
         return set()
-    before = {when.above_tokens for when in voice.claim.past[-1].price}
-    return before - {when.above_tokens for when in voice.claim.price}
+    before = {when.above_tokens for when in one.claim.past[-1].price}
+    return before - {when.above_tokens for when in one.claim.price}
 
 
-def _offers(agreeing: list[Voice]) -> dict[tuple[When, str], list[_Offer]]:
-    """List who states each rate. Thresholds and off-peak hours each come from one source only."""
-    withdrawn = {tokens for voice in agreeing for tokens in withdrawn_thresholds(voice)}
-    thresholds: set[int] = set()
-    hours: set[object] = set()
-    offers: dict[tuple[When, str], list[_Offer]] = defaultdict(list)
-    for voice in agreeing:
-        price = voice.claim.price
-        dropped = withdrawn if voice.kind == "aggregator" else set()
-        thresholds = thresholds or {when.above_tokens for when in price} - {0} - dropped
-        hours = hours or {when.windows for when in price if when.windows}
-        for when, rates in price.items():
-            if when == BASE or (
-                (not when.above_tokens or when.above_tokens in thresholds)
-                and (not when.windows or when.windows in hours)
-            ):
-                for name, rate in rates.items():
-                    offers[when, name].append(_Offer(voice, rate))
-    return offers
+def _stated(agreeing: list[SourcedClaim]) -> dict[Slot, list[SourcedClaim]]:
+    """List who states each rate, base rates first. Each scheme of conditions has one source."""
+    withdrawn = {tokens for one in agreeing for tokens in withdrawn_thresholds(one)}
+    schemes: list[set[object]] = [set(), set(), set()]
+    for one in sorted(agreeing, key=lambda one: one.info.kind == "aggregator"):
+        is_dated_later = any(
+            o.claim.past and (o.claim.effective or "") > one.checked for o in agreeing
+        )
+        dropped = withdrawn if not one.first_hand or is_dated_later else set()
+        own = [_schemes(when) for when in one.claim.price if when.above_tokens not in dropped]
+        for place, known in enumerate(schemes):
+            schemes[place] = known or {parts[place] for parts in own if parts[place]}
+    stated: dict[Slot, list[SourcedClaim]] = defaultdict(list)
+    for one in agreeing:
+        for name in one.claim.price[BASE]:
+            stated[BASE, name].append(one)
+    for one in agreeing:
+        for when, rates in one.claim.price.items():
+            parts = zip(_schemes(when), schemes, strict=True)
+            if when != BASE and all(not part or part in known for part, known in parts):
+                for name in rates:
+                    stated[when, name].append(one)
+    return stated
 
 
-def _has(voice: Voice, when: When, name: str) -> bool:
-    return name in voice.claim.price.get(when, ())
-
-
-def _overtaken(offer: _Offer, offers: list[_Offer], when: When, name: str) -> bool:
-    """Another source moved away from this value, or dated a change, since it was vouched for."""
-    voice = offer.voice
-    if voice.kind == "correction":
-        return False
-    own_moves = [day for day, left in voice.claim.moves if name in left.get(when, ())]
-    since = max(own_moves, default="") if voice.kind == "aggregator" else voice.checked
-    rivals = [other.voice.claim for other in offers if not voice.reads_as(other.rate, offer.rate)]
-    dated_later = any(c.past and (c.effective or "") >= max(since, voice.since) for c in rivals)
-    return dated_later or any(
-        day > since and name in left.get(when, ()) and voice.reads_as(left[when][name], offer.rate)
-        for claim in rivals
-        for day, left in claim.moves
-    )
-
-
-def _vote(offers: list[_Offer], current: list[_Offer], published: Decimal | None) -> Decimal:
-    """The same precedence as for input and output; `max` keeps the first in the fixed order."""
-
-    def support(offer: _Offer) -> tuple[int, ...]:
-        kinds = [o.voice.kind for o in current if o.voice.reads_as(offer.rate, o.rate)]
-        counts = (kinds.count(kind) for kind in ("correction", "catalog", "witness", "aggregator"))
-        return *counts, published is not None and close(published, offer.rate)
-
-    return max(offers, key=support).rate
+def _schemes(when: When) -> tuple[object, ...]:
+    return when.above_tokens, when.windows, tuple(name for name, _ in when.options)

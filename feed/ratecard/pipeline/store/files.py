@@ -1,14 +1,16 @@
 """The store: a folder of sorted text that holds the pipeline's state between builds."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pydantic_core import to_json
 
-from ratecard.feeds.checks import HISTORY_SCHEMA, SCHEMA
+from ratecard.feeds.checks import SCHEMA
+from ratecard.feeds.feed import COMPANIONS
 from ratecard.feeds.layout import dump_lines
 from ratecard.model.observation import SourceInfo
 from ratecard.model.price import Json
@@ -22,8 +24,8 @@ _CORRECTIONS, _ACCEPTED, _OBSERVATIONS = "corrections.toml", "accepted.json", "o
 # Named here, so that renaming an attribute cannot change the format. A file may lack or add some.
 _INFO = ("name", "kind", "url", "license", "gateway")
 _OUTCOME = (
-    *("checked", "error", "mapped", "skipped", "reported", "remarks"),
-    *("refused_size", "accepted_size"),
+    *("checked", "error", "failure", "held", "mapped", "skipped", "reported", "remarks"),
+    *("refused_size", "accepted_size", "facts"),
 )
 
 
@@ -42,14 +44,20 @@ def load(folder: Path) -> State:
     origin = folder if exists(folder) else BUNDLED
     state = reviews_only(folder if exists(folder) or (folder / _CORRECTIONS).exists() else origin)
     with _reading(origin / "prices.json", SCHEMA) as document:
-        state.feed = {**document, "models": dict(document["models"])}
-    with _reading(origin / "history.json", HISTORY_SCHEMA) as document:
+        state.feed, state.feed["models"] = document, dict(document["models"])
+    with _reading(origin / "history.json", COMPANIONS["history"].schema) as document:
         state.periods = dict(document["models"])
+    # A store of the first release has none of these.
+    if (origin / COMPANIONS["unit_prices"].file).exists():
+        state.unit_feed = _companion(origin, "unit_prices")
+        state.unit_periods = _companion(origin, "unit_history")["models"]
+        state.facts = _companion(origin, "facts")
     for path in sorted((origin / _OBSERVATIONS).glob("*.json")):
         with _reading(path, _FORMAT) as document:
             source = SourceState(
                 SourceInfo(**_known(document["source"], _INFO)),
                 claims={row: claim_from_json(claim) for row, claim in document["models"].items()},
+                unit_claims={r: claim_from_json(c) for r, c in document.get("units", {}).items()},
             )
             state.sources[source.info.name] = replace(source, **_known(document, _OUTCOME))
     for name, entry in state.feed.get("sources", {}).items():
@@ -78,17 +86,18 @@ def changes(state: State, folder: Path, *, seeded: bool = True) -> dict[str, byt
         f"{_OBSERVATIONS}/{path.name}": None for path in (folder / _OBSERVATIONS).glob("*.json")
     }
     for name, source in state.sources.items():
-        found[f"{_OBSERVATIONS}/{name}.json"] = _dumped(
+        found[f"{_OBSERVATIONS}/{name}.json"] = dumped(
             {
                 "schema": _FORMAT,
                 "source": {field: getattr(source.info, field) for field in _INFO},
                 **{field: getattr(source, field) for field in _OUTCOME},
+                "units": {row: claim_to_json(claim) for row, claim in source.unit_claims.items()},
                 "models": {row: claim_to_json(claim) for row, claim in source.claims.items()},
             }
         )
-    found["prices.json"] = _dumped(state.feed)
-    found["history.json"] = _dumped(state.history)
-    found[_ACCEPTED] = _dumped({"schema": _FORMAT, "models": state.accepted})
+    found["prices.json"] = dumped(state.feed)
+    found |= {COMPANIONS[key].file: dumped(part) for key, part in state.companions().items()}
+    found[_ACCEPTED] = dumped({"schema": _FORMAT, "models": state.accepted})
     if not (folder / _CORRECTIONS).exists():
         from_bundled = seeded and not exists(folder)
         found[_CORRECTIONS] = (
@@ -99,16 +108,21 @@ def changes(state: State, folder: Path, *, seeded: bool = True) -> dict[str, byt
     return found
 
 
+def _companion(folder: Path, key: str) -> Any:
+    with _reading(folder / COMPANIONS[key].file, COMPANIONS[key].schema) as document:
+        return {**document, "models": dict(document["models"])}
+
+
 def _known(document: Json, names: tuple[str, ...]) -> Json:
     return {name: document[name] for name in names if name in document}
 
 
-def _dumped(document: Json) -> bytes:
+def dumped(document: Mapping[str, Any]) -> bytes:
     return dump_lines(document, lambda row: to_json(row, ensure_ascii=True).decode())
 
 
 @contextmanager
-def _reading(path: Path, schema: str) -> Iterator[Json]:
+def _reading(path: Path, schema: str) -> Iterator[Any]:
     try:
         document = json.loads(path.read_bytes())
         if document["schema"] != schema:

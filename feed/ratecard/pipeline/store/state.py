@@ -2,14 +2,37 @@
 
 from dataclasses import dataclass, field
 
-from ratecard.feeds.checks import HISTORY_SCHEMA, SCHEMA
+from ratecard.billing.settle import rules_document
+from ratecard.feeds.checks import SCHEMA
+from ratecard.feeds.feed import COMPANIONS, Feed
+from ratecard.model.facts import FACTS_SCHEMA, FactsDocument
+from ratecard.model.price import Json
 from ratecard.model.row import FeedDocument, HistoryDocument, Period, Row
 from ratecard.pipeline.ingest.claims import SourceState
 from ratecard.pipeline.reconcile.corrections import Correction
 
 
+def _empty(schema: str, unit: str) -> FeedDocument:
+    return {
+        "schema": schema,
+        "date": "",
+        "currency": "USD",
+        "unit": unit,
+        "sources": {},
+        "models": {},
+    }
+
+
 def _no_feed() -> FeedDocument:
-    return {"schema": SCHEMA, "date": "", "currency": "", "unit": "", "sources": {}, "models": {}}
+    return _empty(SCHEMA, "per million tokens")
+
+
+def _no_unit_feed() -> FeedDocument:
+    return _empty(COMPANIONS["unit_prices"].schema, "as each rate's name says")
+
+
+def _no_facts() -> FactsDocument:
+    return {"schema": FACTS_SCHEMA, "date": "", "sources": {}, "models": {}}
 
 
 @dataclass
@@ -17,7 +40,10 @@ class State:
     sources: dict[str, SourceState] = field(default_factory=dict)
     feed: FeedDocument = field(default_factory=_no_feed)  # the last `prices.json`
     periods: dict[str, list[Period]] = field(default_factory=dict)
-    accepted: dict[str, list[str]] = field(default_factory=dict)  # reviewed values, by row
+    unit_feed: FeedDocument = field(default_factory=_no_unit_feed)
+    unit_periods: dict[str, list[Period]] = field(default_factory=dict)
+    facts: FactsDocument = field(default_factory=_no_facts)
+    accepted: dict[str, list[str]] = field(default_factory=dict)  # reviews, by row or source
     corrections: list[Correction] = field(default_factory=list)
 
     @property
@@ -27,10 +53,29 @@ class State:
     @property
     def history(self) -> HistoryDocument:
         """The `history.json` that goes with `feed`."""
+        return _history("history", self.feed, self.periods)
+
+    def companions(self) -> dict[str, Json]:
+        """Give the documents that stand beside `prices.json`, by their key in COMPANIONS."""
         return {
-            "schema": HISTORY_SCHEMA,
-            "date": self.feed["date"],
-            "currency": self.feed["currency"],
-            "unit": self.feed["unit"],
-            "models": self.periods,
+            "history": dict(self.history),
+            "unit_prices": dict(self.unit_feed),
+            "unit_history": dict(_history("unit_history", self.unit_feed, self.unit_periods)),
+            "facts": dict(self.facts),
+            "billing_rules": rules_document(self.unit_feed["models"] | self.rows, self.feed["date"]),
         }
+
+    def as_feed(self) -> Feed:
+        """Give what a reader of the published files would hold."""
+        documents = self.companions()
+        return Feed(self.feed, self.rows, lambda key: documents.get(key, {}))
+
+
+def _history(key: str, feed: FeedDocument, periods: dict[str, list[Period]]) -> HistoryDocument:
+    return {
+        "schema": COMPANIONS[key].schema,
+        "date": feed["date"],
+        "currency": feed["currency"],
+        "unit": feed["unit"],
+        "models": periods,
+    }
