@@ -6,32 +6,41 @@ The functions here act on one `PriceTable` that the process shares. A library ca
 from typing import TYPE_CHECKING
 
 from ratecard.billing.cost import Cost, Line
-from ratecard.billing.explain import Explanation
 from ratecard.billing.quote import Provenance, Quote
 from ratecard.errors import (
     FeedError,
+    InvalidPrice,
     InvalidUsage,
+    LogError,
     RatecardError,
     StalePriceTableWarning,
     UnknownModel,
     UnknownRate,
     UnknownTier,
 )
+from ratecard.model.note import Note
 from ratecard.table import MAX_BYTES, TIMEOUT, Location, PriceTable
 from ratecard.usage.counts import Usage
 from ratecard.usage.normalize import normalize_usage
 
 if TYPE_CHECKING:
+    from ratecard.billing.explain import Explanation
     from ratecard.cache import plan_cache
     from ratecard.guard import Budget, instrument
+    from ratecard.logs.api import report
+    from ratecard.model.facts import Facts
 
 __all__ = [
     "Budget",
     "Cost",
     "Explanation",
+    "Facts",
     "FeedError",
+    "InvalidPrice",
     "InvalidUsage",
     "Line",
+    "LogError",
+    "Note",
     "PriceTable",
     "Provenance",
     "Quote",
@@ -44,6 +53,7 @@ __all__ = [
     "cost",
     "default_table",
     "explain",
+    "facts",
     "instrument",
     "load",
     "normalize_usage",
@@ -52,17 +62,19 @@ __all__ = [
     "refresh",
     "register_alias",
     "register_model_price",
+    "report",
     "save",
 ]
 
 # Loaded on first use, to keep the first price quick.
-_LAZY = {"Budget": "guard", "instrument": "guard", "plan_cache": "cache"}
+_LAZY = {"Budget": "guard", "instrument": "guard", "plan_cache": "cache", "Explanation": "billing.explain", "Facts": "model.facts", "report": "logs.api"}
 
 _table = PriceTable()
 
 cost = _table.cost
 quote = _table.quote
 explain = _table.explain
+facts = _table.facts
 refresh = _table.refresh
 save = _table.save
 register_model_price = _table.register_model_price

@@ -31,6 +31,10 @@ class InvalidTime(InvalidUsage):
     """The time of a call cannot be read."""
 
 
+class InvalidPrice(RatecardError, ValueError):
+    """A price given to `register_model_price` is unreadable or impossible."""
+
+
 class FeedError(RatecardError):
     """A feed could not be read or saved, or was refused."""
 

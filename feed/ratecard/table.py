@@ -3,25 +3,25 @@
 import os
 from _thread import allocate_lock  # `threading` would slow the import for the same lock.
 from collections.abc import Mapping, Sequence
-from datetime import datetime
 from decimal import Decimal
 from time import time
-from typing import Any
+from typing import TYPE_CHECKING
 
-from ratecard.billing.cost import Cost, lines_of
-from ratecard.billing.explain import Explanation
-from ratecard.billing.offer import Offer
+from ratecard.billing.cost import Cost, itemized
 from ratecard.billing.pricer import Alias, Pricer
-from ratecard.billing.quote import EXACT, Quote, exact_sum
+from ratecard.billing.quote import EXACT, Quote
 from ratecard.errors import FeedError, UnknownModel, UnknownRate
 from ratecard.feeds.bundled import bundled_feed
 from ratecard.feeds.feed import Feed, History, Rows
 from ratecard.feeds.staleness import is_stale, stale_from, warn_once
 from ratecard.model.price import Json
 from ratecard.model.row import Day, Header, Period
-from ratecard.model.times import Moment, read_moment
-from ratecard.usage.counts import Counts, Usage, meters, to_usage
+from ratecard.model.times import Moment, days_after, read_moment, today
 from ratecard.usage.normalize import read_counts
+
+if TYPE_CHECKING:
+    from ratecard.billing.explain import Explanation
+    from ratecard.model.facts import Facts
 
 Location = str | os.PathLike[str]
 Amount = str | int | float | Decimal
@@ -31,6 +31,7 @@ MAX_BYTES = 64 * 1024 * 1024
 # A refresh must keep this many rows in a hundred. Rows retire but are never removed.
 _KEPT_PERCENT = 80
 _divide = EXACT.divide
+_NOT_PLAIN = frozenset({"passes", "units", "requests"})
 
 
 class PriceTable:
@@ -121,7 +122,7 @@ class PriceTable:
 
     def resolve(self, model: str, *, seller: str | None = None) -> str:
         """Give the id of the row that prices `model`, or raise UnknownModel."""
-        return self._pricer.match(model, seller).row_id
+        return self._pricer.match_either(model, seller)[0].row_id
 
     def quote(
         self,
@@ -132,18 +133,24 @@ class PriceTable:
         region: str | None = None,
         prompt_tokens: int = 0,
         at: Moment | None = None,
+        options: Mapping[str, object] | None = None,
     ) -> Quote:
         """Give the rates that a call under these conditions would pay."""
         day, moment = (None, None) if at is None else read_moment(at)
-        offer = self._offer(model, seller, tier, region, None, None, day)
-        return offer.quote(prompt_tokens, moment)
+        pricer, key = self._current(), (model, seller, tier, region, None, None, day)
+        if not pricer.match_either(model, seller)[1]:
+            return pricer.offer(key).quote(prompt_tokens, moment)
+        from ratecard.billing.options import read_options
 
-    def _offer(self, *key: Any) -> Offer:
+        return pricer.unit_offer(key, read_options(options or {})).usual
+
+    def _current(self) -> Pricer:
+        """Give the pricer, with a warning the first time that its feed is stale."""
         pricer = self._pricer
         if time() >= self._stale_from:
             self._stale_from = float("inf")
             warn_once(pricer.feed.header["date"])
-        return pricer.offer(key)
+        return pricer
 
     def cost(
         self,
@@ -155,50 +162,52 @@ class PriceTable:
         region: str | None = None,
         at: Moment | None = None,
         strict: bool = False,
+        options: Mapping[str, object] | None = None,
     ) -> Cost:
         """Price one call. `usage` is a provider's usage or whole response, or a `Usage`."""
-        counts = read_counts(usage)
+        counts = read_counts(usage, model)
         prompt, output, read, written, reasoning, its_tier, its_region, rare = counts
         day, moment = (None, None) if at is None else read_moment(at)
         key = (model, seller, tier, region, its_tier, its_region, day)
-        try:
-            offer = self._loaded.offers[key]  # type: ignore[union-attr]
-        except (KeyError, TypeError, AttributeError):
-            offer = None
-        if offer is None or time() >= self._stale_from:
-            offer = self._offer(*key)
-        size = prompt + written
-        quote = offer.usual if size <= offer.usual_up_to else offer.quote(size, moment)
-        if rare is None and (whole := quote._whole):
-            per_input, per_output, per_read, per_write, per_reasoning, divisor = whole
-            units = (prompt - read) * per_input + (output - reasoning) * per_output
-            units += read * per_read + written * per_write + reasoning * per_reasoning
-            cost = Cost(_divide(units, divisor), quote, counts)
-        elif rare and "passes" in rare:
-            cost = self._cost_of_passes(key, counts, moment)
+        if rare and not _NOT_PLAIN.isdisjoint(rare):
+            from ratecard.billing.calls import cost_of
+
+            cost = cost_of(self._current(), key, counts, moment, options)
         else:
-            cost = _itemized(quote, counts)
+            try:
+                offer = self._loaded.offers[key]  # type: ignore[union-attr]
+            except (KeyError, TypeError, AttributeError):
+                offer = None
+            if offer is None or time() >= self._stale_from:
+                offer = self._current().offer(key)
+            size = prompt + written
+            quote = offer.usual if size <= offer.usual_up_to else offer.quote(size, moment)
+            if rare is None and (whole := quote._whole):
+                per_input, per_output, per_read, per_write, per_reasoning, divisor = whole
+                units = (prompt - read) * per_input + (output - reasoning) * per_output
+                units += read * per_read + written * per_write + reasoning * per_reasoning
+                cost = Cost(_divide(units, divisor), quote, counts)
+            else:
+                cost = itemized(quote, counts)
         if strict and cost.assumptions:
             raise UnknownRate(f"strict pricing of {cost.row_id}: {'. '.join(cost.assumptions)}")
         return cost
 
-    def _cost_of_passes(self, key: tuple[Any, ...], counts: Counts, at: datetime | None) -> Cost:
-        """Each pass is a request of its own, with its own prompt size and perhaps its own model."""
-        usage = to_usage(counts)
-        main = self._offer(*key)
-        parts = []
-        for model, step in (*usage.passes, (None, Usage(web_searches=usage.web_searches))):
-            seller = main.usual.provenance.seller
-            offer = self._offer(model, seller, *key[2:]) if model and model != key[0] else main
-            parts.append(_itemized(offer.quote(step.prompt_tokens, at), read_counts(step)))
-        total = exact_sum(part.total for part in parts)
-        return Cost(total, parts[-1].quote, counts, tuple(parts))
-
-    def explain(self, model: str, *, seller: str | None = None) -> Explanation:
+    def explain(self, model: str, *, seller: str | None = None) -> "Explanation":
         """Say where a model's price came from."""
-        pricer = self._pricer
-        row_id, row, _, _ = pricer.match(model, seller)
-        return Explanation(model, row_id, row, pricer.feed.header)
+        from ratecard.billing.explain import Explanation
+
+        feed = self._pricer.feed
+        match, by_unit = self._pricer.match_either(model, seller)
+        header = feed.units.header if by_unit else feed.header
+        return Explanation(model, match.row_id, match.row, header, feed)
+
+    def facts(self, model: str, *, seller: str | None = None) -> "Facts":
+        """Give a model's limits, capabilities and end of life. Each is None where unknown."""
+        from ratecard.model.facts import Facts
+
+        match = self._pricer.match_either(model, seller)[0]
+        return Facts.from_row(match.row_id, self._pricer.fact_row(model, match))
 
     def refresh(
         self, url: Location | None = None, *, timeout: float = TIMEOUT, max_bytes: int = MAX_BYTES
@@ -213,6 +222,11 @@ class PriceTable:
             feed = read_feed(url, timeout, max_bytes)
         except FeedError as error:
             raise FeedError(f"{error}. {kept}") from error
+        # A day's grace allows for a clock that is slow.
+        if feed.header["date"] > days_after(today(), 1):
+            raise FeedError(f"{url} is dated in the future, {feed.header['date']}. {kept}")
+        old = self._pricer.feed
+        feed = feed.with_missing_from(old)
         with self._lock:
             if feed.header["date"] < self.date:
                 raise FeedError(f"{url} is older, from {feed.header['date']}. {kept}")
@@ -231,17 +245,17 @@ class PriceTable:
         self,
         model: str,
         *,
-        input: Amount,
+        input: Amount | None = None,
         output: Amount | None = None,
         variants: Sequence[Json] = (),
         **rates: Amount,
     ) -> None:
-        """Set a price, in USD per million tokens, that outranks every feed on every date."""
+        """Set a price, in USD per million tokens or by the unit, that outranks every feed on every date."""
         from ratecard.billing.custom_prices import own_row
 
-        given = {"input": input, **({} if output is None else {"output": output}), **rates}
+        given = {k: v for k, v in {"input": input, "output": output, **rates}.items() if v is not None}
         try:
-            listed = self._pricer.match(model, None).row
+            listed = self._pricer.match_either(model, None)[0].row
         except UnknownModel:
             listed = None
         row = own_row(model, given, variants, listed)
@@ -261,7 +275,3 @@ class PriceTable:
         with self._lock:
             old = self._pricer
             self._loaded = Pricer(old.feed, old.own, {**old.aliases, name: alias})
-
-
-def _itemized(quote: Quote, counts: Counts) -> Cost:
-    return Cost(exact_sum(line.amount for line in lines_of(quote, meters(counts))), quote, counts)

@@ -2,43 +2,58 @@
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal, InvalidOperation
+from typing import cast
 
-from ratecard.feeds.checks import check_variant
+from ratecard.errors import InvalidPrice
+from ratecard.feeds.checks import CONDITIONS, UNIT_CONDITIONS, check_variant, is_known_variant
 from ratecard.model.money import plain
 from ratecard.model.price import Json
-from ratecard.model.rates import FEES, TOKEN_RATES
+from ratecard.model.rates import RATES, UNIT_RATES
 from ratecard.model.row import Row
 
 
-def own_row(
-    model: str, rates: Mapping[str, object], variants: Sequence[Json], listed: Json | None
-) -> Json:
+def own_row(model: str, rates: Mapping[str, object], variants: Sequence[Json], listed: Row | None) -> Row:
     """`listed` is the feed's row for the model: its seller's billing rules still hold."""
-    row: Row = {
+    by_unit = "input" not in rates
+    names = {*rates, *(name for variant in variants for name in variant.get("rates", ()))}
+    if not names or any((name in UNIT_RATES) != by_unit for name in names & RATES.keys()):
+        raise InvalidPrice("give either `input` with other token rates, or only rates such as per_image")
+    known: Mapping[str, object] = listed or {}
+    row = {
         "seller": "",
         "model": model,
-        **{name: listed[name] for name in ("seller", "model", "kind") if listed and name in listed},
-        "rates": _spelled(rates),
-        "variants": [{**variant, "rates": _spelled(variant["rates"])} for variant in variants],
+        **{name: known[name] for name in ("seller", "model", "kind") if name in known},
+        "rates": _amounts(rates),
+        "variants": [_variant(variant, by_unit) for variant in variants],
         "source": "register_model_price",
         "status": "registered",
         "as_of": None,
     }
-    for variant in row["variants"]:
-        check_variant(dict(variant))
-    return row
+    return cast(Row, row)
 
 
-def _spelled(rates: Mapping[str, object]) -> dict[str, str]:
-    spelled = {}
+def _variant(given: Json, by_unit: bool) -> Json:
+    try:
+        variant = {**given, "rates": _amounts(given["rates"])}
+        check_variant(variant)
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise InvalidPrice(f"the variant {given!r:.120} is wrong: {error}") from None
+    if not is_known_variant(variant, by_unit):
+        conditions = ", ".join(sorted(UNIT_CONDITIONS if by_unit else CONDITIONS))
+        raise InvalidPrice(f"the variant {given!r:.120} needs a condition, and only these: {conditions}")
+    return variant
+
+
+def _amounts(rates: Mapping[str, object]) -> dict[str, str]:
+    amounts = {}
     for name, given in rates.items():
-        if name not in TOKEN_RATES + FEES:
-            raise ValueError(f"unknown rate {name!r}: choose from {', '.join(TOKEN_RATES + FEES)}")
+        if name not in RATES:
+            raise InvalidPrice(f"unknown rate {name!r}: choose from {', '.join(RATES)}")
         try:
             amount = Decimal(str(given))
         except InvalidOperation:
             amount = Decimal("NaN")
         if not amount.is_finite() or amount < 0 or abs(amount.adjusted()) > 20:
-            raise ValueError(f"the {name} rate must be a number of 0 or more, not {given!r}")
-        spelled[name] = plain(amount)
-    return spelled
+            raise InvalidPrice(f"the {name} rate must be a number of 0 or more, not {given!r}")
+        amounts[name] = plain(amount)
+    return amounts

@@ -4,10 +4,10 @@ from decimal import Context, Decimal
 from itertools import combinations
 from typing import NamedTuple
 
-from ratecard.billing.vendor_rules import Vendor
+from ratecard.billing.rules import Rules
 from ratecard.model.money import plain, scaled
 from ratecard.model.price import BASE, Price, When
-from ratecard.model.rates import FEES, RATES
+from ratecard.model.rates import FEES, RATES, UNIT_RATES
 
 _RATIO = Context(prec=40)
 
@@ -38,17 +38,17 @@ def _without(when: When, part: When) -> When:
 class Deriver:
     """Works on a price whose regions have been narrowed to the call's."""
 
-    def __init__(self, price: Price, vendor: Vendor, kind: str, rules: dict[When, Rate]) -> None:
+    def __init__(self, price: Price, rules: Rules, kind: str, multiples: dict[When, Rate]) -> None:
         self._price = price
-        self._vendor = vendor
+        self.rules = rules
         self._kind = kind
-        self._rules = rules  # multiples for the tier or region that the price lacks
+        self._multiples = multiples  # for the tier or region that the price lacks
 
     def _stated(self, name: str, when: When) -> Decimal | None:
         return self._price.get(when, {}).get(name)
 
     def rate(self, name: str, when: When) -> Rate | None:
-        if when.tier == "batch" and self._vendor.no_cache_in_batch and name.startswith("cache_"):
+        if when.tier == "batch" and name.startswith("cache_") and self.rules.holds("no_cache_in_batch"):
             return None
         if (amount := self._stated(name, when)) is not None:
             return Rate(amount)
@@ -58,7 +58,7 @@ class Deriver:
         if name in FEES:
             if known:
                 return Rate(self._price[known[0]][name])
-            fee = self._vendor.fee(name)
+            fee = self.rules.value("fee", name)
             return Rate(fee[0], (fee[1],)) if fee else None
         if (ordinary := RATES[name].same_as) and all(
             self._stated(name, part) == self._stated(ordinary, part) for part in known
@@ -68,7 +68,7 @@ class Deriver:
             return special
         if not known:
             return self._unlisted(name, when)
-        if name in ("input", "output"):
+        if name in ("input", "output", *UNIT_RATES):
             return self._stacked(name, when, known[0])
         return self._in_proportion(name, when, known[0])
 
@@ -79,7 +79,7 @@ class Deriver:
         for single in _parts(_without(when, start)):
             if sum(map(bool, single)) != 1:
                 continue
-            if rule := self._rules.get(single):
+            if rule := self._multiples.get(single):
                 rate = rate.times(rule.amount, *rule.how)
             elif base and (alone := self._stated(name, single)) is not None:
                 factor = _RATIO.divide(alone, base)
@@ -103,10 +103,10 @@ class Deriver:
     def _tiered_read(self, name: str, when: When, known: list[When]) -> Rate | None:
         if when.tier not in ("batch", "flex") or any(part.tier for part in known):
             return None
-        if when.tier == "batch" and self._vendor.batch_has_no_cache_discount():
+        if when.tier == "batch" and self.rules.holds("batch_has_no_cache_discount"):
             rate = self.rate(name.replace("cache_read", "input"), when)
             says = "before GPT-5, batch has no cache discount"
-        elif self._vendor.tiers_keep_read_price():
+        elif self.rules.holds("tiers_keep_read_price"):
             rate = self.rate(name, when._replace(tier=""))
             says = f"this model keeps the standard read price on {when.tier}"
         else:
@@ -115,7 +115,7 @@ class Deriver:
 
     def _unlisted(self, name: str, when: When) -> Rate | None:
         """Give a rate that the row has under no condition."""
-        if rule := self._vendor.cache_multiple(name):
+        if rule := self.rules.value("cache", name):
             rate = self.rate("input", when)
             return rate and rate.times(*rule)
         if name == "cache_read_audio" and self._stated("input_audio", BASE) is not None:
@@ -127,7 +127,7 @@ class Deriver:
                 factor, *read.how, "cached audio is assumed to be discounted as text"
             )
         is_the_models_medium = self._kind and name.endswith(self._kind)
-        is_gemini_input = not name.startswith("output") and self._vendor.audio_may_cost_as_text()
+        is_gemini_input = not name.startswith("output") and self.rules.holds("audio_may_cost_as_text")
         if (text_rate := RATES[name].text_rate) and (is_the_models_medium or is_gemini_input):
             rate = self.rate(text_rate, when)
             says = f"none is listed, so it is assumed to be the {text_rate} rate"

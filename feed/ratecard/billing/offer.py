@@ -4,14 +4,17 @@ from datetime import datetime
 
 from ratecard.billing.derive import Deriver, Rate
 from ratecard.billing.quote import Provenance, Quote
+from ratecard.billing.rules import Rules
 from ratecard.billing.tiers import STANDARD
-from ratecard.billing.vendor_rules import Vendor
 from ratecard.errors import UnknownRate, UnknownTier
+from ratecard.model.note import Note
 from ratecard.model.price import BASE, Price, When, Window
 from ratecard.model.row import Row
 
 Windows = tuple[Window, ...]
 _SAME_TIER = {"fast": "priority", "priority": "fast"}
+_LONG_ELSEWHERE = Note("long_context_unpriced", "a long-context price is listed only for another tier or region")
+_PEAK = Note("peak_assumed", "peak rates are used; give the time of the call for off-peak ones")
 
 
 class Offer:
@@ -22,18 +25,20 @@ class Offer:
         price: Price,
         tier: str,
         region: str,
-        remarks: tuple[str, ...],
-        assumptions: tuple[str, ...],
+        rules: Rules,
+        remarks: tuple[Note, ...],
+        assumptions: tuple[Note, ...],
+        unsettled: dict[str, UnknownRate] | None = None,
     ) -> None:
         self._provenance = provenance
         self._remarks = remarks
         self._assumptions = assumptions
-        self._vendor = Vendor(row["seller"], row["model"])
-        self._rules: dict[When, Rate] = {}
+        self._rules, self._unsettled = rules, unsettled or {}
+        self._multiples: dict[When, Rate] = {}
         self._tier = self._choose_tier(price, tier)
         self._region = ""
         self._price = self._narrow(price, region, row.get("base_region", ""))
-        self._deriver = Deriver(self._price, self._vendor, row.get("kind", ""), self._rules)
+        self._deriver = Deriver(self._price, rules, row.get("kind", ""), self._multiples)
         self._quotes: dict[tuple[int, Windows | None], Quote] = {}
         self._any_threshold = min((w.above_tokens for w in price if w.above_tokens), default=0)
         self._thresholds = sorted({when.above_tokens for when in self._price}, reverse=True)
@@ -49,11 +54,13 @@ class Offer:
         listed = {when.tier for when in price if when.tier}
         if tier in listed:
             return tier
-        if _SAME_TIER.get(tier) in listed and self._vendor.fast_is_priority():
+        if _SAME_TIER.get(tier) in listed and self._rules.holds("fast_is_priority"):
             return _SAME_TIER[tier]
-        if tier not in ("us", "regional") and (rule := self._vendor.multiple(tier)):
-            self._rules[When(tier=tier)] = Rate(rule[0], (rule[1],))
+        if rule := self._rules.value("tier", tier):
+            self._multiples[When(tier=tier)] = Rate(rule[0], (rule[1],))
             return tier
+        if self._unsettled:
+            raise next(iter(self._unsettled.values()))
         raise UnknownTier(
             f"{self._provenance.row_id} has no price on the tier {tier!r:.40}. "
             f"It has {', '.join([STANDARD, *sorted(listed)])}"
@@ -68,7 +75,7 @@ class Offer:
                 narrowed.setdefault(when._replace(region=""), price[when])
         if region in ("", "global"):
             if base_region:
-                self._remarks += (f"no global price is known; this is the price in {base_region}",)
+                self._remarks += (Note("regional_base", f"no global price is known; this is the price in {base_region}"),)
             return narrowed
         from ratecard.identity.regions import is_region, widening
 
@@ -99,13 +106,17 @@ class Offer:
         return narrowed
 
     def _apply_region_rule(self, chain: list[str], base_region: str) -> None:
-        rule = None if base_region else next(filter(None, map(self._vendor.multiple, chain)), None)
+        rules = (self._rules.value("region", name) for name in chain if not base_region)
+        rule = next(filter(None, rules), None)
         if rule:
             self._region = chain[0]
-            self._rules[When(chain[0])] = Rate(rule[0], (rule[1],))
+            self._multiples[When(chain[0])] = Rate(rule[0], (rule[1],))
         else:
             used = f"price in {base_region}" if base_region else "base price"
-            self._assumptions += (f"no price is listed for region {chain[0]}; the {used} is used",)
+            self._assumptions += (Note("region_unpriced", f"no price is listed for region {chain[0]}; the {used} is used"),)
+
+    def has_threshold_under(self, prompt_tokens: int) -> bool:
+        return 0 < self._any_threshold < prompt_tokens
 
     def quote(self, prompt_tokens: int, moment: datetime | None) -> Quote:
         above = 0
@@ -122,13 +133,13 @@ class Offer:
     def _make_quote(self, above: int, windows: Windows | None) -> Quote:
         assumptions = self._assumptions
         if above < 0:
-            assumptions += ("a long-context price is listed only for another tier or region",)
+            assumptions += (_LONG_ELSEWHERE,)
         if self.timed and windows is None:
-            assumptions += ("peak rates are used; give the time of the call for off-peak ones",)
+            assumptions += (_PEAK,)
         when = BASE._replace(
             region=self._region, tier=self._tier, above_tokens=max(above, 0), windows=windows or ()
         )
-        return Quote(self._provenance, when, self._deriver, self._remarks, assumptions)
+        return Quote(self._provenance, when, self._deriver, self._remarks, assumptions, self._unsettled)
 
 
 def _covers(windows: Windows, moment: datetime) -> bool:

@@ -1,18 +1,22 @@
 """A feed with the user's own prices and aliases laid over it."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ratecard.billing.notes import resale_remarks, row_remarks
 from ratecard.billing.offer import Offer
+from ratecard.billing.past import InForce, in_force
 from ratecard.billing.quote import Provenance
+from ratecard.billing.rules import Rules, rule_sets
 from ratecard.billing.tiers import billed_tier, label
 from ratecard.errors import UnknownModel
 from ratecard.feeds.feed import Feed
-from ratecard.model.price import Json, pair_text, price_from_json, rates_from_json
+from ratecard.model.note import Note
+from ratecard.model.price import price_from_json
 from ratecard.model.row import Day, Row
 
-_MAX_OFFERS = 20_000
+_MAX_REMEMBERED = 20_000
 _NO_REGION = ("", "not_available")
 
 
@@ -31,22 +35,36 @@ class Match(NamedTuple):
 
 # Model, seller, tier and region as asked; tier and region as reported; the day.
 OfferKey = tuple[str, str | None, str | None, str | None, str | None, str | None, Day | None]
+Options = tuple[tuple[str, str], ...]
 
 
 class Pricer:
     """Never changed once made, apart from its caches, so that threads need no lock to read it."""
 
-    def __init__(self, feed: Feed, own: Mapping[str, Row], aliases: Mapping[str, Alias]) -> None:
+    def __init__(
+        self,
+        feed: Feed,
+        own: Mapping[str, Row],
+        aliases: Mapping[str, Alias],
+        tokens: "Pricer | None" = None,
+    ) -> None:
+        """The pricer of a feed's unit prices has that of its `tokens` beside it."""
         self.feed = feed
         self.own = own
         self.aliases = aliases
         self.offers: dict[OfferKey, Offer] = {}
+        self._tokens = tokens
+        self._own = {name: row for name, row in own.items() if ("input" in row["rates"]) != bool(tokens)}
         self._matches: dict[tuple[str, str], Match | UnknownModel] = {}
         self._by_period: dict[tuple[Any, ...], Offer] = {}
 
-    def match(self, model: str, seller: str | None) -> Match:
+    @cached_property
+    def _other(self) -> "Pricer":
+        return self._tokens or Pricer(self.feed.units, self.own, self.aliases, self)
+
+    def find(self, model: str, seller: str | None) -> Match | UnknownModel:
         if not isinstance(model, str) or not model.strip():
-            raise UnknownModel(f"the model must be a name, not {model!r:.60}")
+            return UnknownModel(f"the model must be a name, not {model!r:.60}")
         key = (model, label(seller, "seller"))
         if not (found := self._matches.get(key)):
             try:
@@ -54,80 +72,104 @@ class Pricer:
             except UnknownModel as error:
                 found = error.with_traceback(None)
             _remember(self._matches, key, found)
-        if isinstance(found, UnknownModel):
-            raise UnknownModel(str(found), found.suggestions)
         return found
+
+    def match_either(self, model: str, seller: str | None) -> tuple[Match, bool]:
+        """Give the row in this table, or else the row in the other and True."""
+        if isinstance(found := self.find(model, seller), Match):
+            return found, False
+        if isinstance(other := self._other.find(model, seller), Match):
+            return other, True
+        raise UnknownModel(str(found), found.suggestions)
 
     def _match(self, model: str, seller: str) -> Match:
         region = tier = ""
-        if model not in self.own and (alias := self.aliases.get(model)):
+        if model not in self._own and (alias := self.aliases.get(model)):
             model, region = alias.model, label(alias.region, "region")
             seller = label(alias.seller, "seller") or ("" if "/" in model else seller)
-        row_id, row = model, self.own.get(model) or self.feed.rows.get(model)
+        row_id, row = model, self._own.get(model) or self.feed.rows.get(model)
         if not row or seller not in ("", row["seller"]):
+            if not seller and "/" not in model and model in self._other.feed.rows:
+                raise UnknownModel(f"{model} is billed in another way")
             from ratecard.billing.resolve import resolve
 
-            row_id, wire = resolve(self.feed, self.own, model, seller)
-            row = self.own.get(row_id) or self.feed.rows[row_id]
+            row_id, wire = resolve(self.feed, self._own, model, seller, self._other.feed.rows.__contains__)
+            row = self._own.get(row_id) or self.feed.rows[row_id]
             region, tier = region or wire.region, wire.tier
         return Match(row_id, row, region, tier)
+
+    def fact_row(self, model: str, match: Match) -> Any:
+        """A dated snapshot can end before its row does, and then has facts of its own."""
+        facts, line = self.feed.fact_rows, match.row_id
+        if model != line and "aliases" in match.row:
+            from ratecard.identity.fact_ids import fact_id
+            from ratecard.identity.logged_ids import parse_logged_id
+
+            name = alias.model if (alias := self.aliases.get(model)) else model
+            line = fact_id(line, match.row, parse_logged_id(name, "").spelled, facts)
+        return facts.get(line) or {}
 
     def offer(self, key: OfferKey) -> Offer:
         try:
             return self.offers[key]
         except (KeyError, TypeError):  # What cannot be hashed is refused below, by name.
             pass
-        model, seller, asked_tier, asked_region, reported_tier, reported_region, day = key
-        row_id, row, id_region, id_tier = self.match(model, seller)
+        match, is_other = self.match_either(*key[:2])
+        # Asking a unit price for a token rate gives the error that says how it is billed.
+        offer = (self._other if is_other else self)._offer(key, match, ())
+        _remember(self.offers, key, offer)
+        return offer
+
+    def unit_offer(self, key: OfferKey, options: Options) -> Offer:
+        if isinstance(found := self._other.find(*key[:2]), UnknownModel):
+            raise UnknownModel(*found.args)
+        return self._other._offer(key, found, options)
+
+    def _offer(self, key: OfferKey, match: Match, options: Options) -> Offer:
+        model, _, asked_tier, asked_region, reported_tier, reported_region, day = key
+        row_id, row, id_region, id_tier = match
         tier, remarks = billed_tier(label(asked_tier, "tier") or id_tier, reported_tier)
         regions = (label(reported_region, "region"), label(asked_region, "region"), id_region)
         if row["seller"] != "anthropic":  # A cloud's endpoint decides, whatever inference_geo says.
             regions = (*regions[1:], regions[0])
         region = next((name for name in regions if name not in _NO_REGION), "")
-        period, assumptions = self._period(row_id, row, day)
+        header, is_listed = self.feed.header, row_id not in self._own
+        period, assumptions, near = in_force(self.feed, row_id, row, day) if day and is_listed else InForce()
+        remarks += near + (self._ended(model, match, day) if day else ())
+        rules = Rules(list(rule_sets(self.feed, row_id, row).values()), day or header["date"])
         # Days of one period share an offer, so a year's log needs few.
-        shared = (row_id, tier, region, period and period["from"], not period, remarks, assumptions)
+        when = (period and period["from"], not period, *map(id, rules.in_force.values()))
+        shared = (row_id, tier, region, options, when, remarks, assumptions)
         if not (offer := self._by_period.get(shared)):
-            header = self.feed.header
             provenance = Provenance(
                 row_id,
                 row["seller"],
-                (period or row).get("source") or row["source"],
+                period.get("source") or row["source"] if period else row["source"],
                 "past" if period else row["status"],
                 period["from"] if period else row.get("as_of"),
                 header["date"],
                 header.get("snapshot"),
             )
             remarks += (resale_remarks if period else row_remarks)(row_id, row, header)
-            price = price_from_json(period or row)
-            offer = Offer(provenance, row, price, tier, region, remarks, assumptions)
+            price, unsettled = price_from_json(period or row), None
+            if self._tokens:
+                from ratecard.billing.options import narrowed
+
+                price, unsettled = narrowed(row_id, price, options)
+            offer = Offer(provenance, row, price, tier, region, rules, remarks, assumptions, unsettled)
             _remember(self._by_period, shared, offer)
-        _remember(self.offers, key, offer)
         return offer
 
-    def _period(
-        self, row_id: str, row: Row, day: Day | None
-    ) -> tuple[Json | None, tuple[str, ...]]:
-        """Give the past period in force on `day`, or None for the row's present price."""
-        if day is None or row_id in self.own:
-            return None, ()
-        if day >= self.feed.header["date"]:
-            return None, tuple(
-                f"{due['source']} announced {pair_text(rates_from_json(due['rates']))} from "
-                f"{due['from']}, which no capture has shown in force; the present price is used"
-                for due in row.get("scheduled", ())
-                if due["from"] <= day
-            )
-        periods = self.feed.periods(row_id)
-        if not periods:
-            return None, (f"this feed has no history for {row_id}; its present price is used",)
-        begun = [period for period in periods if (period["from"] or "") <= day]
-        period = begun[-1] if begun else periods[0]
-        early = f"the history of {row_id} begins on {period['from']}; its earliest price is used"
-        return None if period is periods[-1] else period, () if begun else (early,)
+    def _ended(self, model: str, match: Match, day: Day) -> tuple[Note, ...]:
+        facts = self.fact_row(model, match)
+        if facts.get("shutdown_on", "9999") > day:
+            return ()
+        routed = f"; calls are routed to {facts['routed_to']}" if "routed_to" in facts else ""
+        text = f"{model:.200} was shut down on {facts['shutdown_on']}, before this call{routed}"
+        return (Note("after_shutdown", text),)
 
 
 def _remember(cache: dict[Any, Any], key: object, value: object) -> None:
-    if len(cache) >= _MAX_OFFERS:
+    if len(cache) >= _MAX_REMEMBERED:
         cache.clear()
     cache[key] = value

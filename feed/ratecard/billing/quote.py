@@ -8,12 +8,14 @@ from typing import NamedTuple
 from ratecard.billing.derive import Deriver, Rate
 from ratecard.errors import UnknownRate
 from ratecard.model.money import plain
+from ratecard.model.note import Note
 from ratecard.model.price import When
-from ratecard.model.rates import FEES, RATES, TOKEN_RATES
+from ratecard.model.rates import RATES, UNIT_RATES
 from ratecard.model.row import Day
 
 # Wide enough that no product or sum of counts and rates is ever rounded.
 EXACT = Context(prec=120)
+_PLACES = Decimal("1e-24")
 _COMMON = ("input", "output", "cache_read", "cache_write", "reasoning")
 
 
@@ -29,8 +31,10 @@ class Provenance(NamedTuple):
     snapshot: str | None
 
 
-def amount_of(name: str, count: int, rate: Decimal) -> Decimal:
-    return EXACT.divide(EXACT.multiply(count, rate), RATES[name].per)
+def amount_of(name: str, count: int | Decimal, rate: Decimal) -> Decimal:
+    """Only seconds at an hourly rate may have no exact amount; they get 24 decimal places."""
+    amount = EXACT.divide(EXACT.multiply(count, rate), RATES[name].per)
+    return Decimal(plain(EXACT.quantize(amount, _PLACES))) if RATES[name].per % 3 == 0 else amount
 
 
 def exact_sum(amounts: Iterable[Decimal]) -> Decimal:
@@ -41,15 +45,16 @@ def exact_sum(amounts: Iterable[Decimal]) -> Decimal:
 
 
 class Quote:
-    """Rates in USD per million tokens (fees: per call), by the names that the feed uses."""
+    """Rates in USD per million tokens (fees and units: as named), by the names that the feed uses."""
 
     def __init__(
         self,
         provenance: Provenance,
         when: When,
         deriver: Deriver,
-        remarks: tuple[str, ...],
-        assumptions: tuple[str, ...],
+        remarks: tuple[Note, ...],
+        assumptions: tuple[Note, ...],
+        unsettled: dict[str, UnknownRate],
     ) -> None:
         self.provenance = provenance
         self.row_id = provenance.row_id
@@ -58,14 +63,17 @@ class Quote:
         self.above_tokens = when.above_tokens
         self.off_peak = bool(when.windows)
         self.notes = (*assumptions, *remarks)
+        self.rules = deriver.rules
         self._assumptions = assumptions
+        self._unsettled = unsettled  # the rates that depend on an option which was not given
         self._when = when
         self._deriver = deriver
         self._found: dict[str, Rate | None] = {}
 
     def _find(self, name: str) -> Rate | None:
         if name not in self._found:
-            self._found[name] = self._deriver.rate(name, self._when)
+            is_open = name in self._unsettled
+            self._found[name] = None if is_open else self._deriver.rate(name, self._when)
         return self._found[name]
 
     def get(self, name: str) -> Decimal | None:
@@ -76,12 +84,12 @@ class Quote:
         """Give one rate, or raise UnknownRate."""
         if found := self._find(name):
             return found.amount
-        if (
-            self.tier == "batch"
-            and name.startswith("cache_")
-            and self.provenance.seller == "bedrock"
-        ):
+        if name in self._unsettled:
+            raise UnknownRate(*self._unsettled[name].args)
+        if self.tier == "batch" and name.startswith("cache_") and self.rules.holds("no_cache_in_batch"):
             raise UnknownRate(f"{self.row_id} has no {name} rate: Bedrock has no caching in batch")
+        if units := [RATES[n].usage_field for n in UNIT_RATES if self.get(n) or n in self._unsettled]:
+            raise UnknownRate(f"{self.row_id} has no {name} rate: it is billed by {' or '.join(units)}")
         raise UnknownRate(
             f"{self.row_id} has no {name} rate ({self._when}); register_model_price can supply one"
         )
@@ -89,20 +97,24 @@ class Quote:
     @cached_property
     def rates(self) -> dict[str, Decimal]:
         """Every rate that is stated or can be derived."""
-        return {name: found.amount for name in TOKEN_RATES + FEES if (found := self._find(name))}
+        rates = {name: found.amount for name in RATES if (found := self._find(name))}
+        if self._unsettled and not rates:
+            self.rate(next(iter(self._unsettled)))
+        return rates
 
     @cached_property
     def derived(self) -> dict[str, str]:
         """For each of `rates` that no source states, how it was worked out."""
         return {name: note for name in self.rates if (note := self._derivation(name))}
 
-    def _derivation(self, name: str) -> str | None:
+    def _derivation(self, name: str) -> Note | None:
         found = self._find(name)
         if not (found and found.how):
             return None
-        return f"{name} rate {plain(found.amount)} is derived: {'; '.join(found.how)}"
+        how = "; ".join(found.how)
+        return Note("derived_rate", f"{name} rate {plain(found.amount)} is derived: {how}")
 
-    def assumptions_for(self, names: Iterable[str]) -> tuple[str, ...]:
+    def assumptions_for(self, names: Iterable[str]) -> tuple[Note, ...]:
         """List what billing these rates takes for granted, which is what `strict` refuses."""
         return (*filter(None, map(self._derivation, names)), *self._assumptions)
 

@@ -1,6 +1,7 @@
 """Service tiers: their spellings, and which one is billed."""
 
 from ratecard.errors import InvalidUsage
+from ratecard.model.note import Note
 
 STANDARD = "standard"
 _SPELLINGS = {
@@ -16,18 +17,18 @@ _SPELLINGS = {
 }
 
 
-def billed_tier(asked: str | None, reported: str | None) -> tuple[str, tuple[str, ...]]:
+def billed_tier(asked: str | None, reported: str | None) -> tuple[str, tuple[Note, ...]]:
     """Give the tier, and a note if it is not the one asked for."""
     says_standard = label(reported, "tier") == STANDARD
     asked, reported = _tier_name(asked), _tier_name(reported)
     if asked == "batch" and says_standard:
-        return asked, ("billed as batch, as asked, although the response reports standard",)
+        return asked, (Note("tier_asked", "billed as batch, as asked, although the response reports standard"),)
     # OpenAI's batch results say `default`, and no request is ever moved out of a batch.
     if not reported or (asked == "batch" and reported == STANDARD):
         return asked or STANDARD, ()
     if asked in ("", reported) or {asked, reported} == {"fast", "priority"}:
         return reported, ()
-    return reported, (f"billed as {reported}, which the response reports, and not as {asked}",)
+    return reported, (Note("tier_reported", f"billed as {reported}, which the response reports, and not as {asked}"),)
 
 
 def _tier_name(spelled: str | None) -> str:

@@ -9,7 +9,7 @@ from decimal import Decimal
 from statistics import median_low
 
 from ratecard.billing.quote import EXACT, Quote, exact_sum
-from ratecard.cache.deals import Deal, Lifetime, deal_of
+from ratecard.cache.terms import CacheTerms, Lifetime, cache_terms
 from ratecard.cache.diagnosis import (
     CHANGING,
     LOW_REUSE,
@@ -108,9 +108,9 @@ class Audit:
     def _judge(
         self, model: str, version: tuple[str | None, ...], group: _Group
     ) -> tuple[Finding, Timeline, Lifetime]:
-        uses, deal = group.uses, deal_of(group.uses[0].quote)
+        uses, terms = group.uses, cache_terms(group.uses[0].quote)
         tokens = sum(group.splits.values(), Counter[str]())
-        lifetime = max(deal.lifetimes, key=lambda one: tokens[one.write_rate] * (not one.is_stored))
+        lifetime = max(terms.lifetimes, key=lambda one: tokens[one.write_rate] * (not one.is_stored))
         hits = sum(use.is_hit for use in uses)
         read, written = sum(use.read for use in uses), sum(use.written for use in uses)
         # An automatic cache reports no writes, but each miss is one.
@@ -125,12 +125,12 @@ class Audit:
             exact_sum(totals_of(s, 0, q, q).saved_by_caching for q, s in group.splits.items()),
             lifetime.name,
         )
-        timeline = Timeline(uses, deal, lifetime)
-        self._take_notes(model, group, deal)
+        timeline = Timeline(uses, terms, lifetime)
+        self._take_notes(model, group, terms)
         if read or written:
             self._advise(finding, timeline, has_premium=bool(written))
         else:
-            _explain_no_use(finding, uses, deal)
+            _explain_no_use(finding, uses, terms)
         return finding, timeline, lifetime
 
     def _advise(self, finding: Finding, timeline: Timeline, has_premium: bool) -> None:
@@ -151,9 +151,9 @@ class Audit:
                     finding.verdict, finding.better_lifetime = "change the lifetime", other.name
                     finding.would_save = exact_sum((finding.saved, gain))
 
-    def _take_notes(self, model: str, group: _Group, deal: Deal) -> None:
+    def _take_notes(self, model: str, group: _Group, terms: CacheTerms) -> None:
         notes = [n for quote, split in group.splits.items() for n in quote.assumptions_for(split)]
-        if any(lifetime.is_stored for lifetime in deal.lifetimes):
+        if any(lifetime.is_stored for lifetime in terms.lifetimes):
             notes.append(_STORAGE_UNSEEN)
         if any(use.time is None for use in group.uses):
             notes.append("calls with no time of day say nothing about expiry or lifetimes")
@@ -174,12 +174,12 @@ class Audit:
         }
 
 
-def _explain_no_use(finding: Finding, uses: Sequence[Use], deal: Deal) -> None:
+def _explain_no_use(finding: Finding, uses: Sequence[Use], terms: CacheTerms) -> None:
     typical = median_low(use.prompt for use in uses)
-    if deal.minimum and typical < deal.minimum:
+    if terms.minimum and typical < terms.minimum:
         finding.verdict, finding.cause = "drop", TOO_SHORT
         finding.evidence = (
-            f"the median prompt has {typical:,} tokens; the minimum is {deal.minimum:,}"
+            f"the median prompt has {typical:,} tokens; the minimum is {terms.minimum:,}"
         )
     else:
         finding.verdict = "unused"

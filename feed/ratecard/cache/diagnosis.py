@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ratecard.billing.quote import EXACT, Quote, amount_of, exact_sum
-from ratecard.cache.deals import Deal, Lifetime
+from ratecard.cache.terms import CacheTerms, Lifetime
 
 LOW_REUSE = "low reuse"
 EXPIRY = "expiry between calls"
@@ -31,9 +31,9 @@ class Use(NamedTuple):
 
 
 class Timeline:
-    def __init__(self, uses: Sequence[Use], deal: Deal, lifetime: Lifetime) -> None:
+    def __init__(self, uses: Sequence[Use], terms: CacheTerms, lifetime: Lifetime) -> None:
         self._uses = uses
-        self._deal = deal
+        self._terms = terms
         self._lifetime = lifetime
         timed = sorted((use for use in uses if use.time is not None), key=lambda use: use.time or 0)
         self._gaps = [((b.time or 0) - (a.time or 0), b) for a, b in pairwise(timed)]
@@ -44,7 +44,7 @@ class Timeline:
         alive = self._lifetime.seconds
         if alive is None:
             return Counter()
-        longest = max(lifetime.seconds or 0 for lifetime in self._deal.lifetimes)
+        longest = max(lifetime.seconds or 0 for lifetime in self._terms.lifetimes)
         return Counter(
             CHANGING if gap <= alive else EXPIRY if gap <= longest else LOW_REUSE
             for gap, use in self._gaps
@@ -74,7 +74,7 @@ class Timeline:
         soon = [use.is_hit for gap, use in self._gaps if gap <= alive]
         # If the prefix changes even between close calls, a longer lifetime turns no miss to a hit.
         is_steady = 2 * sum(soon) >= len(soon)
-        for other in self._deal.lifetimes:
+        for other in self._terms.lifetimes:
             if other.seconds and other.write_rate not in (self._lifetime.write_rate, "input"):
                 yield self._gain(other, alive, other.seconds, is_steady), other
 

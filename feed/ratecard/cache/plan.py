@@ -7,7 +7,7 @@ from math import ceil
 from ratecard import default_table
 from ratecard.billing.cost import Line
 from ratecard.billing.quote import EXACT, Quote, amount_of, exact_sum
-from ratecard.cache.deals import Deal, Lifetime, deal_of
+from ratecard.cache.terms import CacheTerms, Lifetime, cache_terms
 from ratecard.cache.options import Option, Plan
 from ratecard.cache.workload import ROUGH, Workload, amount
 from ratecard.errors import InvalidUsage, UnknownTier
@@ -54,7 +54,7 @@ def plan_cache(
         "input": amount(input_rate, "the input rate"),
         "output": amount(output_rate, "the output rate"),
     }
-    planner = _Planner(workload, listed, what_if, amount(storage_rate, "the storage rate"))
+    planner = _Planner(workload, listed, cache_terms(prices, listed), what_if, amount(storage_rate, "the storage rate"))
     options = list(planner.options(standard))
     try:
         options += planner.options(quote("batch"))
@@ -74,11 +74,12 @@ class _Planner:
         self,
         workload: Workload,
         listed: Quote,
+        terms: CacheTerms,
         what_if: dict[str, Decimal | None],
         storage: Decimal | None,
     ) -> None:
         self._workload = workload
-        self._deal: Deal = deal_of(listed)
+        self._terms = terms
         self._storage = storage
         self._factors: Rates = {}
         self.notes: list[str] = []
@@ -131,8 +132,8 @@ class _Planner:
         if problem := self._why_no_cache(quote):
             yield Option(prefix, batch, problem=problem)
             return
-        self.notes += self._deal.notes
-        if self._deal.minimum is None:
+        self.notes += self._terms.notes
+        if self._terms.minimum is None:
             self.notes.append("the minimum prefix is not known here; a shorter one is not cached")
         if batch:
             self.notes.append(
@@ -140,7 +141,7 @@ class _Planner:
             )
         elif not work.calls_per_hour:
             self.notes.append("no request rate is given, so no entry expires between calls")
-        for lifetime in self._deal.lifetimes:
+        for lifetime in self._terms.lifetimes:
             option = Option(f"{prefix} {lifetime.name}", batch, lifetime.name)
             if lifetime.is_stored and self._storage_rate(quote) is None:
                 yield option._replace(problem="no storage price is known; give a storage rate")
@@ -148,18 +149,18 @@ class _Planner:
                 yield self._cached(option, quote, lifetime)
 
     def _why_no_cache(self, quote: Quote) -> str | None:
-        read, minimum = quote.get("cache_read"), self._deal.minimum
+        read, minimum = quote.get("cache_read"), self._terms.minimum
         if read is None:
             return "this seller has no caching in batch"
         if read >= quote.rate("input"):
             return "no cache discount is listed"
-        if self._workload.prefix < (minimum := minimum or self._deal.block):
+        if self._workload.prefix < (minimum := minimum or self._terms.block):
             return f"a prefix under {minimum:,} tokens is billed as plain input"
         return None
 
     def _cached(self, option: Option, quote: Quote, lifetime: Lifetime) -> Option:
         work = self._workload
-        cached = work.prefix - work.prefix % self._deal.block
+        cached = work.prefix - work.prefix % self._terms.block
         fresh, read, write = (
             self._rate(quote, n) for n in ("input", "cache_read", lifetime.write_rate)
         )
@@ -189,7 +190,7 @@ class _Planner:
         for given in (self._storage, quote.get(_STORAGE)):
             if given is not None:
                 return given
-        if (usual := self._deal.storage) is not None:
+        if (usual := self._terms.storage) is not None:
             self.notes.append(
                 f"the feed has no storage price: {plain(usual)} is the highest that Google's "
                 "pricing page of 2026-11 gives for this family; a storage rate overrides it"

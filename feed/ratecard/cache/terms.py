@@ -1,8 +1,6 @@
 """The terms of a model's cache: lifetimes from the billing rules, the minimum from the facts."""
 
-import re
 from decimal import Decimal
-from functools import cache
 from typing import NamedTuple
 
 from ratecard.billing.quote import Quote
@@ -25,14 +23,7 @@ class CacheTerms(NamedTuple):
     notes: tuple[str, ...]
 
 
-# Minimums in the sellers' own guides that the facts lack or contradict; docs/caching.md dates them.
-_GUIDE_MINIMUMS = {
-    "claude-mythos-preview": 2048,
-    "bedrock/claude-sonnet-4-5": 4096,
-    r"gpt-(?:5\.[6-9]|[6-9]).*": 1024,
-    r"gemini-2\.5-.*": 2048,
-}
-_bundled_feed = cache(bundled_feed)
+HOUR = 3600
 
 
 def cache_terms(table: PriceTable, quote: Quote) -> CacheTerms:
@@ -42,9 +33,9 @@ def cache_terms(table: PriceTable, quote: Quote) -> CacheTerms:
         lifetimes = [one for one in lifetimes if _host_offers(quote, one.write_rate)]
     return CacheTerms(
         tuple(lifetimes),
-        _minimum(table, quote.row_id),
+        _minimum(table, quote),
         terms["block"],
-        Decimal(terms["storage"]) if "storage" in terms else None,
+        storage[0] if (storage := quote.rules.value("storage", "cache_storage_per_mtok_hour")) else None,
         tuple(terms["notes"]),
     )
 
@@ -55,12 +46,10 @@ def _host_offers(quote: Quote, write_rate: str) -> bool:
     return not is_longer or (write_rate in quote.rates and write_rate not in quote.derived)
 
 
-def _minimum(table: PriceTable, row_id: str) -> int | None:
-    for pattern, tokens in _GUIDE_MINIMUMS.items():
-        if re.fullmatch(pattern, row_id):
-            return tokens
-    facts = table.facts(row_id)
-    if facts.sources:
-        return facts.cache_min_tokens
+def _minimum(table: PriceTable, quote: Quote) -> int | None:
+    """A rule stands where the seller's own guide differs from the facts, or they lack it."""
+    if rule := quote.rules.value("minimum", "cache_min_tokens"):
+        return int(rule[0])
     # An older pin or saved table has no facts.
-    return _bundled_feed().fact_rows.get(row_id, {}).get("cache_min_tokens")
+    facts = table.fact_rows or bundled_feed().fact_rows
+    return facts.get(quote.row_id, {}).get("cache_min_tokens")

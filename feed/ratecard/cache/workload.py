@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from decimal import Context, Decimal, InvalidOperation
 
-from ratecard.cache.deals import HOUR
+from ratecard.cache.terms import HOUR
 from ratecard.errors import InvalidUsage
 from ratecard.table import Amount
 

@@ -31,15 +31,23 @@ AliasOption = Annotated[
 ]
 
 
+def pairs(settings: Sequence[str] | None, option: str, form: str = "NAME=VALUE") -> dict[str, str]:
+    """Read a repeated option whose values have a `=`."""
+    found = {}
+    for setting in settings or ():
+        name, _, value = setting.partition("=")
+        if not (name and value):
+            fail(f"{option} takes {form}, not {setting!r}", 2)
+        found[name] = value
+    return found
+
+
 @contextmanager
 def open_table(feed: str | None, aliases: Sequence[str] | None = None) -> Iterator[PriceTable]:
     """Give the table to a command, and end it with a message if the client raises."""
     try:
         table = PriceTable() if feed is None else PriceTable.load(feed)
-        for alias in aliases or ():
-            name, _, model = alias.partition("=")
-            if not (name and model):
-                fail(f"--alias takes NAME=MODEL, not {alias!r}", 2)
+        for name, model in pairs(aliases, "--alias", "NAME=MODEL").items():
             table.register_alias(name, model)
         if table.is_stale:
             err.print(f"warning: {stale_message(table.date)}", style="yellow")

@@ -8,6 +8,7 @@ from ratecard.drift.pin_check import PinCheck
 from ratecard.drift.rate_changes import amounts_text, changes_text, of_the_pair, repriced
 from ratecard.drift.records import RowChange, Shutdown
 from ratecard.drift.report import Drift
+from ratecard.drift.rule_changes import rules_text
 from ratecard.drift.section import FEW, Cells, Section, labs_first
 from ratecard.wording import evidence
 from ratecard.wording.facts import ending_text, next_model_text
@@ -98,7 +99,15 @@ def _weight(change: RowChange) -> tuple[bool, Decimal]:
 
 
 def _rules(drift: Drift) -> Section:
-    return Section("Billing rules", ["Rule", "Rows", "Evidence"], [], _MANY)
+    rows = [
+        [
+            quoted(f"{one['subject']} ({one['kind']}): {rules_text(one['old'])} to {rules_text(one['new'])}"),
+            quoted(f"{len(one['ids']):,}: {', '.join(one['ids'])}"),
+            quoted(next((rule.get("evidence", "") for rule in one["new"]), "")),
+        ]
+        for one in drift.rules
+    ]
+    return Section("Billing rules", ["Rule", "Rows", "Evidence"], rows, _MANY)
 
 
 def _shutdowns(drift: Drift) -> Iterator[Section]:

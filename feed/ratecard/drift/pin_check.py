@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from ratecard.drift.changes import about, announcement, new_repairs, row_changes
 from ratecard.drift.records import RowChange, Shutdown, TableDrift
 from ratecard.drift.report import Drift
+from ratecard.drift.rule_changes import rule_changes
 from ratecard.drift.shutdowns import SOON_DAYS, new_shutdowns, shutdowns_in
 from ratecard.errors import FeedError
 from ratecard.feeds.feed import Feed
@@ -63,7 +64,7 @@ def check_pin(pin: Feed, feed: Feed, today: Day, shutdown_within: int | None) ->
         _moved(pin, feed, names),
         _moved(pin.units, feed.units, names),
         [one for one in new_shutdowns(pin, feed, names) if one["id"] in in_use],
-        [],
+        rule_changes(pin, feed, names),
         today=today,
         ending=ending,
         announced=[

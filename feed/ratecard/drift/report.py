@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from ratecard.drift import needs_review
 from ratecard.drift.changes import aliases, new_repairs, row_changes
 from ratecard.drift.records import AilingSource, RowChange, Shutdown, SourceHold, TableDrift
+from ratecard.drift.rule_changes import RuleChange, rule_changes
 from ratecard.drift.shutdowns import new_shutdowns
 from ratecard.feeds.feed import Feed
 from ratecard.model.holds import new_questions
@@ -25,7 +26,7 @@ class Drift:
     tokens: TableDrift
     units: TableDrift
     shutdowns: list[Shutdown]
-    rules: list[Json]
+    rules: list[RuleChange]
     sources: list[AilingSource] = field(default_factory=list)
     source_holds: list[SourceHold] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what could not be compared
@@ -70,10 +71,6 @@ class Drift:
         }
 
 
-def compare(old: Json, new: Json, patterns: Sequence[str] = ()) -> Drift:
-    return compare_feeds(Feed(old, old["models"]), Feed(new, new["models"]), patterns)  # type: ignore[arg-type]
-
-
 def compare_feeds(old: Feed, new: Feed, patterns: Sequence[str] = ()) -> Drift:
     """With `patterns`, only the rows that they match count, and only those rows' sources."""
     tables = (old, new, old.units, new.units)
@@ -100,7 +97,7 @@ def compare_feeds(old: Feed, new: Feed, patterns: Sequence[str] = ()) -> Drift:
         table_drift(old, new, names),
         table_drift(old.units, new.units, names if both_have_units else []),
         list(new_shutdowns(old, new, names)),
-        [],
+        rule_changes(old, new, names),
         sources,
         source_holds,
         notes,

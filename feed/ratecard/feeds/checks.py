@@ -53,6 +53,7 @@ def checked_companion(key: str, document: Json, origin: str) -> Json:
         _check_each({"the header": document}, lambda rules: _check_day(rules["date"]), origin)
         _check_each(document.get("sets"), _check_rule_set, origin)
         _check_each(models, lambda names: [document["sets"][name] for name in names], origin)
+        _check_each({"default": document}, lambda d: [d["sets"][n] for n in d["default"]], origin)
     else:
         _check_each(models, lambda periods: _check_periods(periods, units), origin)
     return document
@@ -148,7 +149,7 @@ def _check_facts(facts: Json) -> None:
 def _check_rule_set(rule_set: Json) -> None:
     for rule in rule_set["rules"]:
         _check_texts(rule["kind"], rule["subject"], rule["says"])
-        if rule["kind"] in ("tier", "region", "cache", "fee"):
+        if rule["kind"] in ("tier", "region", "cache", "fee", "minimum", "storage"):
             _check_rates({rule["subject"]: rule["value"]})
         for name in rule.keys() & {"from", "until"}:
             _check_day(rule[name])

@@ -44,8 +44,6 @@ class Feed:
         self.rows = rows
         self.unreadable = unreadable
         self._read = read
-        if getattr(read, "__code__", None) and read.__code__.co_argcount == 0:  # until pins move
-            self._read = lambda key: {"models": read()} if key == "history" else {}  # type: ignore[call-arg]
         self._documents: dict[str, Json] = {}
 
     def companion(self, key: str) -> Json:
@@ -65,7 +63,8 @@ class Feed:
         header = cast(Header, {**self.header, "withheld": {}, "rows": len(rows), **document})
 
         def read(key: str) -> Json:
-            return self.companion("unit_history") if key == "history" else {}
+            shared = self.companion(key) if key in ("facts", "billing_rules") else {}
+            return self.companion("unit_history") if key == "history" else shared
 
         return Feed(header, rows, read, unreadable)
 
@@ -98,6 +97,12 @@ class Feed:
             for name in {name.lower() for name in (row["model"], *row.get("aliases", ()))}:
                 index.setdefault(name, []).append(row_id)
         return index
+
+    def with_missing_from(self, older: "Feed") -> "Feed":
+        """Give this feed with the older one's history, unit prices and facts where it has none."""
+        missing = (key for key in COMPANIONS if key != "billing_rules" and not self.companion(key))
+        kept = {key: older.companion(key) for key in missing}
+        return Feed(self.header, self.rows, lambda key: kept.get(key) or self.companion(key), self.unreadable)
 
     def subset(self, header: Header, rows: Rows, unit_rows: Rows, *, history: bool) -> "Feed":
         """Give a feed of these rows. Saving it keeps only the companions' entries for them."""

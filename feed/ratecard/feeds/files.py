@@ -72,9 +72,19 @@ def whole_document(feed: Feed) -> Json:
         "unit_prices": dict(feed.unit_rows.items()),
         "unit_history": _history_of(feed.units),
         "facts": {row_id: facts[row_id] for row_id in ids if row_id in facts},
+        "billing_rules": _rules_for(feed, ids),
     }
     parts = {key: part for key, part in embedded.items() if part}
     return {**feed.header, **parts, "models": dict(feed.rows.items())}
+
+
+def _rules_for(feed: Feed, ids: list[str]) -> Json:
+    if not (rules := feed.companion("billing_rules")):
+        return {}
+    listed = dict(rules["models"].items())
+    models = {row_id: listed[row_id] for row_id in sorted(ids) if row_id in listed}
+    used = {*rules["default"], *(name for names in models.values() for name in names)}
+    return {**rules, "sets": {name: rules["sets"][name] for name in sorted(used)}, "models": models}
 
 
 def _history_of(feed: Feed) -> Json:

@@ -1,34 +1,18 @@
 """The recent changes as JSON and Atom, overall and per seller, and the shutdowns to come."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from typing import Any
 
 from ratecard.drift.recent import DAYS_KEPT, recent_changes, recent_repairs
 from ratecard.drift.shutdowns import shutdowns_in
 from ratecard.feeds.feed import Feed
 from ratecard.feeds.layout import dump_lines
-from ratecard.model.row import FeedDocument, HistoryDocument
 from ratecard.model.times import days_after
 from ratecard.publish import atom, atom_entries
 
-Document = Mapping[str, Any] | None
 
-
-def change_files(
-    feed: FeedDocument,
-    history: HistoryDocument,
-    unit_prices: Document = None,
-    unit_history: Document = None,
-    facts: Document = None,
-) -> dict[str, bytes]:
-    beside = {
-        "history": history,
-        "unit_prices": unit_prices,
-        "unit_history": unit_history,
-        "facts": facts,
-    }
-    whole = Feed(feed, feed["models"], lambda key: dict(beside.get(key) or {}))
+def change_files(whole: Feed) -> dict[str, bytes]:
+    feed = whole.header
     rows = {**whole.unit_rows, **whole.rows}
     since = days_after(feed["date"], -DAYS_KEPT)
     changes, unit_changes = recent_changes(whole, since), recent_changes(whole.units, since)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import cast
 
 from ratecard import FeedError, PriceTable, UnknownModel
+from ratecard.billing.settle import rules_document
 from ratecard.drift.pin_check import PinCheck, check_pin
 from ratecard.feeds.feed import Feed, Rows
 from ratecard.identity.fact_ids import alias_ids, spelled_id
@@ -34,7 +35,12 @@ def make_pin(table: PriceTable, models: Mapping[str, str], *, history: bool) -> 
     elif "withheld" in feed.header:
         header["withheld"] = feed.header["withheld"]
     header["sha256"] = ""  # `write_feed` fills it in
-    return feed.subset(cast(Header, header), rows, unit_rows, history=history)
+    made = feed.subset(cast(Header, header), rows, unit_rows, history=history)
+    if feed.companion("billing_rules"):
+        return made
+    # An older feed is billed by this release's rules, and its pin must not drift with them.
+    rules = rules_document({**unit_rows, **rows}, feed.header["date"])
+    return Feed(made.header, rows, lambda key: rules if key == "billing_rules" else made.companion(key))
 
 
 def renewed(pin: PriceTable, table: PriceTable, more: Mapping[str, str]) -> Feed:

@@ -1,6 +1,5 @@
 """Responses that are billed by what they hold: images, video, audio, pages and queries."""
 
-import re
 from typing import Any
 
 from ratecard.errors import InvalidUsage
@@ -12,7 +11,6 @@ from ratecard.usage.normalize import read_as, read_counts
 from ratecard.usage.values import entries, fields_of, has_value, is_object, part, whole_number
 
 _NOTHING: Counts = (0, 0, 0, 0, 0, None, None, None)
-_RESOLUTIONS = {"1440p": "2k", "2160p": "4k"}
 
 
 def read(response: Json) -> Counts | None:
@@ -63,11 +61,7 @@ def _video(response: Json) -> Counts:
         return with_note(_NOTHING, Note("failed_video", "a video that failed is free"), "remarks")
     if response.get("seconds") is None:
         raise _no_length("video", "video_seconds")
-    resolution = None
-    if sides := re.fullmatch(r"(\d{1,5})x(\d{1,5})", str(size := response.get("size"))):
-        resolution = f"{min(map(int, sides.groups()))}p"
-        resolution = _RESOLUTIONS.get(resolution, resolution)
-    return _units("video_seconds", response["seconds"], size=size, resolution=resolution)
+    return _units("video_seconds", response["seconds"], size=response.get("size"))
 
 
 def _transcription(response: Json) -> Counts | None:

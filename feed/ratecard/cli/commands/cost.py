@@ -5,12 +5,13 @@ from typing import Annotated
 import typer
 
 from ratecard import Usage
-from ratecard.billing.explain import status_text
 from ratecard.cli.console import fail, out, print_json
-from ratecard.cli.feed_option import FeedOption, JsonOption, ModelArgument, SellerOption, open_table
+from ratecard.cli.feed_option import FeedOption, JsonOption, ModelArgument, SellerOption, open_table, pairs
 from ratecard.cli.tables import print_notes, print_table
 from ratecard.model.money import plain
 from ratecard.text import printable
+from ratecard.usage.counts import UNITS
+from ratecard.wording.evidence import status_text
 
 app = typer.Typer()
 
@@ -30,6 +31,14 @@ def cost(
     input_audio: Annotated[int, typer.Option(help="How many of --input were audio.")] = 0,
     output_audio: Annotated[int, typer.Option(help="How many of --output were audio.")] = 0,
     web_searches: Annotated[int, typer.Option(help="Web searches made.")] = 0,
+    units: Annotated[
+        list[str] | None,
+        typer.Option("--unit", metavar="NAME=COUNT", help=f"One of {', '.join(UNITS)}. Repeatable."),
+    ] = None,
+    options: Annotated[
+        list[str] | None,
+        typer.Option("--option", metavar="NAME=VALUE", help="Such as size=1024x1024. Repeatable."),
+    ] = None,
     seller: SellerOption = None,
     tier: Annotated[str | None, typer.Option(help="Such as batch, flex or priority.")] = None,
     region: Annotated[str | None, typer.Option(help="Such as us, eu or eu-west-1.")] = None,
@@ -52,12 +61,13 @@ def cost(
         input_audio_tokens=input_audio,
         output_audio_tokens=output_audio,
         web_searches=web_searches,
+        units=pairs(units, "--unit"),  # type: ignore[arg-type]  # the client reads the text
     )
     if not any(usage):
-        fail("give the call's tokens, such as --input 1000 --output 200", 2)
+        fail("give the call's tokens, such as --input 1000 --output 200, or --unit images=1", 2)
     with open_table(feed) as table:
         bill = table.cost(
-            model, usage, seller=seller, tier=tier, region=region, at=at, strict=strict
+            model, usage, seller=seller, tier=tier, region=region, at=at, strict=strict, options=pairs(options, "--option")
         )
     if as_json:
         return print_json(bill.to_json())
@@ -65,7 +75,7 @@ def cost(
     rows.append(("total", "", "", plain(bill.total)))
     print_table(("", "count", "rate", "USD"), rows, right=range(1, 3))
     origin = bill.provenance
-    row = table.rows[bill.row_id]
+    row = table.rows.get(bill.row_id) or table.unit_rows[bill.row_id]
     status = "an earlier price" if origin.status == "past" else status_text(row, table.header)
     conditions = f"{bill.quote.tier}, {bill.quote.region or 'global'}"
     out.print(
