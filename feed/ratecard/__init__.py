@@ -67,7 +67,14 @@ __all__ = [
 ]
 
 # Loaded on first use, to keep the first price quick.
-_LAZY = {"Budget": "guard", "instrument": "guard", "plan_cache": "cache", "Explanation": "billing.explain", "Facts": "model.facts", "report": "logs.api"}
+_LAZY = {
+    "Budget": "guard",
+    "instrument": "guard",
+    "plan_cache": "cache",
+    "Explanation": "billing.explain",
+    "Facts": "model.facts",
+    "report": "logs.api",
+}
 
 _table = PriceTable()
 

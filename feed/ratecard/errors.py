@@ -14,6 +14,12 @@ class UnknownModel(RatecardError, LookupError):
         super().__init__(message)
         self.suggestions = tuple(suggestions)
 
+    def fresh(self) -> "UnknownModel":
+        """Copy an error that is remembered, since raising it ties it to one call's frames."""
+        other = type(self).__new__(type(self), *self.args)
+        vars(other).update(vars(self))
+        return other
+
 
 class UnknownRate(RatecardError, LookupError):
     """The model is known, but a rate that the call needs is not, or `strict` refuses to assume."""

@@ -253,7 +253,9 @@ class PriceTable:
         """Set a price, in USD per million tokens or by the unit, that outranks every feed on every date."""
         from ratecard.billing.custom_prices import own_row
 
-        given = {k: v for k, v in {"input": input, "output": output, **rates}.items() if v is not None}
+        given = {
+            k: v for k, v in {"input": input, "output": output, **rates}.items() if v is not None
+        }
         try:
             listed = self._pricer.match_either(model, None)[0].row
         except UnknownModel:

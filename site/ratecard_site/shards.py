@@ -9,7 +9,6 @@ from ratecard.billing.explain import confirmed_on
 from ratecard.model.price import Json
 from ratecard.model.row import FeedDocument, HistoryDocument, Period
 from ratecard_site.rows import model_name
-from ratecard_site.vendor_terms import Terms, vendor_terms
 
 SHARDS = 64
 

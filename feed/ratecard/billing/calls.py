@@ -14,7 +14,9 @@ from ratecard.usage.counts import COUNT_FIELDS, Counts, Usage, to_counts, to_usa
 _NO_TOKENS = dict.fromkeys((name for name in COUNT_FIELDS if name.endswith("_tokens")), 0)
 
 
-def cost_of(pricer: Pricer, key: OfferKey, counts: Counts, at: datetime | None, options: object) -> Cost:
+def cost_of(
+    pricer: Pricer, key: OfferKey, counts: Counts, at: datetime | None, options: object
+) -> Cost:
     usage = to_usage(counts)
     has_tokens = any(getattr(usage, name) for name in COUNT_FIELDS) or bool(usage.passes)
     by_token = _sold_by_token(pricer, key)

@@ -117,13 +117,18 @@ class Cost:
             usage = part.usage
             notes += map(as_note, usage.notes)
             notes += part.quote.assumptions_for(line.name for line in part.lines)
-            if part.quote.above_tokens and usage.prompt_tokens > LONGEST_PROMPT * (usage.requests or 1):
+            if part.quote.above_tokens and usage.prompt_tokens > LONGEST_PROMPT * (
+                usage.requests or 1
+            ):
                 notes.append(_TOO_LONG)
         return tuple(dict.fromkeys(notes))
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        remarks = [*map(as_note, self.usage.remarks), *(n for p in self.parts for n in p.quote.notes)]
+        remarks = [
+            *map(as_note, self.usage.remarks),
+            *(n for p in self.parts for n in p.quote.notes),
+        ]
         if (stated := self.stated_charge) is not None and charges_differ(stated, self.total):
             text = f"the response states a charge of {plain(stated)}, not {plain(self.total)}"
             remarks.append(Note("charge_differs", text))
@@ -137,7 +142,12 @@ class Cost:
             "tier": self.quote.tier,
             "region": self.quote.region,
             "lines": [
-                {"name": name, "count": count if type(count) is int else plain(Decimal(count)), "rate": plain(rate), "amount": plain(amount)}
+                {
+                    "name": name,
+                    "count": count if type(count) is int else plain(Decimal(count)),
+                    "rate": plain(rate),
+                    "amount": plain(amount),
+                }
                 for name, count, rate, amount in self.lines
             ],
             "notes": list(self.notes),

@@ -12,12 +12,16 @@ from ratecard.model.rates import RATES, UNIT_RATES
 from ratecard.model.row import Row
 
 
-def own_row(model: str, rates: Mapping[str, object], variants: Sequence[Json], listed: Row | None) -> Row:
+def own_row(
+    model: str, rates: Mapping[str, object], variants: Sequence[Json], listed: Row | None
+) -> Row:
     """`listed` is the feed's row for the model: its seller's billing rules still hold."""
     by_unit = "input" not in rates
     names = {*rates, *(name for variant in variants for name in variant.get("rates", ()))}
     if not names or any((name in UNIT_RATES) != by_unit for name in names & RATES.keys()):
-        raise InvalidPrice("give either `input` with other token rates, or only rates such as per_image")
+        raise InvalidPrice(
+            "give either `input` with other token rates, or only rates such as per_image"
+        )
     known: Mapping[str, object] = listed or {}
     row = {
         "seller": "",
@@ -40,7 +44,9 @@ def _variant(given: Json, by_unit: bool) -> Json:
         raise InvalidPrice(f"the variant {given!r:.120} is wrong: {error}") from None
     if not is_known_variant(variant, by_unit):
         conditions = ", ".join(sorted(UNIT_CONDITIONS if by_unit else CONDITIONS))
-        raise InvalidPrice(f"the variant {given!r:.120} needs a condition, and only these: {conditions}")
+        raise InvalidPrice(
+            f"the variant {given!r:.120} needs a condition, and only these: {conditions}"
+        )
     return variant
 
 

@@ -48,7 +48,11 @@ class Deriver:
         return self._price.get(when, {}).get(name)
 
     def rate(self, name: str, when: When) -> Rate | None:
-        if when.tier == "batch" and name.startswith("cache_") and self.rules.holds("no_cache_in_batch"):
+        if (
+            when.tier == "batch"
+            and name.startswith("cache_")
+            and self.rules.holds("no_cache_in_batch")
+        ):
             return None
         if (amount := self._stated(name, when)) is not None:
             return Rate(amount)
@@ -127,7 +131,9 @@ class Deriver:
                 factor, *read.how, "cached audio is assumed to be discounted as text"
             )
         is_the_models_medium = self._kind and name.endswith(self._kind)
-        is_gemini_input = not name.startswith("output") and self.rules.holds("audio_may_cost_as_text")
+        is_gemini_input = not name.startswith("output") and self.rules.holds(
+            "audio_may_cost_as_text"
+        )
         if (text_rate := RATES[name].text_rate) and (is_the_models_medium or is_gemini_input):
             rate = self.rate(text_rate, when)
             says = f"none is listed, so it is assumed to be the {text_rate} rate"

@@ -1,5 +1,6 @@
 """One row's price on one day, tier and region. The prompt's size and the hour pick the quote."""
 
+from collections.abc import Iterator
 from datetime import datetime
 
 from ratecard.billing.derive import Deriver, Rate
@@ -13,7 +14,9 @@ from ratecard.model.row import Row
 
 Windows = tuple[Window, ...]
 _SAME_TIER = {"fast": "priority", "priority": "fast"}
-_LONG_ELSEWHERE = Note("long_context_unpriced", "a long-context price is listed only for another tier or region")
+_LONG_ELSEWHERE = Note(
+    "long_context_unpriced", "a long-context price is listed only for another tier or region"
+)
 _PEAK = Note("peak_assumed", "peak rates are used; give the time of the call for off-peak ones")
 
 
@@ -75,7 +78,12 @@ class Offer:
                 narrowed.setdefault(when._replace(region=""), price[when])
         if region in ("", "global"):
             if base_region:
-                self._remarks += (Note("regional_base", f"no global price is known; this is the price in {base_region}"),)
+                self._remarks += (
+                    Note(
+                        "regional_base",
+                        f"no global price is known; this is the price in {base_region}",
+                    ),
+                )
             return narrowed
         from ratecard.identity.regions import is_region, widening
 
@@ -113,7 +121,12 @@ class Offer:
             self._multiples[When(chain[0])] = Rate(rule[0], (rule[1],))
         else:
             used = f"price in {base_region}" if base_region else "base price"
-            self._assumptions += (Note("region_unpriced", f"no price is listed for region {chain[0]}; the {used} is used"),)
+            self._assumptions += (
+                Note(
+                    "region_unpriced",
+                    f"no price is listed for region {chain[0]}; the {used} is used",
+                ),
+            )
 
     def has_threshold_under(self, prompt_tokens: int) -> bool:
         return 0 < self._any_threshold < prompt_tokens
@@ -130,6 +143,15 @@ class Offer:
         key = (above, windows)
         return self._quotes.get(key) or self._quotes.setdefault(key, self._make_quote(*key))
 
+    def every_quote(self) -> Iterator[tuple[int, int | None, Windows, Quote]]:
+        """Give each quote, after the prompt sizes (above, up to) and the hours that it is for."""
+        sizes = sorted({0, self._any_threshold, *self._thresholds})
+        for above, up_to in zip(sizes, [*sizes[1:], None], strict=True):
+            quote = self.quote(above + 1, None)
+            yield above, up_to, (), quote
+            for windows in self._windows:
+                yield above, up_to, windows, self._make_quote(quote.above_tokens, windows)
+
     def _make_quote(self, above: int, windows: Windows | None) -> Quote:
         assumptions = self._assumptions
         if above < 0:
@@ -139,7 +161,9 @@ class Offer:
         when = BASE._replace(
             region=self._region, tier=self._tier, above_tokens=max(above, 0), windows=windows or ()
         )
-        return Quote(self._provenance, when, self._deriver, self._remarks, assumptions, self._unsettled)
+        return Quote(
+            self._provenance, when, self._deriver, self._remarks, assumptions, self._unsettled
+        )
 
 
 def _covers(windows: Windows, moment: datetime) -> bool:

@@ -17,9 +17,13 @@ _OTHER = "other"  # as a variant's value: any that no variant names
 
 def read_options(given: object) -> Options:
     if not isinstance(given, Mapping):
-        raise InvalidUsage(f"the options must be a dict such as {{'size': '1024x1024'}}, not {given!r:.40}")
+        raise InvalidUsage(
+            f"the options must be a dict such as {{'size': '1024x1024'}}, not {given!r:.40}"
+        )
     options = {
-        str(name).strip().lower(): re.sub(r"(?<=\d)[- ]*[x×*][- ]*(?=\d)", "x", str(value).strip().lower())
+        str(name).strip().lower(): re.sub(
+            r"(?<=\d)[- ]*[x×*][- ]*(?=\d)", "x", str(value).strip().lower()
+        )
         for name, value in given.items()
         if value is not None
     }
@@ -75,7 +79,12 @@ def _matches(listed: str, value: str) -> bool:
 
 
 def _choices(
-    row_id: str, name: str, variants: dict[Options, Rates], given: dict[str, str], *, is_listed: bool
+    row_id: str,
+    name: str,
+    variants: dict[Options, Rates],
+    given: dict[str, str],
+    *,
+    is_listed: bool,
 ) -> UnknownRate:
     names = sorted({option for one in variants for option, _ in one})
     missing = [option for option in names if option not in given]

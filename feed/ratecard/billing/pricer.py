@@ -54,7 +54,9 @@ class Pricer:
         self.aliases = aliases
         self.offers: dict[OfferKey, Offer] = {}
         self._tokens = tokens
-        self._own = {name: row for name, row in own.items() if ("input" in row["rates"]) != bool(tokens)}
+        self._own = {
+            name: row for name, row in own.items() if ("input" in row["rates"]) != bool(tokens)
+        }
         self._matches: dict[tuple[str, str], Match | UnknownModel] = {}
         self._by_period: dict[tuple[Any, ...], Offer] = {}
 
@@ -80,7 +82,7 @@ class Pricer:
             return found, False
         if isinstance(other := self._other.find(model, seller), Match):
             return other, True
-        raise UnknownModel(str(found), found.suggestions)
+        raise found.fresh()
 
     def _match(self, model: str, seller: str) -> Match:
         region = tier = ""
@@ -93,7 +95,9 @@ class Pricer:
                 raise UnknownModel(f"{model} is billed in another way")
             from ratecard.billing.resolve import resolve
 
-            row_id, wire = resolve(self.feed, self._own, model, seller, self._other.feed.rows.__contains__)
+            row_id, wire = resolve(
+                self.feed, self._own, model, seller, self._other.feed.rows.__contains__
+            )
             row = self._own.get(row_id) or self.feed.rows[row_id]
             region, tier = region or wire.region, wire.tier
         return Match(row_id, row, region, tier)
@@ -134,7 +138,9 @@ class Pricer:
             regions = (*regions[1:], regions[0])
         region = next((name for name in regions if name not in _NO_REGION), "")
         header, is_listed = self.feed.header, row_id not in self._own
-        period, assumptions, near = in_force(self.feed, row_id, row, day) if day and is_listed else InForce()
+        period, assumptions, near = (
+            in_force(self.feed, row_id, row, day) if day and is_listed else InForce()
+        )
         remarks += near + (self._ended(model, match, day) if day else ())
         rules = Rules(list(rule_sets(self.feed, row_id, row).values()), day or header["date"])
         # Days of one period share an offer, so a year's log needs few.
@@ -156,7 +162,9 @@ class Pricer:
                 from ratecard.billing.options import narrowed
 
                 price, unsettled = narrowed(row_id, price, options)
-            offer = Offer(provenance, row, price, tier, region, rules, remarks, assumptions, unsettled)
+            offer = Offer(
+                provenance, row, price, tier, region, rules, remarks, assumptions, unsettled
+            )
             _remember(self._by_period, shared, offer)
         return offer
 

@@ -86,10 +86,18 @@ class Quote:
             return found.amount
         if name in self._unsettled:
             raise UnknownRate(*self._unsettled[name].args)
-        if self.tier == "batch" and name.startswith("cache_") and self.rules.holds("no_cache_in_batch"):
+        if (
+            self.tier == "batch"
+            and name.startswith("cache_")
+            and self.rules.holds("no_cache_in_batch")
+        ):
             raise UnknownRate(f"{self.row_id} has no {name} rate: Bedrock has no caching in batch")
-        if units := [RATES[n].usage_field for n in UNIT_RATES if self.get(n) or n in self._unsettled]:
-            raise UnknownRate(f"{self.row_id} has no {name} rate: it is billed by {' or '.join(units)}")
+        if units := [
+            RATES[n].usage_field for n in UNIT_RATES if self.get(n) or n in self._unsettled
+        ]:
+            raise UnknownRate(
+                f"{self.row_id} has no {name} rate: it is billed by {' or '.join(units)}"
+            )
         raise UnknownRate(
             f"{self.row_id} has no {name} rate ({self._when}); register_model_price can supply one"
         )
@@ -106,6 +114,9 @@ class Quote:
     def derived(self) -> dict[str, str]:
         """For each of `rates` that no source states, how it was worked out."""
         return {name: note for name in self.rates if (note := self._derivation(name))}
+
+    def is_derived(self, name: str) -> bool:
+        return bool((found := self._find(name)) and found.how)
 
     def _derivation(self, name: str) -> Note | None:
         found = self._find(name)

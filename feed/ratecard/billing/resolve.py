@@ -60,14 +60,18 @@ def resolve(
         return matches[0], wire
     if not matches and (shorter := without_suffix(name, seller)):
         return resolve(feed, own, *shorter, elsewhere)
-    raise MissingModel(feed, name, seller, matches or named or index.get(spelled.model, []), undated)
+    raise MissingModel(
+        feed, name, seller, matches or named or index.get(spelled.model, []), undated
+    )
 
 
 class MissingModel(UnknownModel):
     """Looking for similar ids takes milliseconds, so it waits until someone reads the message."""
 
     def __init__(self, feed: Feed, name: str, seller: str, sold_as: list[str], likely: str) -> None:
-        LookupError.__init__(self, f"no price for {name!r:.200}" + (f" from {seller}" if seller else ""))
+        LookupError.__init__(
+            self, f"no price for {name!r:.200}" + (f" from {seller}" if seller else "")
+        )
         self._feed, self._likely = feed, likely
         self._sold_as = sorted(sold_as, key=lambda found: (found != likely, "/" in found, found))
 
@@ -83,6 +87,9 @@ class MissingModel(UnknownModel):
             found.rpartition("/")[2]: found for found in ids if found.rpartition("/")[0] == prefix
         } or {found: found for found in ids if "/" not in found}
         return tuple(nearby[close] for close in get_close_matches(model[:100], nearby, cutoff=0.5))
+
+    def __reduce__(self) -> tuple[type[UnknownModel], tuple[str, tuple[str, ...]]]:
+        return UnknownModel, (str(self), self.suggestions)
 
     def __str__(self) -> str:
         subject, ids = self.args[0], self.suggestions

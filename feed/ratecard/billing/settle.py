@@ -31,6 +31,10 @@ def rules_document(rows: Mapping[str, Row], day: Day) -> Json:
     }
 
 
+def rule_patterns() -> Mapping[str, Json]:
+    return _SOURCE
+
+
 def bundled_sets(seller: str, model: str) -> dict[str, RuleSet]:
     return {name: _published(name) for name in (*_names(seller, model), *_DEFAULT)}
 
@@ -38,7 +42,11 @@ def bundled_sets(seller: str, model: str) -> dict[str, RuleSet]:
 @cache
 def _published(name: str) -> RuleSet:
     one = _SOURCE[name]
-    return {"rules": one["rules"], "cache": one["cache"]} if "cache" in one else {"rules": one["rules"]}
+    return (
+        {"rules": one["rules"], "cache": one["cache"]}
+        if "cache" in one
+        else {"rules": one["rules"]}
+    )
 
 
 def _names(seller: str, model: str) -> tuple[str, ...]:

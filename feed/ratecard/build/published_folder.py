@@ -8,6 +8,9 @@ from ratecard.pipeline.store.files import dumped
 from ratecard.pipeline.store.state import State
 from ratecard.publish import snapshots
 from ratecard.publish.changes import change_files
+from ratecard.publish.client_files import client_files
+from ratecard.publish.effective import EffectivePrices
+from ratecard.publish.effective_csv import effective_csv
 from ratecard.publish.exports import export_files
 from ratecard.publish.prices_csv import prices_csv
 from ratecard.publish.subsets import smaller_feeds
@@ -25,13 +28,18 @@ def published_files(state: State, stored: Files, folder: Path, url: str | None) 
     if url:
         feed = {"schema": feed["schema"], "url": url, "snapshot": snapshot, **feed}
         files["prices.json"] = dumped(feed)
+    whole = state.as_feed()
+    prices = EffectivePrices(whole)
+    litellm = state.sources.get("litellm")
     files |= {
         **{path: dumped(part) for path, part in smaller_feeds(feed).items()},
         "prices.csv": prices_csv(feed, history),
-        **change_files(feed, history),
-        **export_files(feed),
+        "effective-rates.csv": effective_csv(prices),
+        **change_files(whole),
+        **export_files(prices, litellm.document if litellm else b""),
         **{f"schema/{name}": body for name, body in schema_files().items()},
-        **render_site(feed, history),
+        **client_files(),
+        **render_site(feed, whole),
     }
     sums = "".join(f"{sha256(files[path]).hexdigest()}  {path}\n" for path in sorted(files))
     return {

@@ -55,7 +55,8 @@ def newest_captures(folder: Path, sources: Iterable[str], max_bytes: int) -> dic
 def take(state: State, source: Source, reading: Reading, *, replaying: bool = False) -> bool:
     """Give False, and change nothing, if the state has a newer reading of the source.
 
-    While `replaying` old captures there is nobody to ask about a source's first reading.
+    While `replaying` old captures there is nobody to ask about a source's first reading, and
+    no document is kept.
     """
     name = source.info.name
     known = state.sources.get(name) or SourceState(source.info)
@@ -67,4 +68,6 @@ def take(state: State, source: Source, reading: Reading, *, replaying: bool = Fa
         accepted, published = state.accepted.get(name, ()), None if replaying else state.rows
         parse = partial(source.parse, reading)
         state.sources[name] = ingest(known, parse, reading.day, accepted, published)
+        if source.info.kept_whole and not (replaying or state.sources[name].error):
+            state.sources[name].document = reading.body
     return True

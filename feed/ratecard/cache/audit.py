@@ -9,7 +9,6 @@ from decimal import Decimal
 from statistics import median_low
 
 from ratecard.billing.quote import EXACT, Quote, exact_sum
-from ratecard.cache.terms import CacheTerms, Lifetime, cache_terms
 from ratecard.cache.diagnosis import (
     CHANGING,
     LOW_REUSE,
@@ -19,12 +18,13 @@ from ratecard.cache.diagnosis import (
     is_worth_a_change,
 )
 from ratecard.cache.options import spelled
+from ratecard.cache.terms import CacheTerms, Lifetime, cache_terms
 from ratecard.cache.workload import ROUGH
-from ratecard.errors import RatecardError, UnknownModel, UnknownRate
-from ratecard.logs.records import Problem, Record
-from ratecard.logs.report import Defaults
+from ratecard.errors import InvalidUsage, RatecardError, UnknownRate
+from ratecard.logs.records import Entry, Problem, Record
+from ratecard.logs.terms import Defaults, Rated, Terms
 from ratecard.logs.totals import totals_of
-from ratecard.logs.unpriced import Unpriced
+from ratecard.logs.unpriced import Unpriced, problem_of
 from ratecard.model.money import scaled
 from ratecard.model.price import Json
 from ratecard.table import PriceTable
@@ -71,20 +71,20 @@ class Audit:
         self._min_reads = min_reads
         self._groups: dict[tuple[str, tuple[str | None, ...]], _Group] = defaultdict(_Group)
 
-    def add(self, log: str, records: Iterable[Record | Problem]) -> None:
-        for record in records:
-            if isinstance(record, Problem):
-                self.unpriced.add(log, record)
-                continue
-            try:
-                self._add(record)
-            except RatecardError as error:
-                self.unpriced.add_error(log, record.line, error)
+    def add(self, log: str, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            if isinstance(entry, Problem):
+                self.unpriced.add(log, entry)
+            elif isinstance(entry, Record):
+                try:
+                    self._add(entry)
+                except RatecardError as error:
+                    self.unpriced.add(log, problem_of(entry.line, error))
 
     def _add(self, record: Record) -> None:
-        model, seller, tier, region = self._defaults.applied_to(record)
-        if model is None:
-            raise UnknownModel("the record names no model; --model gives one")
+        if record.prompt_size is not None or record.usage.requests:
+            raise InvalidUsage("it adds up several calls, and an audit needs each call")
+        model, seller, tier, region = self._defaults.key_of(record)[:4]
         usage = record.usage
         cost = self._table.cost(model, usage, seller=seller, tier=tier, region=region, at=record.at)
         # A cache belongs to one model, so each model's calls stand apart.
@@ -108,9 +108,11 @@ class Audit:
     def _judge(
         self, model: str, version: tuple[str | None, ...], group: _Group
     ) -> tuple[Finding, Timeline, Lifetime]:
-        uses, terms = group.uses, cache_terms(group.uses[0].quote)
+        uses, terms = group.uses, cache_terms(self._table, group.uses[0].quote)
         tokens = sum(group.splits.values(), Counter[str]())
-        lifetime = max(terms.lifetimes, key=lambda one: tokens[one.write_rate] * (not one.is_stored))
+        lifetime = max(
+            terms.lifetimes, key=lambda one: tokens[one.write_rate] * (not one.is_stored)
+        )
         hits = sum(use.is_hit for use in uses)
         read, written = sum(use.read for use in uses), sum(use.written for use in uses)
         # An automatic cache reports no writes, but each miss is one.
@@ -122,7 +124,7 @@ class Audit:
             scaled(ROUGH.divide(hits, len(uses))),
             scaled(ROUGH.divide(reads, writes)) if writes and (read or written) else None,
             group.costs,
-            exact_sum(totals_of(s, 0, q, q).saved_by_caching for q, s in group.splits.items()),
+            exact_sum(_saved(s, q) for q, s in group.splits.items()),
             lifetime.name,
         )
         timeline = Timeline(uses, terms, lifetime)
@@ -172,6 +174,10 @@ class Audit:
             **self.unpriced.to_json(),
             "notes": list(self.notes),
         }
+
+
+def _saved(split: Counter[str], quote: Quote) -> Decimal:
+    return totals_of(split, 0, Terms(Rated(quote), Rated(quote), None)).saved_by_caching
 
 
 def _explain_no_use(finding: Finding, uses: Sequence[Use], terms: CacheTerms) -> None:

@@ -7,8 +7,8 @@ from math import ceil
 from ratecard import default_table
 from ratecard.billing.cost import Line
 from ratecard.billing.quote import EXACT, Quote, amount_of, exact_sum
-from ratecard.cache.terms import CacheTerms, Lifetime, cache_terms
 from ratecard.cache.options import Option, Plan
+from ratecard.cache.terms import CacheTerms, Lifetime, cache_terms
 from ratecard.cache.workload import ROUGH, Workload, amount
 from ratecard.errors import InvalidUsage, UnknownTier
 from ratecard.model.money import plain, scaled
@@ -54,7 +54,13 @@ def plan_cache(
         "input": amount(input_rate, "the input rate"),
         "output": amount(output_rate, "the output rate"),
     }
-    planner = _Planner(workload, listed, cache_terms(prices, listed), what_if, amount(storage_rate, "the storage rate"))
+    planner = _Planner(
+        workload,
+        listed,
+        cache_terms(prices, listed),
+        what_if,
+        amount(storage_rate, "the storage rate"),
+    )
     options = list(planner.options(standard))
     try:
         options += planner.options(quote("batch"))

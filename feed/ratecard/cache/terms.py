@@ -35,7 +35,9 @@ def cache_terms(table: PriceTable, quote: Quote) -> CacheTerms:
         tuple(lifetimes),
         _minimum(table, quote),
         terms["block"],
-        storage[0] if (storage := quote.rules.value("storage", "cache_storage_per_mtok_hour")) else None,
+        storage[0]
+        if (storage := quote.rules.value("storage", "cache_storage_per_mtok_hour"))
+        else None,
         tuple(terms["notes"]),
     )
 

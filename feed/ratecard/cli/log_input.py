@@ -1,78 +1,74 @@
 """The logs that a command is given, read with progress shown."""
 
+import gc
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, BinaryIO, NoReturn
 
 import typer
 
 from ratecard.cli.console import err, fail
-from ratecard.errors import LogError
+from ratecard.errors import InvalidTime, LogError
 from ratecard.text import printable
 
 if TYPE_CHECKING:
-    from ratecard.logs.records import Problem, Record
     from ratecard.logs.unpriced import Unpriced
 
 LogsArgument = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="LOG...", help="JSON Lines or CSV, gzipped or not; - is standard input."
+        metavar="LOG...",
+        help="Files or folders of JSON Lines, JSON, CSV or Parquet, gzipped or not; - is standard input.",
     ),
+]
+LogFormatOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Read every log in this format, such as calls.")
 ]
 ModelOption = Annotated[str | None, typer.Option(help="The model of records that name none.")]
 TierOption = Annotated[str | None, typer.Option(help="The tier of records that name none.")]
 RegionOption = Annotated[str | None, typer.Option(help="The region of records that name none.")]
 
-
-def field_names(by: Sequence[str] | None) -> list[str]:
-    """Read `--by`, which may be repeated or hold commas."""
-    return [name.strip() for group in by or () for name in group.split(",") if name.strip()]
+_WORTH_A_BAR = 1 << 23  # bytes
 
 
-def read_logs(
-    names: Sequence[str] | None, add: "Callable[[str, Iterator[Record | Problem]], None]"
-) -> None:
-    """Pass each log's name and records to `add`. A log that cannot be read ends the command."""
-    try:
-        for name, records in _open_logs(names):
-            add(name, records)
-    except LogError as error:
-        fail(error, 2)
-
-
-def _open_logs(names: Sequence[str] | None) -> "Iterator[tuple[str, Iterator[Record | Problem]]]":
-    """Give each log's name and records. Read them before asking for the next."""
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
-
-    from ratecard.logs.reader import read_log
-
-    if not names and sys.stdin.isatty():
+def named(logs: Sequence[str] | None) -> Sequence[str]:
+    if not logs and sys.stdin.isatty():
         fail("name a log, or pipe one in", 2)
-    for name in names or ():
-        if name != "-" and not Path(name).exists():
-            fail(f"cannot read {name}: no such file", 2)
-    label = TextColumn("{task.description}", markup=False)
-    columns = (label, BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
-    for name in names or ["-"]:
-        progress = Progress(*columns, console=err, transient=True, disable=not err.is_terminal)
-        with ExitStack() as stack:
-            try:
-                stream: BinaryIO = (
-                    sys.stdin.buffer if name == "-" else stack.enter_context(Path(name).open("rb"))
-                )
-            except OSError as error:
-                fail(f"cannot read {name}: {error.strerror}", 2)
-            if name != "-" and Path(name).is_file():
-                stream = progress.wrap_file(stream, Path(name).stat().st_size, description=name)
-            else:
-                name = "standard input" if name == "-" else name
-                progress.add_task(name, total=None)
-            if err.is_terminal:
-                stack.enter_context(progress)
-            yield name, read_log(stream, name)
+    return logs or ["-"]
+
+
+@contextmanager
+def reading_logs() -> Iterator[None]:
+    """A log that cannot be read ends the command."""
+    # Rows are short-lived and make no cycles; looking for some takes a fifth of the time.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    except (LogError, InvalidTime) as error:
+        fail(error, 2)
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@contextmanager
+def with_progress(path: str) -> Iterator[BinaryIO]:
+    from ratecard.logs.logs import open_log
+
+    with open_log(path) as stream:
+        size = Path(path).stat().st_size if Path(path).is_file() else 0
+        if not err.is_terminal or size < _WORTH_A_BAR:
+            yield stream
+            return
+        from rich.markup import escape
+        from rich.progress import wrap_file
+
+        with wrap_file(
+            stream, size, description=escape(printable(path)), console=err, transient=True
+        ) as shown:
+            yield shown
 
 
 def finish(unpriced: "Unpriced", *, any_priced: bool) -> NoReturn:

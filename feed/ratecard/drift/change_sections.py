@@ -101,7 +101,9 @@ def _weight(change: RowChange) -> tuple[bool, Decimal]:
 def _rules(drift: Drift) -> Section:
     rows = [
         [
-            quoted(f"{one['subject']} ({one['kind']}): {rules_text(one['old'])} to {rules_text(one['new'])}"),
+            quoted(
+                f"{one['subject']} ({one['kind']}): {rules_text(one['old'])} to {rules_text(one['new'])}"
+            ),
             quoted(f"{len(one['ids']):,}: {', '.join(one['ids'])}"),
             quoted(next((rule.get("evidence", "") for rule in one["new"]), "")),
         ]

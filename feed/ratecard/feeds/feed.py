@@ -102,7 +102,12 @@ class Feed:
         """Give this feed with the older one's history, unit prices and facts where it has none."""
         missing = (key for key in COMPANIONS if key != "billing_rules" and not self.companion(key))
         kept = {key: older.companion(key) for key in missing}
-        return Feed(self.header, self.rows, lambda key: kept.get(key) or self.companion(key), self.unreadable)
+        return Feed(
+            self.header,
+            self.rows,
+            lambda key: kept.get(key) or self.companion(key),
+            self.unreadable,
+        )
 
     def subset(self, header: Header, rows: Rows, unit_rows: Rows, *, history: bool) -> "Feed":
         """Give a feed of these rows. Saving it keeps only the companions' entries for them."""

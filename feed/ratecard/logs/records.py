@@ -1,36 +1,24 @@
-"""One call as a log holds it, whichever envelope it came in."""
+"""What a log's lines come to: calls, charges, and lines that are neither."""
 
+from collections.abc import Iterable
 from datetime import datetime
-from functools import lru_cache
+from decimal import Decimal
 from typing import Any, NamedTuple
 
-from ratecard.errors import InvalidTime, InvalidUsage
-from ratecard.feeds.layout import compact
+import msgspec
+
 from ratecard.model.price import Json
 from ratecard.model.row import Day
 from ratecard.model.times import read_moment
 from ratecard.usage.counts import Counts, Usage, to_usage
-from ratecard.usage.normalize import read_counts
-from ratecard.usage.responses import RESPONSE_KEYS, USAGE_KEYS, with_response
-from ratecard.usage.shapes import is_usage_field
 
-MODEL_KEYS = ("model", "modelVersion", "model_version", "modelId", "model_id", "model_name")
-TIME_KEYS = (
-    *("timestamp", "created", "created_at", "createTime", "create_time"),
-    *("time", "datetime", "date", "day", "ts", "start_time", "startTime", "processed_time"),
-)
+# As a `prompt_size`: the record sums calls, and says neither how many nor how long they were.
+SUMMED = -1
 # Where batch results and logging wrappers put the provider's response.
-_ENVELOPES = ("response", "body", "result", "message", "modelOutput")
-# Fields that only a batch's results have: OpenAI, Anthropic, Vertex, Gemini, Bedrock.
-_BATCHES: dict[tuple[str, ...], str] = {
-    ("custom_id", "response"): "",
-    ("custom_id", "result"): "",
-    ("processed_time", "response"): "vertex",
-    ("key", "response"): "",
-    ("recordId", "modelOutput"): "bedrock",
-}
-_BEYOND_FLAT = frozenset(_ENVELOPES + RESPONSE_KEYS)
-_new = tuple.__new__
+ENVELOPES = ("response", "body", "result", "message", "modelOutput")
+
+decode = msgspec.json.Decoder(float_hook=Decimal).decode
+encode = msgspec.json.Encoder(decimal_format="number", enc_hook=str).encode
 
 
 class Record(NamedTuple):
@@ -43,6 +31,8 @@ class Record(NamedTuple):
     tier: str | None
     region: str | None
     fields: Json  # the line as it was written
+    call_id: str | None = None  # of several records with one id, the largest counts
+    prompt_size: int | None = None  # for a sum of calls: how long each prompt is said to be
 
     @property
     def usage(self) -> Usage:
@@ -53,113 +43,88 @@ class Record(NamedTuple):
         return self.moment or self.day
 
     def field(self, path: str) -> str | None:
-        """Give any field as text. `metadata.team` looks inside; so does a name in an envelope."""
-        value: Any = self.fields.get(path)
-        if value is None:
-            for layer, _ in _layers(self.fields):
-                value = layer
-                for name in path.split("."):
-                    value = value.get(name) if type(value) is dict else None
-                if value is not None:
-                    break
-        if value is None:
-            value = next((v for k, v in self.fields.items() if k.lower() == path.lower()), None)
-        return value if value is None or type(value) is str else compact(value)
+        return field_of(self.fields, path)
+
+
+class Charge(NamedTuple):
+    """A line of a vendor's cost export: money, and no counts."""
+
+    line: int
+    model: str | None
+    item: str  # what it is for, where that is no model
+    amount: Decimal
+    day: Day
+    seller: str
+    fields: Json
+    call_id: str
 
 
 class Problem(NamedTuple):
-    """A line that holds no call that could be read."""
+    """A line that may hold a call, and could not be read."""
 
     line: int
     cause: str
-    detail: str
+    detail: str | Exception  # An error is worded only if it is shown, since that can be slow.
+    call_id: str | None = None  # it is no problem if another line has this call's counts
 
 
-def read_record(line: int, fields: Any) -> Record | Problem:
-    if type(fields) is not dict:
-        return Problem(line, "unreadable line", "it is not a JSON object")
-    get = fields.get
-    try:
-        # The commonest record, flat and with the usual names, needs no search for its parts.
-        usage, model, at = get("usage"), get("model"), get("timestamp")
-        if usage and model and at and _BEYOND_FLAT.isdisjoint(fields):
-            counts, (day, moment) = read_counts(usage), read_moment(at)
-            seller, tier, region = get("seller"), get("tier"), get("region")
-            return _new(Record, (line, model, counts, day, moment, seller, tier, region, fields))
-        return _unwrap(line, fields)
-    except InvalidTime as error:
-        return Problem(line, "invalid time", str(error))
-    except InvalidUsage as error:
-        return Problem(line, "invalid usage", str(error))
+class Skip(NamedTuple):
+    """A line with nothing to bill."""
+
+    reason: str
 
 
-class _Shape(NamedTuple):
-    """Which fields of an object matter. A log has few shapes, so each is worked out once."""
+class Covered(NamedTuple):
+    """Records with this id, or with it before a `|`, only add up calls that are counted already."""
 
-    envelopes: tuple[str, ...]
-    usage: tuple[str, ...]
-    counts: tuple[str, ...]
-    model: tuple[str, ...]
-    time: tuple[str, ...]
-    is_response: bool
-    batch_seller: str | None  # empty for a batch whose seller the model's id tells
+    call_id: str
 
 
-@lru_cache(maxsize=1024)
-def _shape(names: tuple[str, ...]) -> _Shape:
-    def among(keys: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(key for key in keys if key in names)
-
-    return _Shape(
-        among(_ENVELOPES),
-        among(USAGE_KEYS),
-        tuple(filter(is_usage_field, names)),
-        among(MODEL_KEYS),
-        among(TIME_KEYS),
-        bool(among(RESPONSE_KEYS)),
-        next((seller for marks, seller in _BATCHES.items() if among(marks) == marks), None),
-    )
+class Notice(NamedTuple):
+    text: str
 
 
-def _layers(fields: Json) -> list[tuple[Json, _Shape]]:
-    """List the line and the envelopes in it, outermost first."""
-    layers = [(fields, _shape(tuple(fields)))]
-    for layer, shape in layers:
-        for key in shape.envelopes:
-            if type(inner := layer[key]) is dict:
-                layers.append((inner, _shape(tuple(inner))))
-                break
-    return layers
+NO_CALL, FREE, REPEATED = Skip("no call"), Skip("free"), Skip("repeated")
+Entry = Record | Charge | Problem | Skip | Covered | Notice
+Rows = Iterable[tuple[int, Any]]  # a line's number, and its fields or its Problem
 
 
-def _unwrap(line: int, fields: Json) -> Record | Problem:
-    """The outermost model and time count, since a wrapper may know better; the innermost usage."""
-    layers = _layers(fields)
-    model = at = usage = None
-    for layer, shape in layers:
-        for key in shape.model:
-            model = model or layer[key]
-        for key in shape.time:
-            at = layer[key] if at in (None, "") else at
-        for key in shape.usage:
-            usage = layer[key] or usage
-    outer = layers[0][1]
-    if not (usage or outer.counts):
-        return Problem(line, "no usage", _why_no_usage(fields))
-    counts = read_counts(usage or {name: fields[name] for name in outer.counts})
-    for layer, shape in reversed(layers):
-        if shape.is_response:
-            counts = with_response(counts, layer)
-    seller, tier = fields.get("seller"), fields.get("tier")
-    if outer.batch_seller is not None:
-        seller, tier = seller or outer.batch_seller, tier or "batch"
-    day, moment = (None, None) if at in (None, "") else read_moment(at)
-    region = fields.get("region")
-    return _new(Record, (line, model, counts, day, moment, seller, tier, region, fields))
+def when(at: Any) -> tuple[Day | None, datetime | None]:
+    return (None, None) if at in (None, "") else read_moment(at)
 
 
-def _why_no_usage(fields: Json) -> str:
-    for layer, _ in _layers(fields):
-        if layer.get("error") or layer.get("type") in ("errored", "canceled", "expired"):
-            return "the request failed, was canceled or expired"
-    return "it has neither a usage object nor token counts"
+def nested(fields: Json, name: str) -> Json:
+    """Give the object under a name, which a table holds as JSON text."""
+    value = fields.get(name)
+    if type(value) is str and value.lstrip().startswith("{"):
+        value = decode(value)
+    return value if type(value) is dict else {}
+
+
+def is_true(value: object) -> bool:
+    return str(value).strip().lower() in ("true", "t", "yes", "1", "1.0")
+
+
+def field_of(fields: Json, path: str) -> str | None:
+    """Give any field as text. `metadata.team` looks inside; so does a name in an envelope."""
+    value = fields.get(path)
+    if value is None:
+        value = _inside(fields, path)
+    if value is None:
+        value = next((v for k, v in fields.items() if k.lower() == path.lower()), None)
+    return None if value in (None, "") else value if type(value) is str else encode(value).decode()
+
+
+def _inside(layer: Json, path: str) -> Any:
+    *parents, last = path.split(".")
+    while layer:
+        holder = layer
+        try:
+            for name in parents:
+                holder = nested(holder, name)
+        except ValueError:
+            return None
+        if (value := holder.get(last)) is not None:
+            return value
+        layer = next((layer[key] for key in ENVELOPES if type(layer.get(key)) is dict), {})
+    return None

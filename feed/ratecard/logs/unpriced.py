@@ -15,6 +15,10 @@ _CAUSES = {
 }
 
 
+def problem_of(line: int, error: RatecardError) -> Problem:
+    return Problem(line, _CAUSES.get(type(error), "unknown rate"), error)
+
+
 @dataclass
 class Cause:
     cause: str
@@ -29,19 +33,17 @@ class Unpriced:
         self.count = 0
 
     def add(self, log: str, problem: Problem) -> None:
-        key = (problem.cause, problem.detail)
+        _, cause, detail, _ = problem
+        key = (cause, detail if isinstance(detail, str) else str(detail.args[0]))
         if key not in self._causes:
             if len(self._causes) >= _DETAILS_KEPT:
-                key = (problem.cause, "others of this kind")
-            self._causes.setdefault(key, Cause(*key))
+                key = (cause, detail := "others of this kind")
+            self._causes.setdefault(key, Cause(cause, str(detail)))
         entry = self._causes[key]
         self.count += 1
         entry.count += 1
         if entry.count <= LINES_KEPT:
             entry.lines.setdefault(log, []).append(problem.line)
-
-    def add_error(self, log: str, line: int, error: RatecardError) -> None:
-        self.add(log, Problem(line, _CAUSES.get(type(error), "unknown rate"), str(error)))
 
     def causes(self) -> list[Cause]:
         return sorted(self._causes.values(), key=lambda entry: -entry.count)

@@ -29,6 +29,8 @@ class SourceInfo:
     dates_its_changes: bool = False
     # It states facts, such as shutdown dates, and no prices.
     facts_only: bool = False
+    # An export is laid over its whole document, so the store keeps the last good one.
+    kept_whole: bool = False
 
     def speaks_for(self, seller: str) -> bool:
         """Tell whether this source is the seller's own word."""

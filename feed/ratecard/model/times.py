@@ -47,6 +47,7 @@ def _parse(at: Moment) -> date:
         at = float(text)
     if isinstance(at, date):
         return at
+    at = float(at)
     # Seconds, milli-, micro- or nanoseconds: from 2001 to 2286 the size says which.
     for unit in (1, 10**3, 10**6, 10**9):
         if 1e9 <= at / unit < 1e10:

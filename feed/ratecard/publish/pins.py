@@ -40,7 +40,9 @@ def make_pin(table: PriceTable, models: Mapping[str, str], *, history: bool) -> 
         return made
     # An older feed is billed by this release's rules, and its pin must not drift with them.
     rules = rules_document({**unit_rows, **rows}, feed.header["date"])
-    return Feed(made.header, rows, lambda key: rules if key == "billing_rules" else made.companion(key))
+    return Feed(
+        made.header, rows, lambda key: rules if key == "billing_rules" else made.companion(key)
+    )
 
 
 def renewed(pin: PriceTable, table: PriceTable, more: Mapping[str, str]) -> Feed:

@@ -47,7 +47,7 @@ def read_counts(usage: Any, model: object = None) -> Counts:
     if counts := responses.read(fields, names, model):
         return counts
     try:
-        return _read("", names, fields, model)
+        return _read(None, names, fields, model)
     except NullInput:
         # A record may have two makers' names, with nulls under those that do not apply.
         filled = {name: value for name, value in fields.items() if value is not None}
@@ -57,16 +57,18 @@ def read_counts(usage: Any, model: object = None) -> Counts:
         return read_as(shape.name, filled, model)
 
 
-def read_as(shape: str, usage: Any, model: object = None) -> Counts:
+def read_as(shape: str | Shape, usage: Any, model: object = None) -> Counts:
     """Read a usage whose shape is known, as it is in a log of one format."""
     fields = usage if type(usage) is dict else _fields(usage)
-    if quick := _quick_as.get((shape, names := tuple(fields))):
+    names = tuple(fields)
+    if quick := _quick_as.get((shape if isinstance(shape, str) else shape.name, names)):
         try:
             if counts := quick(fields):
                 return counts
         except _MISREAD:
             pass
-    return _read(shape, names, fields, model if isinstance(model, str) else None)
+    known = shapes.named(shape) if isinstance(shape, str) else shape
+    return _read(known, names, fields, model if isinstance(model, str) else None)
 
 
 def _fields(usage: Any) -> Json:
@@ -80,11 +82,12 @@ def _fields(usage: Any) -> Json:
     return fields
 
 
-def _read(named: str, names: Names, fields: Json, model: str | None) -> Counts:
+def _read(known: Shape | None, names: Names, fields: Json, model: str | None) -> Counts:
+    named = known.name if known else ""
     leaves = flatten(fields)
     paths = tuple(leaves)
     if not (plan := _plans.get((named, names, paths))):
-        shape = shapes.named(named) if named else shapes.recognise(paths)
+        shape = known or shapes.recognise(paths)
         if shape is None:
             raise no_counts(fields)
         plan = shape, steps_for(shape, paths), quick_reader(shape, names, paths)

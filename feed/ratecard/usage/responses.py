@@ -70,14 +70,17 @@ def with_response(counts: Counts, response: Json, model: str | None = None) -> C
     return counts
 
 
-def with_original(counts: Counts, original: Any) -> Counts:
-    """Prefer the provider's own usage to a framework's copy, which loses lifetimes and tools."""
+def with_original(counts: Counts, original: Any, *, is_fuller: bool = False) -> Counts:
+    """Prefer the provider's own usage to a framework's copy, which loses lifetimes and tools.
+
+    It must be of the same call, unless it `is_fuller`: the copy has no cache counts at all.
+    """
     try:
         own: Counts = _module("normalize").read_counts(original)
     except InvalidUsage as error:
         text = f"the provider's own usage, which came with the call, is left out: {error}"
         return with_note(counts, Note("original_unread", text))
-    same_call = own[0] + own[3] == counts[0] + counts[3] and own[1] == counts[1]
+    same_call = (is_fuller or own[0] + own[3] == counts[0] + counts[3]) and own[1] == counts[1]
     if (same_call and own[2] >= counts[2]) or "passes" in (own[7] or ()):
         return _with_tier(own, own[5] or counts[5])
     return counts

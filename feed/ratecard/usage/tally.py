@@ -1,7 +1,6 @@
 """From a usage's values to counts: each is billed, known to be free, or refused by name."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 from typing import Any
 
 from ratecard.errors import InvalidUsage
@@ -14,6 +13,7 @@ from ratecard.usage.values import (
     exact_number,
     fields_of,
     flatten,
+    is_nonzero_number,
     is_object,
     whole_number,
 )
@@ -137,15 +137,8 @@ def _refuse_counts(shape: Shape, path: str, value: Any) -> None:
             for name, leaf in inner.items():
                 if not is_no_count(name):
                     _refuse_counts(shape, name, leaf)
-    elif _is_nonzero_number(value) or (value is True and path.lower().endswith("tokens")):
+    elif is_nonzero_number(value) or (value is True and path.lower().endswith("tokens")):
         raise _unknown(path)
-
-
-def _is_nonzero_number(value: Any) -> bool:
-    try:
-        return bool(Decimal(str(value).replace(",", "")))
-    except (ArithmeticError, ValueError):
-        return False
 
 
 def _unknown(path: str) -> InvalidUsage:

@@ -119,3 +119,10 @@ def exact_number(value: Any, name: str) -> Decimal:
     except (ArithmeticError, ValueError):
         pass
     raise InvalidUsage(f"{name} must be a number from 0 to 10^15, not {value!r:.40}")
+
+
+def is_nonzero_number(value: Any) -> bool:
+    try:
+        return bool(Decimal(str(value).replace(",", "")))
+    except (ArithmeticError, ValueError):
+        return False

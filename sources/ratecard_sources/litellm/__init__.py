@@ -136,6 +136,7 @@ SOURCE = Source(
         "https://raw.githubusercontent.com/BerriAI/litellm/main/model_prices_and_context_window.json",
         "MIT",
         precedence=1,
+        kept_whole=True,
     ),
     parse,
 )

@@ -1,8 +1,8 @@
 import pytest
+from ratecard.pipeline.review.suggestions import page_findings
 
 from ratecard.model.price import When
 from ratecard.pipeline.reconcile.corrections import CorrectionError, read_corrections
-from ratecard.pipeline.review.suggestions import page_findings
 from support.claims import World, rates, says
 
 JAN, FEB, MAR = "2026-01-01", "2026-02-01", "2026-03-01"

@@ -8,13 +8,15 @@ import typer
 from ratecard.cli.console import err, print_json
 from ratecard.cli.feed_option import AliasOption, FeedOption, JsonOption, SellerOption, open_table
 from ratecard.cli.log_input import (
+    LogFormatOption,
     LogsArgument,
     ModelOption,
     RegionOption,
     TierOption,
-    field_names,
     finish,
-    read_logs,
+    named,
+    reading_logs,
+    with_progress,
 )
 
 app = typer.Typer()
@@ -97,6 +99,7 @@ def audit(
         typer.Option(metavar="FIELD", help="What names a prefix, if not prefix_version."),
     ] = None,
     min_reads: MinReads = "0",
+    log_format: LogFormatOption = None,
     model: ModelOption = None,
     seller: SellerOption = None,
     tier: TierOption = None,
@@ -109,14 +112,16 @@ def audit(
     from ratecard.cache.audit import Audit
     from ratecard.cache.workload import amount
     from ratecard.cli.cache_report import print_audit
-    from ratecard.logs.report import Defaults
+    from ratecard.logs.api import field_names
+    from ratecard.logs.logs import Logs
+    from ratecard.logs.terms import Defaults
 
     names = field_names(by) or ["prefix_version"]
-    with open_table(feed, alias) as table:
+    with open_table(feed, alias) as table, reading_logs():
         margin = amount(min_reads, "--min-reads") or Decimal(0)
         defaults = Defaults(model, seller, tier, region)
         result = Audit(table, names, defaults, margin)
-        read_logs(logs, result.add)
+        Logs(named(logs), log_format, names, with_progress).read(result.add)
     findings = result.findings()
     if as_json:
         print_json(result.to_json(findings))

@@ -6,7 +6,14 @@ import typer
 
 from ratecard import Usage
 from ratecard.cli.console import fail, out, print_json
-from ratecard.cli.feed_option import FeedOption, JsonOption, ModelArgument, SellerOption, open_table, pairs
+from ratecard.cli.feed_option import (
+    FeedOption,
+    JsonOption,
+    ModelArgument,
+    SellerOption,
+    open_table,
+    pairs,
+)
 from ratecard.cli.tables import print_notes, print_table
 from ratecard.model.money import plain
 from ratecard.text import printable
@@ -33,7 +40,9 @@ def cost(
     web_searches: Annotated[int, typer.Option(help="Web searches made.")] = 0,
     units: Annotated[
         list[str] | None,
-        typer.Option("--unit", metavar="NAME=COUNT", help=f"One of {', '.join(UNITS)}. Repeatable."),
+        typer.Option(
+            "--unit", metavar="NAME=COUNT", help=f"One of {', '.join(UNITS)}. Repeatable."
+        ),
     ] = None,
     options: Annotated[
         list[str] | None,
@@ -67,7 +76,14 @@ def cost(
         fail("give the call's tokens, such as --input 1000 --output 200, or --unit images=1", 2)
     with open_table(feed) as table:
         bill = table.cost(
-            model, usage, seller=seller, tier=tier, region=region, at=at, strict=strict, options=pairs(options, "--option")
+            model,
+            usage,
+            seller=seller,
+            tier=tier,
+            region=region,
+            at=at,
+            strict=strict,
+            options=pairs(options, "--option"),
         )
     if as_json:
         return print_json(bill.to_json())

@@ -72,6 +72,7 @@ class SourceState:
     remarks: dict[str, list[str]] = field(default_factory=dict)
     refused_size: int = 0  # of the capture that the source gate last refused
     accepted_size: int = 0
+    document: bytes = b""  # the last good capture, of a source that is kept whole
 
     @property
     def size(self) -> int:

@@ -21,6 +21,7 @@ from ratecard.pipeline.store.state import State
 BUNDLED = Path(__file__).parents[2] / "data"
 _FORMAT = "ratecard-store/1"
 _CORRECTIONS, _ACCEPTED, _OBSERVATIONS = "corrections.toml", "accepted.json", "observations"
+_DOCUMENTS = "documents"
 # Named here, so that renaming an attribute cannot change the format. A file may lack or add some.
 _INFO = ("name", "kind", "url", "license", "gateway")
 _OUTCOME = (
@@ -59,6 +60,8 @@ def load(folder: Path) -> State:
                 claims={row: claim_from_json(claim) for row, claim in document["models"].items()},
                 unit_claims={r: claim_from_json(c) for r, c in document.get("units", {}).items()},
             )
+            if (whole := origin / _DOCUMENTS / path.name).exists():
+                source.document = whole.read_bytes()
             state.sources[source.info.name] = replace(source, **_known(document, _OUTCOME))
     for name, entry in state.feed.get("sources", {}).items():
         if name not in state.sources and entry["kind"] != "correction":
@@ -83,9 +86,13 @@ def reviews_only(folder: Path) -> State:
 def changes(state: State, folder: Path, *, seeded: bool = True) -> dict[str, bytes | None]:
     """Give the changes that make `folder` hold `state`. An existing corrections file is left."""
     found: dict[str, bytes | None] = {
-        f"{_OBSERVATIONS}/{path.name}": None for path in (folder / _OBSERVATIONS).glob("*.json")
+        f"{part}/{path.name}": None
+        for part in (_OBSERVATIONS, _DOCUMENTS)
+        for path in (folder / part).glob("*.json")
     }
     for name, source in state.sources.items():
+        if source.document:
+            found[f"{_DOCUMENTS}/{name}.json"] = source.document
         found[f"{_OBSERVATIONS}/{name}.json"] = dumped(
             {
                 "schema": _FORMAT,

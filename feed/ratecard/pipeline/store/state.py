@@ -62,7 +62,9 @@ class State:
             "unit_prices": dict(self.unit_feed),
             "unit_history": dict(_history("unit_history", self.unit_feed, self.unit_periods)),
             "facts": dict(self.facts),
-            "billing_rules": rules_document(self.unit_feed["models"] | self.rows, self.feed["date"]),
+            "billing_rules": rules_document(
+                self.unit_feed["models"] | self.rows, self.feed["date"]
+            ),
         }
 
     def as_feed(self) -> Feed:

@@ -1,47 +1,49 @@
 """Cendor's `prices/1`: four flat rates per token, by id."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
-from ratecard.model.row import FeedDocument
-from ratecard.publish.exports.listings import Listing, is_whole
+from msgspec import Raw
+
+from ratecard.feeds.feed import Feed
+from ratecard.model.price import Json
+from ratecard.publish.exports.listings import Listing
 from ratecard.publish.exports.names import bedrock_ids
-from ratecard.publish.exports.spelling import per_token, quoted, table
-
-# The format has no thresholds. Leaving out every row with one would lose most flagship models.
-_ORDINARY_PROMPT = 100_000
-# Cendor prices an id that it lacks as the lab's model of that name. An empty row makes it raise.
-_UNPRICED = "{}"
+from ratecard.publish.exports.spelling import in_lines, per_token
 
 
-def export(feed: FeedDocument, listings: Sequence[Listing]) -> bytes:
-    models: dict[str, str] = {}
-    provenance: dict[str, str] = {}
+def export(feed: Feed, listings: Sequence[Listing]) -> bytes:
+    models: Json = {}
+    provenance: Json = {}
     for listing in listings:
-        row = listing.row
-        keys = _keys(listing)
-        if not _is_flat(listing):
-            models.update(dict.fromkeys(keys, _UNPRICED))
+        row, rates, keys = listing.row, listing.rates, _keys(listing)
+        facts = feed.fact_rows.get(listing.row_id, {})
+        if not _is_flat(listing, facts.get("context_tokens") or facts.get("max_input_tokens")):
+            # Cendor prices an id that it lacks as the lab's model. An empty row makes it raise.
+            models |= {key: {} for key in keys}
             continue
-        rates = listing.rates
-        fresh = rates["input"]
-        # A missing `cache_write` would be read as 1.25× input.
-        body = (
-            f'{{"input":{per_token(fresh)},"output":{per_token(rates.get("output", "0"))},'
-            f'"cached":{per_token(rates.get("cache_read", fresh))},'
-            f'"cache_write":{per_token(rates.get("cache_write", fresh))}}}'
+        body = {
+            "input": per_token(rates["input"]),
+            "output": per_token(rates.get("output", Decimal(0))),
+            "cached": per_token(rates.get("cache_read", rates["input"])),
+            # If it were missing, it would be read as 1.25× input.
+            "cache_write": per_token(rates.get("cache_write", rates["input"])),
+        }
+        origin = (
+            {"src": row["source"], "asof": row["as_of"]}
+            if row.get("as_of")
+            else {"src": row["source"]}
         )
-        dated = f',"asof":{quoted(row["as_of"])}' if row.get("as_of") else ""
-        origin = f'{{"src":{quoted(row["source"])}{dated}}}'
-        for key in keys:
-            models[key] = body
-            provenance[key] = origin
-    document = {
-        "_schema": quoted("prices/1"),
-        "_updated": quoted(feed["date"]),
-        "_provenance": table(provenance.items()),
-        "models": table(models.items()),
-    }
-    return f"{table(document.items())}\n".encode("ascii")
+        models |= dict.fromkeys(keys, body)
+        provenance |= dict.fromkeys(keys, origin)
+    return in_lines(
+        {
+            "_schema": "prices/1",
+            "_updated": feed.header["date"],
+            "_provenance": Raw(in_lines(provenance)),
+            "models": Raw(in_lines(models)),
+        }
+    )
 
 
 def _keys(listing: Listing) -> list[str]:
@@ -56,16 +58,20 @@ def _keys(listing: Listing) -> list[str]:
     return keys
 
 
-def _is_flat(listing: Listing) -> bool:
+def _is_flat(listing: Listing, longest_prompt: int | None) -> bool:
+    """Tell whether no call that Cendor can describe costs more than these four rates say."""
     rates = listing.rates
     return (
-        is_whole(listing)
-        and rates["input"] != "0"
+        listing.is_whole
+        and bool(rates["input"])
         and listing.row.get("kind") not in ("audio", "image")
         and rates.get("reasoning") in (None, rates.get("output"))
-        and rates.get("request_per_call", "0") == "0"
+        and not rates.get("request_per_call")
         and not any(
-            "windows" in variant or variant.get("above_tokens", _ORDINARY_PROMPT) < _ORDINARY_PROMPT
-            for variant in listing.variants
+            step.rates.get(name, 0) > rates[name]
+            for step in listing.variants
+            if not step.tier and not (longest_prompt and step.above >= longest_prompt)
+            for name in ("input", "output")
+            if name in rates
         )
     )

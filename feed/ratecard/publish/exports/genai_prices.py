@@ -1,15 +1,14 @@
-"""The provider array of genai-prices: rates per million tokens, as text."""
+"""The provider array of genai-prices: rates per million tokens."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ratecard.feeds.layout import compact
-from ratecard.model.money import THOUSAND
-from ratecard.model.price import Json
-from ratecard.model.row import FeedDocument
+from ratecard.feeds.feed import Feed
+from ratecard.model.money import THOUSAND, scaled
+from ratecard.model.price import Json, Rates, Window
 from ratecard.publish.exports.genai_providers import any_of, provider
-from ratecard.publish.exports.listings import Listing, TextRates, is_whole, off_peak
-from ratecard.publish.exports.spelling import credit, ratio, times
+from ratecard.publish.exports.listings import Listing
+from ratecard.publish.exports.spelling import credit, encode, ratio
 
 _TEXT = {
     "input": "input_mtok",
@@ -37,44 +36,44 @@ _FEES = {
 _TIER_CONTEXT = {"batch": "processing", "fast": "speed"}
 
 
-def export(feed: FeedDocument, listings: Sequence[Listing]) -> bytes:
+def export(feed: Feed, listings: Sequence[Listing]) -> bytes:
     models = defaultdict(list)
     own_models: dict[str, list[str]] = defaultdict(list)
     for listing in listings:
-        if not listing.scope and is_whole(listing) and (model := _model(listing)):
-            models[listing.row["seller"]].append(model)
+        if not listing.scope and listing.is_whole:
+            models[listing.row["seller"]].append(_model(listing))
             if not listing.row["resale"]:
                 own_models[listing.row["seller"]] += listing.names
-    about = {"price_comments": f"Ratecard feed of {feed['date']}"}
+    # To this library, Vertex is `google` too.
+    gemini_api = {model["id"] for model in models.get("google", ())}
+    claude = (m for m in models.get("vertex", ()) if m["id"].startswith("claude-"))
+    if on_vertex := [model for model in claude if model["id"] not in gemini_api]:
+        models["google"] += on_vertex
+    about = {"price_comments": f"Ratecard feed of {feed.header['date']}"}
     providers = (
-        compact(provider(seller, own_models[seller]) | about | {"models": models[seller]})
+        encode(provider(seller, own_models[seller]) | about | {"models": models[seller]})
         for seller in sorted(models)
     )
-    return ("[\n" + ",\n".join(providers) + "\n]\n").encode("ascii")
+    return b"[\n" + b",\n".join(providers) + b"\n]\n"
 
 
-def _model(listing: Listing) -> Json | None:
+def _model(listing: Listing) -> Json:
     base = _prices(listing.rates, listing.rates)
+    match = any_of(listing.names)
+    if listing.names[0].startswith("ft:"):  # A fine-tuned model's id ends in its owner's name.
+        match = {"or": [match, *({"starts_with": f"{name}:"} for name in listing.names)]}
     model: Json = {
         "id": listing.names[0],
-        "match": any_of(listing.names),
+        "match": match,
         "price_comments": credit(listing.row),
         "prices": base,
     }
     if not listing.variants:
         return model
-    if timed := off_peak(listing):
-        # A constraint has hours but no weekdays, and price variants have neither.
-        windows = timed[0]["windows"]
-        if len(listing.variants) > 1 or len(windows) > 1 or len(windows[0]["days"]) < 7:
-            return None
-        cheap = base | _prices(timed[0]["rates"], listing.rates)
-        hours = ({"constraint": _hours(span), "prices": cheap} for span in windows[0]["hours"])
-        return model | {"prices": [{"prices": base}, *hours]}
-    by_tier: dict[str, dict[int, TextRates]] = {"": {0: base}}
-    for variant in listing.variants:
-        steps = by_tier.setdefault(variant.get("tier", ""), {})
-        steps[variant.get("above_tokens", 0)] = _prices(variant["rates"], listing.rates)
+    by_tier: dict[str, dict[int, Rates]] = {"": {0: base}}
+    for line in listing.variants:
+        if not line.windows:
+            by_tier.setdefault(line.tier, {})[line.above] = _prices(line.rates, listing.rates)
     model["prices"] = _stepped(by_tier.pop(""))
     variants = [
         {"when": {context: tier}, "prices": {k: v for k, v in _stepped(steps).items() if k in base}}
@@ -83,7 +82,22 @@ def _model(listing: Listing) -> Json | None:
         for context in ("service_tier", _TIER_CONTEXT.get(tier))
         if context
     ]
-    return model | {"price_variants": variants} if variants else model
+    if variants:
+        model["price_variants"] = variants
+    if timed := listing.off_peak:
+        # A constraint has hours but no weekdays, so other off-peak hours are billed as peak.
+        model["price_comments"] += "; peak rates, but for hours that are off-peak every day"
+        if len(timed) == 1 and (spans := _on_every_day(timed[0].windows)):
+            cheap = base | _prices(timed[0].rates, listing.rates)
+            hours = ({"constraint": _hours(span), "prices": cheap} for span in spans)
+            model["prices"] = [{"prices": model["prices"]}, *hours]
+    return model
+
+
+def _on_every_day(windows: Sequence[Window]) -> list[str]:
+    days = [{span for w in windows if day in w.days for span in w.hours} for day in range(1, 8)]
+    partly = [spans for spans in days if "00:00-24:00" not in spans]
+    return sorted(set.intersection(*partly)) if partly else []
 
 
 def _hours(span: str) -> Json:
@@ -91,19 +105,19 @@ def _hours(span: str) -> Json:
     return {"start_time": f"{start}:00Z", "end_time": f"{end}:00Z"}
 
 
-def _stepped(steps: dict[int, TextRates]) -> Json:
+def _stepped(steps: dict[int, Rates]) -> Json:
     prices: Json = {}
     for key, rate in steps[0].items():
         tiers = [
             {"start": start, "price": steps[start][key]}
             for start in sorted(steps)
-            if start and key in steps[start]
+            if start and steps[start].get(key, rate) != rate
         ]
         prices[key] = {"base": rate, "tiers": tiers} if tiers else rate
     return prices
 
 
-def _prices(rates: TextRates, base: TextRates) -> TextRates:
+def _prices(rates: Rates, base: Rates) -> Rates:
     prices = {_TEXT[name]: rate for name, rate in rates.items() if name in _TEXT}
     if "cache_write_1h" in rates and "cache_write" not in base and "input" in rates:
         prices.setdefault("cache_write_mtok", rates["input"])
@@ -111,7 +125,7 @@ def _prices(rates: TextRates, base: TextRates) -> TextRates:
         return prices
     for name, rate in rates.items():
         if name in _FEES:
-            prices[_FEES[name]] = times(rate, THOUSAND)
+            prices[_FEES[name]] = scaled(rate, THOUSAND)
         elif name in _NARROW:
             key, whole = _NARROW[name]
             if whole in base and base.get(name, base[whole]) != base[whole]:
@@ -119,20 +133,20 @@ def _prices(rates: TextRates, base: TextRates) -> TextRates:
     return prices | _overlaps(prices, rates)
 
 
-def _overlaps(prices: TextRates, rates: TextRates) -> TextRates:
+def _overlaps(prices: Rates, rates: Rates) -> Rates:
     """The client wants a rate for tokens that two rates cover. These are `ratecard.cost`'s."""
     found = {}
     for medium in ("audio", "image", "video"):
         if f"input_{medium}_mtok" in prices:
             for lifetime in ("write", "write_1h"):
-                if write := prices.get(f"cache_{lifetime}_mtok"):
+                if (write := prices.get(f"cache_{lifetime}_mtok")) is not None:
                     found[f"cache_{medium}_{lifetime}_mtok"] = write
-            if read := rates.get("cache_read"):
-                if medium == "audio" and rates.get("input", "0") != "0":
-                    read = times(rates["input_audio"], ratio(read, rates["input"]))
+            if (read := rates.get("cache_read")) is not None:
+                if medium == "audio" and rates.get("input"):
+                    read = scaled(rates["input_audio"], ratio(read, rates["input"]))
                 found[f"cache_{medium}_read_mtok"] = rates.get(f"cache_read_{medium}", read)
         if f"output_{medium}_mtok" in prices:
             for kind in ("reasoning", "citation"):
-                if rate := prices.get(f"output_{kind}_mtok"):
+                if (rate := prices.get(f"output_{kind}_mtok")) is not None:
                     found[f"output_{medium}_{kind}_mtok"] = rate
     return found

@@ -17,7 +17,7 @@ _NO_URL = r"[^\s\S]"
 Path = Sequence[object]  # one key, or several
 
 
-def _extractor(required: Path, *mappings: tuple[Path, str], **more: str) -> Json:
+def _extractor(required: Path, *mappings: tuple[Path, str], **more: Path) -> Json:
     """`required` is the input count: a body without it is in some other shape."""
     optional = [{"path": path, "dest": dest, "required": False} for path, dest in mappings]
     return {
@@ -83,12 +83,34 @@ _GEMINI = _extractor(
     root="usageMetadata",
     model_path="modelVersion",
 )
+_REALTIME = _extractor(
+    "input_tokens",
+    (["input_token_details", "cached_tokens"], "cache_read_tokens"),
+    ("output_tokens", "output_tokens"),
+    *(
+        ([*path, f"{medium}_tokens"], dest.format(medium))
+        for medium in ("audio", "image")
+        for path, dest in (
+            (["input_token_details"], "input_{}_tokens"),
+            (["input_token_details", "cached_tokens_details"], "cache_{}_read_tokens"),
+            (["output_token_details"], "output_{}_tokens"),
+        )
+    ),
+    root=["response", "usage"],
+)
+_IMAGES = _extractor(
+    "input_tokens",
+    (["input_tokens_details", "image_tokens"], "input_image_tokens"),
+    ("output_tokens", "output_tokens"),
+    ("output_tokens", "output_image_tokens"),
+)
 _OPENAI_FLAVORS = {"default": _CHAT, "chat": _CHAT, "responses": _RESPONSES, "embeddings": _CHAT}
 _FLAVORS = {
     "anthropic": {"default": _MESSAGES, "chat": _CHAT},
     "azure": {**_OPENAI_FLAVORS, "anthropic": _MESSAGES},
     "bedrock": {"default": _CONVERSE, "anthropic": _MESSAGES},
-    "google": {"default": _GEMINI, "chat": _CHAT},
+    "google": {"default": _GEMINI, "chat": _CHAT, "anthropic": _MESSAGES},
+    "openai": {**_OPENAI_FLAVORS, "realtime": _REALTIME, "images": _IMAGES},
     "vertex": {"default": _GEMINI, "chat": _CHAT, "anthropic": _MESSAGES},
 }
 

@@ -1,22 +1,16 @@
 """The ids by which callers name a row to its seller."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from ratecard.identity import GATEWAYS, seller_name
+from ratecard.identity.bedrock import is_bedrock_id, split_profile
+from ratecard.identity.regions import split_region
 from ratecard.model.row import Row
-
-# Bedrock's inference profiles: `eu.anthropic.claude-…`.
-PROFILES = ("global", "us", "us-gov", "eu", "apac", "au", "jp", "ca", "in")
-_PROFILE = re.compile(rf"^(?:{'|'.join(PROFILES)}|regional)\.(?=[a-z0-9-]+\.)")
-_SCOPE = re.compile(r"^(?:global(?:-standard)?|us|eu|apac|us-gov|[a-z]{2}(?:-[a-z]+)+-\d)/")
-_BEDROCK_ID = re.compile(r"(?:[a-z-]+\.)?[a-z]+(?:21)?\.[a-z]")
 
 
 def bedrock_ids(names: Iterable[str]) -> list[str]:
-    """Keep the names that Bedrock's API takes: `anthropic.claude-…`."""
-    return [name for name in names if _BEDROCK_ID.match(name)]
+    return list(filter(is_bedrock_id, names))
 
 
 def names_by_row(rows: Mapping[str, Row]) -> dict[str, list[str]]:
@@ -49,5 +43,5 @@ def _spellings(row: Row) -> set[str]:
         elif source in GATEWAYS:
             found.append(key)
     if seller in ("azure", "bedrock"):
-        found = [_PROFILE.sub("", _SCOPE.sub("", name)) for name in found]
+        found = [split_profile(split_region(name)[1])[1] for name in found]
     return {name.lower() for name in found if name and not name.endswith(":batch")}

@@ -1,34 +1,29 @@
-"""Writing JSON as text, since `json` can write a number only by way of a float."""
+"""Amounts and credits as the other libraries spell them."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from decimal import Context, Decimal
-from functools import lru_cache
-from json.encoder import encode_basestring_ascii as quoted
 
-from ratecard.model.money import plain, scaled
+import msgspec
+
 from ratecard.model.row import Row
 
-__all__ = ["credit", "per_token", "quoted", "ratio", "table", "times"]
+_WIDE = Context(prec=60)
 
-_WIDE = Context(prec=40)
-
-
-@lru_cache(maxsize=1 << 14)
-def per_token(per_million: str) -> str:
-    return plain(Decimal(f"{per_million}e-6"))
+# The standard library can write a number only by way of a float.
+encode = msgspec.json.Encoder(decimal_format="number").encode
 
 
-def ratio(rate: str, base: str) -> Decimal:
-    return _WIDE.divide(Decimal(rate), Decimal(base))
+def per_token(per_million: Decimal) -> Decimal:
+    return per_million.scaleb(-6, _WIDE).normalize(_WIDE)
 
 
-def times(rate: str, factor: Decimal) -> str:
-    return plain(scaled(Decimal(rate), factor))
+def ratio(rate: Decimal, base: Decimal) -> Decimal:
+    return _WIDE.divide(rate, base)
 
 
-def table(entries: Iterable[tuple[str, str]]) -> str:
-    """Spell an object from keys and their values' JSON, one to a line."""
-    return "{\n" + ",\n".join([f"{quoted(key)}:{value}" for key, value in entries]) + "\n}"
+def in_lines(table: Mapping[str, object]) -> bytes:
+    """Spell an object with one entry to a line."""
+    return b"{\n" + b",\n".join([encode({k: v})[1:-1] for k, v in table.items()]) + b"\n}\n"
 
 
 def credit(row: Row) -> str:

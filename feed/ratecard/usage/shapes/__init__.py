@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib import import_module
-from typing import Any
 
 from ratecard.errors import InvalidUsage
 from ratecard.model.price import Json
@@ -17,6 +16,7 @@ NAMES = (
     *("ai_sdk", "ai_sdk_provider", "otel", "codex", "mistral", "perplexity", "xai", "litellm"),
     *("cohere", "titan", "openai_duration", "voyage"),
 )
+_BESIDE_COUNTS = ("iterations", "inference_geo", "speed", "total_tokens")
 _COUNT_NAME = re.compile(r"tokens$|token.?count$|^cache.?(read|write|creation|d)s?$", re.IGNORECASE)
 
 
@@ -64,18 +64,8 @@ def top_level_fields(*meanings: str) -> frozenset[str]:
 @lru_cache(maxsize=1024)
 def is_usage_field(name: str) -> bool:
     """Tell a flat record's counts from its other fields, such as the request's `max_tokens`."""
-    return name in _usage_fields() or bool(
-        _COUNT_NAME.search(name) and not name.lower().startswith("max")
+    return (
+        name in top_level_fields()
+        or name in _BESIDE_COUNTS
+        or bool(_COUNT_NAME.search(name) and not name.lower().startswith("max"))
     )
-
-
-def _usage_fields() -> frozenset[str]:
-    return top_level_fields() | {"iterations", "inference_geo", "speed", "total_tokens"}
-
-
-def __getattr__(name: str) -> Any:
-    if name == "USAGE_FIELDS":
-        return _usage_fields()
-    if name in ("INPUT_FIELDS", "OUTPUT_FIELDS"):
-        return tuple(sorted(top_level_fields(name.removesuffix("_FIELDS").lower())))
-    raise AttributeError(name)

@@ -1,0 +1,1 @@
+"""Taking a file apart into rows, whatever they mean."""

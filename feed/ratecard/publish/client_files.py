@@ -1,0 +1,26 @@
+"""What a client in any language needs beside the feed."""
+
+import json
+from importlib.resources import files
+
+from ratecard.billing.settle import rule_patterns
+from ratecard.identity.tables import TABLES
+from ratecard.model.rates import RATES
+from ratecard.usage import shapes
+
+
+def client_tables() -> bytes:
+    """The tables that resolve ids, name rates and read usage, and the rules for an older feed."""
+    document = {
+        "schema": "ratecard-client-tables/1",
+        "identity": TABLES,
+        "rates": [rate._asdict() for rate in RATES.values()],
+        "usage": shapes.tables(),
+        "rule_sets": rule_patterns(),
+    }
+    return json.dumps(document, separators=(",", ":")).encode() + b"\n"
+
+
+def client_files() -> dict[str, bytes]:
+    vectors = files("ratecard.billing") / "conformance.json"
+    return {"client-tables.json": client_tables(), "conformance.json": vectors.read_bytes()}
