@@ -11,6 +11,9 @@ inputs:
   branch:
     description: The pull request's branch. Give each pinned file its own.
     default: ratecard/pin
+  shutdown-within:
+    description: Also fail the job if a pinned model is shut down within this many days.
+    default: ""
   token:
     description: Needs write access to contents and pull requests.
     default: ${{ github.token }}
@@ -27,6 +30,7 @@ runs:
         FILE: ${{ inputs.file }}
         FEED: ${{ inputs.feed }}
         BRANCH: ${{ inputs.branch }}
+        DAYS: ${{ inputs.shutdown-within }}
         GH_TOKEN: ${{ inputs.token }}
         GH_REPO: ${{ github.repository }}
-      run: ratecard workflow propose-pin --feed "$FEED" --branch "$BRANCH" -- "$FILE"
+      run: ratecard workflow propose-pin --feed "$FEED" --branch "$BRANCH" --shutdown-within "$DAYS" -- "$FILE"

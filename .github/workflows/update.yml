@@ -39,7 +39,7 @@ jobs:
       - name: Fetch, reconcile and gate
         env:
           BUILD_ARGS: ${{ vars.RATECARD_BUILD_ARGS }}
-        run: xargs ratecard build --store "$STORE" --out "$RUNNER_TEMP/public" <<< "$BUILD_ARGS"
+        run: xargs ratecard build --deadline 300 --store "$STORE" --out "$RUNNER_TEMP/public" <<< "$BUILD_ARGS"
       - name: Open the pull request, or merge
         env:
           GH_TOKEN: ${{ github.token }}

@@ -250,7 +250,7 @@ class PriceTable:
         variants: Sequence[Json] = (),
         **rates: Amount,
     ) -> None:
-        """Set a price, in USD per million tokens or by the unit, that outranks every feed on every date."""
+        """Set a price, by the million tokens or by the unit, that outranks any feed on any date."""
         from ratecard.billing.custom_prices import own_row
 
         given = {

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from ratecard.model.observation import Finding, SourceInfo, StatedFacts
 from ratecard_sources.common.deprecations import day_in, lifecycle, models_in, read_page
+from ratecard_sources.common.markdoc import as_markdown
 from ratecard_sources.common.markdown import page_text
 from ratecard_sources.common.source import Capture, Source, fetch_markdown
-from ratecard_sources.gemini_docs.markdoc import as_markdown
 
 _SELLER = "google"
 _ROUTED = re.compile(r"\b(?P<later>will )?automatically routes?\b[^`]* to `(?P<target>[^`]+)`")

@@ -44,9 +44,8 @@ def _token_parts(pricer: Pricer, key: OfferKey, usage: Usage, at: datetime | Non
     if not usage.passes:
         calls = usage.requests or 1
         quote = main.quote(-(-usage.prompt_tokens // calls), at)
-        notes = ()
-        if calls > 1 and main.has_threshold_under(usage.prompt_tokens):
-            notes = (summed(quote.above_tokens),)
+        is_unsure = calls > 1 and main.has_threshold_under(usage.prompt_tokens)
+        notes = (summed(quote.above_tokens),) if is_unsure else ()
         return [itemized(quote, to_counts(usage._replace(notes=notes)), calls)]
     parts = []
     for model, step in usage.passes:

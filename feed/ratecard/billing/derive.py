@@ -1,6 +1,7 @@
 """One rate under a combination of conditions: stated by a source, or worked out and said so."""
 
 from decimal import Context, Decimal
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ class Rate(NamedTuple):
         )
 
 
+@lru_cache(maxsize=4096)
 def _parts(when: When) -> list[When]:
     """List the conditions made of some of `when`'s, largest first, ending with the base."""
     held = [(field, value) for field, value in when._asdict().items() if value]
@@ -29,6 +31,7 @@ def _parts(when: When) -> list[When]:
     return [When(**dict(chosen)) for size in sizes for chosen in combinations(held, size)]
 
 
+@lru_cache(maxsize=4096)
 def _without(when: When, part: When) -> When:
     return When(
         **{field: value for field, value in when._asdict().items() if not getattr(part, field)}
@@ -58,7 +61,7 @@ class Deriver:
             return Rate(amount)
         if name not in RATES:
             return None
-        known = [part for part in _parts(when) if self._stated(name, part) is not None]
+        known = [part for part in _parts(when) if name in self._price.get(part, ())]
         if name in FEES:
             if known:
                 return Rate(self._price[known[0]][name])

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import NamedTuple, cast
 
 from ratecard.billing.notes import row_remarks
@@ -91,7 +92,9 @@ class Explanation:
             read_on = entry.get("checked") if entry and not gone else None
             return Evidence(source, stance, value, read_on, row.get("keys", {}).get(source))
 
-        pair = {name: self.rates[name] for name in ("input", "output") if name in self.rates}
+        pair: dict[str, Decimal] = {
+            name: self.rates[name] for name in ("input", "output") if name in self.rates
+        }
         price = rates_text(pair) or brief_price(row)
         yield says(self.row_source, "credited", price)
         for source in row.get("agreed_by", ()):

@@ -60,7 +60,7 @@ def narrowed(row_id: str, price: Price, options: Options) -> tuple[Price, dict[s
 
 
 def _fitting(variants: list[Options], given: dict[str, str]) -> list[Options]:
-    """Keep the variants that the call may be. One that names a given option beats one that omits it."""
+    """Keep the variants that the call may be. Naming a given option beats omitting it."""
     for name, value in sorted(given.items()):
         values = {one: dict(one).get(name) for one in variants}
         if any(values.values()):

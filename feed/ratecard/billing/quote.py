@@ -45,7 +45,7 @@ def exact_sum(amounts: Iterable[Decimal]) -> Decimal:
 
 
 class Quote:
-    """Rates in USD per million tokens (fees and units: as named), by the names that the feed uses."""
+    """Rates in USD per million tokens (fees and units: as named), by the feed's names."""
 
     def __init__(
         self,

@@ -7,6 +7,7 @@ from pathlib import Path
 from ratecard.build.errors import BadRequest
 from ratecard.model.observation import SourceError
 from ratecard.model.row import Day
+from ratecard.model.times import today
 from ratecard.pipeline.ingest.capture import failed, ingest
 from ratecard.pipeline.ingest.claims import SourceState
 from ratecard.pipeline.store.state import State
@@ -70,4 +71,6 @@ def take(state: State, source: Source, reading: Reading, *, replaying: bool = Fa
         state.sources[name] = ingest(known, parse, reading.day, accepted, published)
         if source.info.kept_whole and not (replaying or state.sources[name].error):
             state.sources[name].document = reading.body
+    if state.sources[name].error and not known.failing_since:
+        state.sources[name].failing_since = reading.day if isinstance(reading, Capture) else today()
     return True

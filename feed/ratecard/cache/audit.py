@@ -154,7 +154,9 @@ class Audit:
                     finding.would_save = exact_sum((finding.saved, gain))
 
     def _take_notes(self, model: str, group: _Group, terms: CacheTerms) -> None:
-        notes = [n for quote, split in group.splits.items() for n in quote.assumptions_for(split)]
+        notes: list[str] = [
+            n for quote, split in group.splits.items() for n in quote.assumptions_for(split)
+        ]
         if any(lifetime.is_stored for lifetime in terms.lifetimes):
             notes.append(_STORAGE_UNSEEN)
         if any(use.time is None for use in group.uses):

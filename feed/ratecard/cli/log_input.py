@@ -20,7 +20,7 @@ LogsArgument = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="LOG...",
-        help="Files or folders of JSON Lines, JSON, CSV or Parquet, gzipped or not; - is standard input.",
+        help="Files or folders of JSON Lines, JSON, CSV or Parquet; - is standard input.",
     ),
 ]
 LogFormatOption = Annotated[

@@ -85,10 +85,11 @@ def _print_differences(lines: list[Compared]) -> None:
 
 
 def _summary(report: Report) -> Iterator[str]:
+    total = f"${plain(report.total)}"
     if (after := report.overall.what_if_total) is not None:
-        yield f"What if: ${plain(after)}, which is {_more(EXACT.subtract(after, report.total))} ${plain(report.total)}"
+        yield f"What if: ${plain(after)}, {_more(EXACT.subtract(after, report.total))} {total}"
     if report.billed is not None and report.difference is not None:
-        yield f"Billed ${plain(report.billed)}, which is {_more(report.difference)} the computed ${plain(report.total)}"
+        yield f"Billed ${plain(report.billed)}, {_more(report.difference)} the computed {total}"
     formats = Counter(report.formats.values())
     yield "Read " + ", ".join(
         f"{count:,} file{'s' * (count > 1)} as {name}" for name, count in formats.items()

@@ -1,6 +1,6 @@
 """Aligned columns that never wrap or cut a figure."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from decimal import Decimal
 
 from rich.cells import cell_len
@@ -16,7 +16,9 @@ def amount_format(amounts: Iterable[Decimal | None]) -> Callable[[Decimal | None
     return lambda amount: "-" if amount is None else f"{amount:,.{places}f}"
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], right: range) -> None:
+def print_table(
+    headings: Sequence[str], rows: Iterable[Sequence[str]], right: Container[int]
+) -> None:
     """`right` holds the columns to align right. Rich's Table takes seconds for the whole feed."""
     lines = [[printable(cell) for cell in row] for row in (headings, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]

@@ -99,10 +99,11 @@ def _weight(change: RowChange) -> tuple[bool, Decimal]:
 
 
 def _rules(drift: Drift) -> Section:
-    rows = [
+    rows: list[list[str]] = [
         [
             quoted(
-                f"{one['subject']} ({one['kind']}): {rules_text(one['old'])} to {rules_text(one['new'])}"
+                f"{one['subject']} ({one['kind']}): "
+                f"{rules_text(one['old'])} to {rules_text(one['new'])}"
             ),
             quoted(f"{len(one['ids']):,}: {', '.join(one['ids'])}"),
             quoted(next((rule.get("evidence", "") for rule in one["new"]), "")),

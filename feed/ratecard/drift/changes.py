@@ -1,6 +1,7 @@
 """How each row differs between two feeds."""
 
 from collections.abc import Iterable, Iterator
+from typing import cast
 
 from ratecard.drift.causes import explained
 from ratecard.drift.rate_changes import rate_changes, repriced
@@ -30,7 +31,9 @@ def row_changes(old: Feed, new: Feed, names: Iterable[str]) -> Iterator[RowChang
     for name in names:
         was, now = old.rows.get(name), new.rows.get(name)
         if now and was != now:
-            yield from ({**about(name, now), **event} for event in _events(name, old, new))
+            yield from (
+                cast(RowChange, {**about(name, now), **event}) for event in _events(name, old, new)
+            )
         elif was and not now:
             removed = with_price("removed", was, was["source"])
             if name in replacements:

@@ -76,8 +76,8 @@ def compare_feeds(old: Feed, new: Feed, patterns: Sequence[str] = ()) -> Drift:
     tables = (old, new, old.units, new.units)
     ids = {name for feed in tables for name in (*feed.rows, *feed.header.get("withheld", ()))}
     unreadable = {name for feed in tables for name in feed.unreadable}
-    names = _watched(ids, patterns, tables) if patterns else ids
-    names, notes = sorted(names - unreadable), []
+    names = sorted((_watched(ids, patterns, tables) if patterns else ids) - unreadable)
+    notes = []
     if unreadable:
         notes.append(f"Rows that only a later release can price were skipped: {len(unreadable):,}.")
     # A feed that was copied without the files beside it has not lost its unit prices.

@@ -28,12 +28,13 @@ def shutdowns_in(feed: Feed, names: Iterable[str]) -> list[Shutdown]:
 
 
 def _shutdown(name: str, row: Row, facts: FactRow) -> Shutdown:
-    found: Shutdown = {
+    known = {
         **about(name, row),
         "shutdown_on": facts["shutdown_on"],
         "was": facts.get("shutdown_was"),
         "source": facts.get("sources", {}).get("shutdown_on"),
     }
+    found = cast(Shutdown, known)
     if "successor" in facts:
         found["successor"] = facts["successor"]
     if "routed_to" in facts:

@@ -15,6 +15,7 @@ from ratecard.feeds.checks import check_header, checked_companion, readable_rows
 from ratecard.feeds.checksum import verify_checksum, with_checksum
 from ratecard.feeds.feed import COMPANIONS, Feed
 from ratecard.feeds.layout import dump_lines
+from ratecard.identity.fact_ids import alias_ids
 from ratecard.model.price import Json
 
 # The published folder of one-seller feeds, whose companions stand one level up.
@@ -66,12 +67,13 @@ def feed_of(document: Any, origin: str, beside: Callable[[str], Json] = lambda _
 def whole_document(feed: Feed) -> Json:
     """Give a feed as one document, with what its companions hold for its rows."""
     ids = [*feed.rows, *feed.unit_rows]
+    aliases = [alias for row in feed.rows.values() for alias in alias_ids(row)]
     facts = dict(feed.fact_rows.items())
     embedded = {
         "history": _history_of(feed),
         "unit_prices": dict(feed.unit_rows.items()),
         "unit_history": _history_of(feed.units),
-        "facts": {row_id: facts[row_id] for row_id in ids if row_id in facts},
+        "facts": {line: facts[line] for line in (*ids, *aliases) if line in facts},
         "billing_rules": _rules_for(feed, ids),
     }
     parts = {key: part for key, part in embedded.items() if part}

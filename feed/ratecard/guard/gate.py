@@ -8,10 +8,9 @@ from ratecard.guard.answer import json_object
 from ratecard.guard.call import Call, Policy
 from ratecard.guard.errors import CallRefused
 from ratecard.guard.request import Request, is_free, read_request
-from ratecard.identity.sellers import seller_at
+from ratecard.identity.sellers import region_at, seller_at
 
 SDK_ERRORS = {"openai": "OpenAIError", "anthropic": "AnthropicError"}
-_OPENAI_HOST = ".api.openai.com"
 
 
 class Gate:
@@ -29,8 +28,7 @@ class Gate:
         if is_free(sent.method, path):
             return None
         seller = self.seller or seller_at(host)
-        in_host = host.removesuffix(_OPENAI_HOST) if host.endswith(_OPENAI_HOST) else None
-        region = self.region or (in_host if in_host in ("us", "eu") else None)
+        region = self.region or region_at(host)
         body = json_object(sent.read()) if "json" in sent.headers.get("content-type", "") else {}
         notes = () if seller else (f"{host} is no known seller's host; priced by the model's name",)
         return self.start(read_request(path, body, seller, region), notes)

@@ -1,12 +1,14 @@
 """Which wider regions stand in for one that has no price of its own."""
 
 import re
+from functools import lru_cache
 
 from ratecard.identity.tables import TABLES
 
 _REGIONS = TABLES["regions"]
 
 
+@lru_cache(maxsize=1024)
 def _geographies(region: str) -> list[str]:
     found = (wider for names, wider in _REGIONS["geographies"] if re.fullmatch(names, region))
     return next(found, [])

@@ -66,7 +66,7 @@ class Once:
                 # Version 2 spells equal values alike.
                 number = self._contexts.setdefault(marshal.dumps(context, 2), len(self._contexts))
                 self._by_number += [context] * (number == len(self._by_number))
-                return marshal.dumps((line, number, counts, moment and moment.timestamp()))
+                return marshal.dumps((line, number, counts, moment.timestamp() if moment else None))
             except ValueError:  # It has a note or an amount, which marshal cannot write.
                 pass
         return log, entry._replace(fields=fields)

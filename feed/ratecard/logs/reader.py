@@ -72,7 +72,7 @@ def _read_rows(
 
 
 def _is_page(value: Any) -> bool:
-    """An API lists records under `data`, as an embedding's or an image's response does its results."""
+    """An API lists records under `data`, where an embedding's response has its results too."""
     is_list = type(value) is dict and type(value.get("data")) is list
     return is_list and value.keys().isdisjoint(("usage", "model", "created"))
 

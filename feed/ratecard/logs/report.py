@@ -16,6 +16,7 @@ from ratecard.model.price import Json
 from ratecard.table import PriceTable
 
 _NOTES_KEPT = 20  # of one kind, on one row
+_AS_STATED = "these are the vendor's own amounts; to check them, price its usage with --billed"
 
 
 class Report:
@@ -126,16 +127,13 @@ class Report:
             group = tuple(known.get(name) or field_of(charge.fields, name) for name in self.by)
             self._add_totals(group, Totals(total=charge.amount, stated_total=charge.amount))
             self._computed_where_stated = self.overall.total
-            self.notes[
-                "these are the vendor's own amounts; to check them, price its usage export with --billed"
-            ] = None
+            self.notes[_AS_STATED] = None
 
     def note_stated_charges(self) -> None:
         stated, computed = self.overall.stated_total, self._computed_where_stated
         if stated is not None and charges_differ(stated, computed):
-            self.notes[
-                f"the log states charges of {plain(stated)} for calls that are priced here at {plain(computed)}"
-            ] = None
+            here = f"calls that are priced here at {plain(computed)}"
+            self.notes[f"the log states charges of {plain(stated)} for {here}"] = None
 
     def sorted_groups(self) -> list[tuple[Group, Totals]]:
         """In order of time when grouped by it first; otherwise the dearest first."""

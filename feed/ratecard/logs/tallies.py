@@ -33,7 +33,7 @@ _LONGEST_USUAL = 1_050_000
 _UNDATED = Note("undated", "calls with no timestamp are priced at the feed's present rates")
 _ONE_PROMPT = Note(
     "long_prompt_assumed",
-    "a row with a day and no time is billed as one long prompt; if it adds up calls, give `requests`",
+    "a row with a day and no time is billed as one long prompt; if it is a sum, give `requests`",
 )
 
 

@@ -76,7 +76,9 @@ class Contract:
             )
             standard = actual._replace(quote=offer.quote(size, moment))
         other = self.other_offer(quote, day)
-        return Terms(actual, standard, other and self._rated(other.quote(size, moment), day))
+        return Terms(
+            actual, standard, self._rated(other.quote(size, moment), day) if other else None
+        )
 
     def _rated(self, quote: Quote, day: Day | None) -> Rated:
         if not (discount := self._discounts and self._discounts.of(quote, day)):

@@ -36,7 +36,7 @@ class Totals:
             if type(theirs) is int:
                 setattr(self, name, getattr(self, name) + theirs)
             elif theirs is not None:
-                setattr(self, name, exact_sum((getattr(self, name) or 0, theirs)))
+                setattr(self, name, exact_sum((getattr(self, name) or Decimal(0), theirs)))
 
     def to_json(self) -> Json:
         return {

@@ -18,9 +18,18 @@ class RateType(NamedTuple):
     plausible: tuple[str, str] | None = None  # USD, for a rate that input says nothing about
 
 
-def _tokens(name: str, label: str, *part_of: str, **traits: str) -> RateType:
+def _tokens(
+    name: str,
+    label: str,
+    *part_of: str,
+    side: str = "input",
+    same_as: str = "",
+    text_rate: str = "",
+) -> RateType:
     """Describe a rate that bills the `<name>_tokens` of a usage."""
-    return RateType(name, label, "tokens", _MILLION, f"{name}_tokens", part_of, **traits)
+    return RateType(
+        name, label, "tokens", _MILLION, f"{name}_tokens", part_of, side, same_as, text_rate
+    )
 
 
 # In published order. `cache_write` is the seller's default lifetime.

@@ -144,6 +144,7 @@ class SourceEntry(TypedDict):
     status: str
     error: NotRequired[str]
     failure: NotRequired[str]  # beside `error`: fetch, unreadable or shrunk
+    failing_since: NotRequired[Day]  # the first of its unbroken run of failures
     unread: NotRequired[str]  # why it has never been read; `status` is then `ok`
     page: NotRequired[bool]  # a vendor's page, whose `kind` is `catalog` while a row rests on it
     held: NotRequired[list[Hold]]  # gates first-read, lost-rate and renamed-seller

@@ -50,7 +50,7 @@ def _spans(prices: EffectivePrices, row_id: str) -> Iterator[tuple[Day, Day, Pri
 
 
 def _cells(price: EffectivePrice) -> list[tuple[object, ...]]:
-    found = []
+    found: list[tuple[object, ...]] = []
     for region in ("", *price.regions):
         lines = price.lines(region)
         hours = "peak" if any(line.windows for line in lines) else "all"

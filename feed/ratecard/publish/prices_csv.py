@@ -3,9 +3,9 @@
 import csv
 import io
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
-from ratecard.model.price import Json
+from ratecard.model.price import base_and_variants
 from ratecard.model.rates import FEES, TOKEN_RATES
 from ratecard.model.row import FeedDocument, HistoryDocument, Period, Row, Variant
 from ratecard.text import inert
@@ -21,7 +21,7 @@ _UNCONDITIONAL = ("standard", "global", 0, None, "all")
 
 
 def prices_csv(feed: FeedDocument, history: HistoryDocument) -> bytes:
-    """Take the documents of prices.json and history.json. docs/logs.md describes the columns."""
+    """Take the documents of prices.json and history.json. docs/warehouse.md describes the columns."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(COLUMNS)
@@ -35,19 +35,19 @@ def _lines(row_id: str, row: Row, periods: list[Period] | None) -> Iterator[tupl
     prefix = f"{row['seller']}/" if "/" in row_id else ""
     aliases = "|".join([prefix + alias for alias in row.get("aliases", ())])
     names = (inert(row_id), inert(row["seller"]), inert(row["model"]), inert(aliases))
-    periods = periods or [{**row, "from": row["first_seen"], "basis": "observed"}]
+    periods = periods or [cast(Period, {**row, "from": row["first_seen"], "basis": "observed"})]
     for number, period in enumerate(periods, 1):
         until = period.get("until")
         status = "past" if until else row["status"]
         source = inert(period.get("source", ""))
         head = (*names, period["from"], until, period["basis"], number, source, status)
         variants = period.get("variants")
-        for holder in (period, *(variants or ())):
+        for holder in base_and_variants(period):
             conditions = _conditions(holder, variants) if variants else _UNCONDITIONAL
             yield (*head, *conditions, *map(holder["rates"].get, _RATES))
 
 
-def _conditions(holder: Json, variants: list[Variant]) -> tuple[str, str, int, int | None, str]:
+def _conditions(holder: Variant, variants: list[Variant]) -> tuple[str, str, int, int | None, str]:
     """Close each line's range where another takes over, so that a call never joins a wrong one."""
     tier, region, above = holder.get("tier"), holder.get("region"), holder.get("above_tokens", 0)
     up_to, hours = None, "all"

@@ -172,4 +172,4 @@ def proposal_text(hold: Hold) -> str:
 
 def page_only_text(row: Row) -> str:
     only = row["page_only"]
-    return f"only {only['source']} gives these rates, and nobody has reviewed them: {whole_price(only)}"
+    return f"only {only['source']} gives these rates, which await review: {whole_price(only)}"

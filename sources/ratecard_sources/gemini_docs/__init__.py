@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ratecard.model.observation import Finding, SourceInfo
 from ratecard.model.price import BASE
+from ratecard_sources.common.markdoc import as_markdown
 from ratecard_sources.common.markdown import (
     Heading,
     Table,
@@ -25,7 +26,6 @@ from ratecard_sources.common.source import NO_LICENSE, Capture, Source, fetch_ma
 from ratecard_sources.common.units import ESTIMATE
 from ratecard_sources.common.wording import DOLLARS, dollars
 from ratecard_sources.gemini_docs.cells import MODALITIES, STORAGE, read_cell, read_grounding
-from ratecard_sources.gemini_docs.markdoc import as_markdown
 from ratecard_sources.gemini_docs.units import COLUMNS, read_unit_row
 
 _TIERS = {"": "", "standard": "", "batch": "batch", "flex": "flex", "priority": "priority"}

@@ -24,30 +24,12 @@ def build(
     offline: Annotated[
         bool, typer.Option("--offline", help="Fetch nothing; use the store's observations.")
     ] = False,
-    captures: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="DIR",
-            exists=True,
-            file_okay=False,
-            help="Fetch nothing; read each source's newest capture here.",
-        ),
-    ] = None,
-    only: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Read this source only. Repeatable.")
-    ] = None,
+    captures: options.Captures = None,
+    only: options.Only = None,
     without: options.Without = None,
-    source_url: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=URL", help="Fetch a source from a mirror.")
-    ] = None,
-    region: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME=REGION", help="Read a cloud's catalog for this region."),
-    ] = None,
-    record: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", file_okay=False, help="Keep the raw captures here."),
-    ] = None,
+    source_url: options.SourceUrl = None,
+    region: options.Region = None,
+    record: options.Record = None,
     keep_snapshots: Annotated[
         int | None,
         typer.Option(metavar="N", min=1, help="Delete all but the folder's newest N snapshots."),
@@ -55,7 +37,7 @@ def build(
     strict: Annotated[
         bool, typer.Option("--strict", help="If a source fails, write nothing and exit 1.")
     ] = False,
-    deadline: Annotated[float, typer.Option(min=0, help="Seconds for all fetching.")] = 90,
+    deadline: options.Deadline = options.DEFAULT_DEADLINE,
     max_mb: options.MaxMb = options.DEFAULT_MAX_MB,
     verbose: options.Verbose = False,
 ) -> None:

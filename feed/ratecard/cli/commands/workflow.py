@@ -1,6 +1,7 @@
 """`ratecard workflow`: the steps of the GitHub workflows, which ship and change with them."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
@@ -81,13 +82,23 @@ def release(
 
 
 @steps.command()
-def propose_pin(file: Path, branch: Annotated[str, typer.Option()], feed: str = "") -> None:
-    """Open a pull request if a pinned price has moved."""
+def propose_pin(
+    file: Path, branch: Annotated[str, typer.Option()], feed: str = "", shutdown_within: str = ""
+) -> None:
+    """Open a pull request if a pinned price has moved. Exit 1 if a pinned model ends too soon."""
     from ratecard.cli.drift_output import read_pin, read_table
     from ratecard.publish.github import pin_update
+    from ratecard.publish.pins import pin_drift
 
+    # An Action's input that is not set arrives as the empty text.
+    if not re.fullmatch(r"\d{0,4}", shutdown_within):
+        fail(f"shutdown-within is a number of days, not {shutdown_within!r:.40}", 2)
     pin = read_pin(file)
     if not (feed := feed or pin.header.get("url", "")):
         fail(f"{file} names no URL of its feed; set the Action's `feed` input")
     with _reported():
-        out.print(pin_update.propose_pin(file, pin, read_table(feed), branch))
+        table = read_table(feed)
+        check = pin_drift(pin, table, int(shutdown_within) if shutdown_within else None)
+        out.print(pin_update.propose_pin(file, pin, table, branch, check))
+    if check.too_soon:
+        fail(check.too_soon_text())

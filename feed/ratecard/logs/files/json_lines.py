@@ -13,7 +13,7 @@ from ratecard.logs.records import Problem, Rows
 
 
 def json_lines(blocks: Iterable[bytes], needed: Any = Any) -> Rows:
-    """`needed` is a TypedDict of the fields to decode. Skipping the others saves most of the time."""
+    """`needed` is a TypedDict of the fields to decode. Skipping the rest saves most of the time."""
     return chain.from_iterable(_by_block(blocks, msgspec.json.Decoder(needed, float_hook=Decimal)))
 
 

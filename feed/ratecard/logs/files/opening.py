@@ -48,12 +48,15 @@ def blocks(binary: Any, name: str) -> Iterator[bytes]:
     head = binary.peek(_BLOCK)
     encoding = json.detect_encoding(head[:4])
     is_plain = encoding == "utf-8" and (b"\n" in head or b"\r" not in head)
-    source = binary if is_plain else io.TextIOWrapper(binary, encoding, errors="backslashreplace")
+    source: Any = (
+        binary if is_plain else io.TextIOWrapper(binary, encoding, errors="backslashreplace")
+    )
     for block in iter(partial(source.read, _BLOCK), b"" if is_plain else ""):
-        rest = source.readline(MAX_LINE)
+        rest: Any = source.readline(MAX_LINE)
         if len(rest) == MAX_LINE:
             raise LogError(f"{name} has a line of over {MAX_LINE:,} characters")
-        yield block + rest if is_plain else (block + rest).encode()
+        lines = block + rest
+        yield lines if isinstance(lines, bytes) else lines.encode()
 
 
 def as_text(block: bytes) -> str:

@@ -1,4 +1,4 @@
-"""A log of one's own: providers' responses, batch results, or flat records of a model and counts."""
+"""A log of one's own: providers' responses, batch results, or flat records of counts."""
 
 import re
 from collections.abc import Iterator
@@ -52,11 +52,9 @@ def _read(rows: Rows, shared: Json) -> Iterator[Entry]:
             continue
         try:
             if flat := _flat(tuple(fields)):
-                model, time, usage, own, seller, tier, region = flat
+                model, time, key, own, seller, tier, region = flat
                 model, at = fields[model], fields[time]
-                usage = (
-                    fields[usage] if usage else {usual: fields[name] for name, usual in own.items()}
-                )
+                usage = fields[key] if key else {usual: fields[name] for name, usual in own.items()}
                 if usage and at:
                     counts = read_counts(usage, model)
                     if not (counts[7] and "units" in counts[7]):

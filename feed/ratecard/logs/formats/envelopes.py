@@ -48,7 +48,7 @@ def layout_of(names: tuple[str, ...]) -> Layout:
     )
     usage = usage or among(("usage",))
     counts = {name: meant for meant, name in usual.items() if flat_names.is_count(meant)}
-    labels = {
+    labels: dict[str, str] = {
         key: usual[key]
         for key in ("seller", "tier", "region", "batch", "requests", "options")
         if key in usual

@@ -65,6 +65,7 @@ class SourceState:
     unit_claims: dict[str, Claim] = field(default_factory=dict)
     facts: dict[str, Statement] = field(default_factory=dict)
     failure: str = ""  # the code that goes with `error`
+    failing_since: Day = ""
     held: list[Hold] = field(default_factory=list)
     mapped: int = 0
     skipped: dict[str, int] = field(default_factory=dict)  # by reason

@@ -112,6 +112,8 @@ def _entry(source: SourceState, credited: set[str]) -> SourceEntry:
         # A store of the first release has no code.
         failure = source.failure or (SHRUNK if source.refused_size else "fetch")
         entry |= {"status": "failed", "error": source.error, "failure": failure}
+    if source.failing_since:
+        entry["failing_since"] = source.failing_since
     if source.held:
         entry["held"] = source.held
     entry["rows"] = source.size

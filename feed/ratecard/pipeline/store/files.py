@@ -25,7 +25,17 @@ _DOCUMENTS = "documents"
 # Named here, so that renaming an attribute cannot change the format. A file may lack or add some.
 _INFO = ("name", "kind", "url", "license", "gateway")
 _OUTCOME = (
-    *("checked", "error", "failure", "held", "mapped", "skipped", "reported", "remarks"),
+    *(
+        "checked",
+        "error",
+        "failure",
+        "failing_since",
+        "held",
+        "mapped",
+        "skipped",
+        "reported",
+        "remarks",
+    ),
     *("refused_size", "accepted_size", "facts"),
 )
 

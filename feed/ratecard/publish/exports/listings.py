@@ -68,7 +68,7 @@ def _places(
 
 
 def _steps(price: EffectivePrice, region: str) -> list[Step]:
-    """Carry the stated rates, and those of a vendor's rules where other clients would bill input."""
+    """Carry the stated rates, and a vendor's rules where other clients would bill input."""
     ruled = (
         name for name in CACHE_RATES if (rule := price.rules.value("cache", name)) and rule[0] != 1
     )

@@ -75,7 +75,7 @@ def price_fields(listing: Listing) -> Json:
             for size in ("low", "medium", "high")
         }
     for region, field in _UPLIFTS.get(seller, {}).items():
-        fields |= {field: multiple for _, multiple in _multiples(listing, region, "")}
+        fields.update((field, multiple) for _, multiple in _multiples(listing, region, ""))
     if seller == "anthropic" and (
         own := dict((*_multiples(listing, "us", ""), *_multiples(listing, "", "fast")))
     ):

@@ -9,14 +9,13 @@ from ratecard.drift.pin_check import PinCheck
 from ratecard.feeds.files import write_feed
 from ratecard.publish.github.rolling import RollingPull, commit
 from ratecard.publish.github.tools import BOT_EMAIL, git
-from ratecard.publish.pins import pin_drift, renewed
+from ratecard.publish.pins import renewed
 
 
 def propose_pin(
-    path: Path, pin: PriceTable, table: PriceTable, branch: str, check: PinCheck | None = None
+    path: Path, pin: PriceTable, table: PriceTable, branch: str, check: PinCheck
 ) -> str:
     """A new or moved shutdown date opens the pull request too, since the pin holds that date."""
-    check = check or pin_drift(pin, table)
     pull = RollingPull(branch)
     pull.fetch()
     if pull.number and git("log", "-1", "--format=%ce", pull.tip) != BOT_EMAIL:

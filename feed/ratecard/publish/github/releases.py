@@ -108,4 +108,4 @@ def _gather(folder: Path, entries: list[Json], repository_url: str) -> None:
 @retry(stop=stop_after_attempt(4), wait=wait_exponential(), reraise=True)
 def _fetch(url: str) -> bytes:
     """Use the public address: hundreds of API calls a deploy would exhaust the token's quota."""
-    return download(url, time.monotonic() + _SECONDS_PER_FILE, 4 * MAX_BYTES)
+    return download(url, time.monotonic() + _SECONDS_PER_FILE, 4 * MAX_BYTES)[0]

@@ -7,10 +7,14 @@ from ratecard.drift.escaping import quoted
 from ratecard.drift.markdown import as_markdown
 from ratecard.drift.needs_review import STALE_AFTER_DAYS, days_since
 from ratecard.drift.outline import outline, summary
-from ratecard.drift.report import Drift, compare
+from ratecard.drift.report import Drift, compare_feeds
+from ratecard.feeds.feed import COMPANIONS
+from ratecard.feeds.files import feed_of, read_feed
+from ratecard.model.price import Json
 from ratecard.model.row import Day, FeedDocument
 from ratecard.publish.github.rolling import RollingPull, commit
 from ratecard.publish.github.tools import WorkflowError, gh, git
+from ratecard.table import MAX_BYTES, TIMEOUT
 
 BRANCH = "ratecard/update"
 _DECISIONS = ("corrections.toml", "accepted.json")
@@ -48,8 +52,17 @@ def _changed(old: str, new: str) -> set[Path]:
 
 
 def store_drift(store: Path) -> Drift:
-    old = json.loads(git("show", f"HEAD:{store.as_posix()}/prices.json"))
-    return compare(old, json.loads((store / "prices.json").read_bytes()))
+    committed = git("ls-tree", "--name-only", f"HEAD:{store.as_posix()}").split()
+
+    def before(name: str) -> Json:
+        return (
+            json.loads(git("show", f"HEAD:{store.as_posix()}/{name}")) if name in committed else {}
+        )
+
+    old = feed_of(
+        before("prices.json"), "the committed store", lambda key: before(COMPANIONS[key].file)
+    )
+    return compare_feeds(old, read_feed(store / "prices.json", TIMEOUT, MAX_BYTES))
 
 
 def propose(store: Path, drift: Drift, *, unattended: bool) -> str:
@@ -79,10 +92,10 @@ def propose(store: Path, drift: Drift, *, unattended: bool) -> str:
 
 
 def long_failures(feed: FeedDocument, today: Day) -> list[str]:
-    """Count from today, since the feed's own date stands still when every source fails."""
+    """Count from the first failure, since a new fork's last good readings may be months old."""
     return [
-        f"{name} was last read on {source['checked'] or 'no day'}: {quoted(source.get('error'))}"
+        f"{name} has failed since {since}: {quoted(source.get('error') or source.get('unread'))}"
         for name, source in feed["sources"].items()
-        if source["status"] == "failed"
-        and ((days := days_since(source["checked"], today)) is None or days >= STALE_AFTER_DAYS)
+        if (since := source.get("failing_since"))
+        and (days_since(since, today) or 0) >= STALE_AFTER_DAYS
     ]
