@@ -4,7 +4,7 @@ from ratecard.errors import InvalidUsage
 from ratecard.model.note import Note
 
 STANDARD = "standard"
-_SPELLINGS = {
+SPELLINGS = {
     "default": STANDARD,
     "standard_only": STANDARD,
     "on_demand": STANDARD,
@@ -39,7 +39,7 @@ def billed_tier(asked: str | None, reported: str | None) -> tuple[str, tuple[Not
 
 def _tier_name(spelled: str | None) -> str:
     name = label(spelled, "tier").removeprefix("service_tier_")
-    return _SPELLINGS.get(name, name)
+    return SPELLINGS.get(name, name)
 
 
 def label(value: object, what: str) -> str:

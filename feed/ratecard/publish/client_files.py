@@ -5,7 +5,9 @@ from importlib.resources import files
 
 from ratecard.billing.settle import rule_patterns
 from ratecard.identity.tables import TABLES
-from ratecard.model.rates import RATES
+from ratecard.model.rates import FEES, RATES, UNIT_RATES, RateType
+from ratecard.model.price import Json
+from ratecard.billing.tiers import SPELLINGS
 from ratecard.usage import shapes
 
 
@@ -14,11 +16,17 @@ def client_tables() -> bytes:
     document = {
         "schema": "ratecard-client-tables/1",
         "identity": TABLES,
-        "rates": [rate._asdict() for rate in RATES.values()],
+        "rates": [_rate(rate) for rate in RATES.values()],
+        "tiers": SPELLINGS,
         "usage": shapes.tables(),
         "rule_sets": rule_patterns(),
     }
     return json.dumps(document, separators=(",", ":")).encode() + b"\n"
+
+
+def _rate(rate: RateType) -> Json:
+    group = "unit" if rate.name in UNIT_RATES else "fee" if rate.name in FEES else "tokens"
+    return {name: v for name, v in rate._asdict().items() if name != "plausible"} | {"group": group}
 
 
 def client_files() -> dict[str, bytes]:

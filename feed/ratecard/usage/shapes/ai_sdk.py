@@ -40,7 +40,8 @@ def with_result(counts: Counts, result: Json, model: str | None) -> Counts:
     if "inputTokens" not in usage and "promptTokens" not in usage:
         return counts
     if "inputTokenDetails" in usage:
-        return counts if usage == part(result, "usage") else read_counts(usage, model)
+        # Only a step's usage has the provider's own beside it.
+        return read_counts(steps[0] if steps else usage, model)
     return read_as("ai_sdk", {**usage, "providerMetadata": part(result, "providerMetadata")}, model)
 
 

@@ -1,0 +1,139 @@
+import { Decimal, ZERO, isAboveZero, sum } from "../money.js";
+import { distinct, note } from "../plain.js";
+import { RATES, UNIT_RATES } from "../rates.js";
+import { meters, promptOf } from "../usage/counts.js";
+
+/** @import { Decimal as Amount, Note, Usage } from "../types.js" */
+/** @import { Quote } from "./quote.js" */
+/** @typedef {{ name: string, count: number | Amount, rate: Amount, amount: Amount }} Line One addend. */
+
+const MILLIONTH = new Decimal("0.000001");
+const ORDER = new Map(Object.keys(RATES).map((name, place) => [name, place]));
+// No model takes a longer prompt, so these are probably the counts of several calls.
+const LONGEST_PROMPT = 2_100_000;
+const TOO_LONG = note(
+  "prompt_too_long",
+  "no model takes so long a prompt; if these counts add up several calls, give `requests`",
+);
+
+/** Only seconds at an hourly rate may have no exact amount; they get 24 decimal places.
+ * @param {string} name @param {number | Amount} count @param {Amount} rate */
+function amountOf(name, count, rate) {
+  const [product, { per }] = [rate.times(count), RATES[name]];
+  return per === 1e6 ? product.times(MILLIONTH) : per === 1 ? product : product.div(per).round(24);
+}
+
+/** @param {Quote} quote @param {Usage} usage @param {number} calls How many pay a fee per request. */
+export function itemized(quote, usage, calls) {
+  /** @type {Record<string, number | Amount>} */
+  const split = meters(usage);
+  for (const { name, usage_field } of usage.units ? UNIT_RATES : [])
+    split[name] = usage.units?.[usage_field] ?? 0;
+  if (
+    usage.options?.web_search === "preview" &&
+    isAboveZero(quote.get("web_search_preview_per_call"))
+  ) {
+    [split.web_search_preview_per_call, split.web_search_per_call] = [split.web_search_per_call, 0];
+  }
+  if (isAboveZero(quote.get("request_per_call"))) split.request_per_call = calls;
+  /** @type {Line[]} */
+  const lines = [];
+  let total = ZERO;
+  for (const name in split) {
+    const count = split[name];
+    if (!count) continue;
+    const rate = quote.rate(name);
+    const amount = amountOf(name, count, rate);
+    total = lines.length ? total.plus(amount) : amount;
+    lines.push({ name, count, rate, amount });
+  }
+  return new Cost(total, quote, usage, lines, []);
+}
+
+/** @param {Cost[]} parts @param {Quote} quote @param {Usage} usage */
+export const joined = (parts, quote, usage) =>
+  new Cost(sum(parts.map((part) => part.total)), quote, usage, [], parts);
+
+/** The cost of one call. `total` is exact, in USD. */
+export class Cost {
+  #lines;
+  #parts;
+
+  /** @param {Amount} total @param {Quote} quote @param {Usage} usage @param {Line[]} lines @param {Cost[]} parts */
+  constructor(total, quote, usage, lines, parts) {
+    this.total = total;
+    this.quote = quote;
+    this.usage = usage;
+    this.#lines = lines;
+    this.#parts = parts;
+  }
+
+  get rowId() {
+    return this.quote.rowId;
+  }
+
+  get provenance() {
+    return this.quote.provenance;
+  }
+
+  /** The requests that were billed one by one: just this call, unless it had passes. @returns {Cost[]} */
+  get parts() {
+    return this.#parts.length ? this.#parts : [this];
+  }
+
+  get lines() {
+    const place = (/** @type {Line} */ line) => ORDER.get(line.name) ?? 0;
+    return this.parts.flatMap((part) => part.#lines.toSorted((a, b) => place(a) - place(b)));
+  }
+
+  /** What the response itself says that the call cost. */
+  get statedCharge() {
+    return this.usage.charge ?? null;
+  }
+
+  /** The notes that `strict` turns into an error. @returns {Note[]} */
+  get assumptions() {
+    const ofParts = this.parts.flatMap(({ quote, usage, lines }) => [
+      ...(usage.notes ?? []),
+      ...quote.assumptionsFor(lines.map((line) => line.name)),
+      ...(quote.aboveTokens && promptOf(usage) > LONGEST_PROMPT * (usage.requests ?? 1)
+        ? [TOO_LONG]
+        : []),
+    ]);
+    return distinct([...(this.usage.notes ?? []), ...ofParts]);
+  }
+
+  /** @returns {Note[]} */
+  get notes() {
+    const notes = [
+      ...this.assumptions,
+      ...(this.usage.remarks ?? []),
+      ...this.parts.flatMap((part) => part.quote.notes),
+    ];
+    // A stated charge is often a float, or rounded to a millionth of a dollar.
+    const gap = this.statedCharge?.minus(this.total).abs();
+    if (gap?.gt(MILLIONTH) && gap.gt(this.total.times("0.005"))) {
+      notes.push(
+        note(
+          "charge_differs",
+          `the response states a charge of ${this.statedCharge}, not ${this.total}`,
+        ),
+      );
+    }
+    return distinct(notes);
+  }
+
+  toJSON() {
+    const { total, provenance, quote, lines, notes, statedCharge } = this;
+    return {
+      total,
+      currency: "USD",
+      ...provenance,
+      tier: quote.tier,
+      region: quote.region,
+      lines,
+      notes,
+      statedCharge,
+    };
+  }
+}
