@@ -23,9 +23,7 @@ from ratecard.model.price import (
 from ratecard.model.row import Day, Header, Period, Row
 from ratecard.model.times import today
 from ratecard.wording import evidence as words
-from ratecard.wording.evidence import confirmations as confirmations
-from ratecard.wording.evidence import confirmed_on as confirmed_on
-from ratecard.wording.evidence import status_text as status_text
+from ratecard.wording.evidence import confirmations
 from ratecard.wording.facts import fact_lines, shutdown_text
 from ratecard.wording.prices import (
     brief_price,

@@ -1,5 +1,6 @@
 """Assemble the published folder from a state's feed and history."""
 
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def published_files(state: State, stored: Files, folder: Path, url: str | None) 
     if url:
         feed = {"schema": feed["schema"], "url": url, "snapshot": snapshot, **feed}
         files["prices.json"] = dumped(feed)
-    whole = state.as_feed()
+    whole = replace(state, feed=feed).as_feed()
     prices = EffectivePrices(whole)
     litellm = state.sources.get("litellm")
     files |= {
@@ -39,7 +40,7 @@ def published_files(state: State, stored: Files, folder: Path, url: str | None) 
         **export_files(prices, litellm.document if litellm else b""),
         **{f"schema/{name}": body for name, body in schema_files().items()},
         **client_files(),
-        **render_site(feed, whole),
+        **render_site(whole),
     }
     sums = "".join(f"{sha256(files[path]).hexdigest()}  {path}\n" for path in sorted(files))
     return {

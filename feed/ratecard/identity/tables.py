@@ -34,6 +34,7 @@ class Lab(TypedDict, total=False):
 
 class ModelNames(TypedDict):
     rewrites: list[list[str]]  # for every seller; Claude's version is first up to 3.7, then last
+    same_model: list[list[str]]  # rewrites that set offers side by side; no price is matched so
     own_price: list[str]  # snapshots that their lab prices apart from the undated name
     empty_paths: list[str]  # path segments that name nothing
     latest: str  # a pattern for a `-latest` name whose group is a model in its own right

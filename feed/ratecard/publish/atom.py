@@ -20,7 +20,7 @@ class Entry(NamedTuple):
     updated: Day
     title: str
     lines: list[str]
-    path: str  # of a published file that says more
+    path: str  # of the page that says more
     footnote: str = ""
 
 

@@ -67,7 +67,8 @@ def _entry(day: Day, seller: str, lines: list[tuple[str, str]]) -> Entry:
     title = f"{seller}: {shown[0] if len(lines) == 1 else summary}"
     if len(lines) > len(shown):
         shown.append(f"and {len(lines) - len(shown):,} more in {path}")
-    return Entry(f"{seller}/{day}", seller, day, title, shown, path, f"{UNITS_NOTE}.")
+    page = f"changes.html?{urlencode({'seller': seller})}"
+    return Entry(f"{seller}/{day}", seller, day, title, shown, page, f"{UNITS_NOTE}.")
 
 
 def _change_detail(change: DatedChange) -> str:

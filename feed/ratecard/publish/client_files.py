@@ -4,10 +4,10 @@ import json
 from importlib.resources import files
 
 from ratecard.billing.settle import rule_patterns
-from ratecard.identity.tables import TABLES
-from ratecard.model.rates import FEES, RATES, UNIT_RATES, RateType
-from ratecard.model.price import Json
 from ratecard.billing.tiers import SPELLINGS
+from ratecard.identity.tables import TABLES
+from ratecard.model.price import Json
+from ratecard.model.rates import FEES, RATES, UNIT_RATES, RateType
 from ratecard.usage import shapes
 
 

@@ -14,7 +14,7 @@ _STATUSES = {
     "retired": "no source lists it any more",
     "registered": "set in this process",
 }
-_RULES = {
+RULES = {
     "correction": "a reviewed correction outranks every source",
     "seller-catalog": "the seller's own catalog outranks aggregators",
     "only-source": "one aggregator supplies it",
@@ -23,7 +23,7 @@ _RULES = {
     "vendor-page": "the vendor's price page decides",
     "majority": "most aggregators give it",
     "already-published": "aggregators tie, so the published price stays",
-    "fixed-order": "aggregators tie, so the first in a fixed order is taken",
+    "fixed-order": "no evidence favours either aggregator, and we follow our first choice of them",
 }
 _AS_OF_BASES = {
     "effective": "the day the price took effect",
@@ -98,7 +98,7 @@ def dissent_text(dissent: Dissent) -> str:
 
 
 def rule_text(rule: str) -> str:
-    return f"{rule}: {_RULES.get(rule, _UNKNOWN)}"
+    return f"{rule}: {RULES.get(rule, _UNKNOWN)}"
 
 
 def as_of_text(row: Row) -> str:

@@ -1,11 +1,12 @@
 """`ratecard pin`: keep prices in another project's repository."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ratecard import RatecardError
+from ratecard import PriceTable, RatecardError
 from ratecard.cli.console import err, fail
 from ratecard.cli.drift_output import (
     DRIFT,
@@ -41,7 +42,7 @@ def pin(
         bool, typer.Option("--check", help="Write nothing; exit 1 if a pinned price has moved.")
     ] = False,
     update: Annotated[
-        bool, typer.Option("--update", help="Pin the file's models again, and any named.")
+        bool, typer.Option("--update", help="Pin the file's models again, and add any named.")
     ] = False,
     shutdown_within: ShutdownWithinOption = None,
     form: FormatOption = Format.text,
@@ -59,7 +60,7 @@ def pin(
         fail("--history is for a new pin; an updated one keeps what it had", ERROR)
     if feed and Path(feed).resolve() == to.resolve():
         fail(f"{to} cannot be both the feed and the pin", ERROR)
-    pinned = read_pin(to) if check or update else None
+    pinned = read_pin(to) if check or (update and (to.exists() or not models)) else None
     table = read_table(feed)
     origin = f"{feed or 'the bundled feed'} ({table.date})"
     try:
@@ -77,12 +78,23 @@ def pin(
             if pinned
             else pins.make_pin(table, ids, history=history)
         )
+        dropped = set() if pinned else _ids_in(to) - {*made.rows, *made.unit_rows}
         write_feed(made, to)
     except RatecardError as error:
         fail(error, ERROR)
     ids_pinned = {*made.rows, *made.unit_rows}
+    if dropped:
+        gone = f"{counted(len(dropped), 'row')} that {to} had, such as {min(dropped)}"
+        err.print(printable(f"warning: this pin drops {gone}; --update adds to a pin"))
     if made.header["pin"]["subset"]:
         for note in pins.warnings(made):
             err.print(printable(f"note: {note}"))
     size = f"{to.stat().st_size:,} bytes"
     err.print(f"Pinned {counted(len(ids_pinned), 'row')} from {origin} in {to} ({size})")
+
+
+def _ids_in(path: Path) -> set[str]:
+    with suppress(RatecardError):
+        old = PriceTable.load(path)
+        return {*old.rows, *old.unit_rows}
+    return set()

@@ -1,62 +1,87 @@
-import { announce, byId, el, fill } from "../shared/dom.js";
-import { load } from "../shared/feed.js";
+import { announce, byId, el, fieldOf, fill, formById } from "../shared/dom.js";
+import { redraw } from "../shared/feed.js";
+import { count } from "../shared/figures.js";
 import { findOffer } from "../shared/offers.js";
 import { bindForm, remember } from "../shared/url-state.js";
+import { MOST, readCount } from "./counts.js";
 import { bindPicker } from "./picker.js";
-import { PLANS, breakEven, pricePlan } from "./plans.js";
+import { PLANS, pricePlan, tableOf } from "./plans.js";
 import { results } from "./results.js";
 
-const form = byId("workload");
+/** @import { Workload } from "./plans.js" */
+
+const LEAST = { prefix: 0, input: 0, output: 0, calls: 1, reads: 0 };
+const form = formById("workload");
+/** @type {string[] | undefined} */
 let chosen;
-let latest;
+let showsAddends = false;
 
+/** Give nothing, and say why beside the fields, if a count cannot be read. @returns {Workload | undefined} */
 function readWorkload() {
-  const number = (name) => [name, form.elements[name].valueAsNumber];
-  const counts = ["prefix", "input", "output", "calls", "reads"].map(number);
-  return { ...Object.fromEntries(counts), lifetime: form.elements.lifetime.value };
+  const counts = Object.entries(LEAST).map(([name, least]) => {
+    const field = fieldOf(form, name);
+    const value = readCount(field.value);
+    const isValid = Number.isInteger(value) && value >= least && value <= MOST;
+    const label = field.labels?.[0].textContent?.trim();
+    field.setCustomValidity(
+      isValid
+        ? ""
+        : `“${label}” must be a whole number from ${least} to ${count(MOST)}, such as 20000, 20,000 or 20k.`,
+    );
+    return [name, value];
+  });
+  const invalid = /** @type {HTMLInputElement | null} */ (form.querySelector("input:invalid"));
+  announce("problem", invalid?.validationMessage);
+  return invalid
+    ? undefined
+    : { ...Object.fromEntries(counts), lifetime: fieldOf(form, "lifetime").value };
 }
 
-function priced(offer, terms, workload) {
-  const costs = PLANS.map((plan) => [plan.key, pricePlan(offer.row, terms, workload, plan)]);
-  return {
-    ...offer,
-    costs: Object.fromEntries(costs),
-    even: breakEven(offer.row, terms, workload),
-  };
-}
-
-function refuse({ labels, min, max }) {
-  const range = [min, max].map((limit) => Number(limit).toLocaleString("en-US")).join(" to ");
-  announce("problem", `“${labels[0].textContent.trim()}” must be a whole number from ${range}.`);
-  fill(byId("results"));
+/** @param {string} name @param {number} place */
+async function modelNamed(name, place) {
+  const { offer } = await findOffer(name);
+  return offer && "input" in offer.row.rates
+    ? { ...offer, place, table: await tableOf(offer) }
+    : undefined;
 }
 
 async function show() {
-  if (!chosen) return;
-  const turn = (latest = Symbol());
-  const [terms, ...found] = await Promise.all([
-    load("site-data/terms.json"),
-    ...chosen.map(findOffer),
-  ]);
-  if (turn !== latest) return;
-  const invalid = form.querySelector("input:invalid");
-  if (invalid) return refuse(invalid);
-
-  const workload = readWorkload();
-  const unknown = chosen.filter((_, place) => !found[place].offer);
-  announce("problem", unknown.length > 0 && `The feed has no price for ${unknown.join(", ")}.`);
-  const models = found.flatMap(({ offer }, place) =>
-    offer ? [{ place, ...priced(offer, terms[offer.terms], workload) }] : [],
+  const [workload, names] = [readWorkload(), chosen];
+  if (!names) return;
+  await redraw(
+    byId("results"),
+    () => Promise.all(workload ? names.map(modelNamed) : []),
+    (found) => {
+      if (!workload) return null;
+      const unknown = names.filter((_, place) => !found[place]);
+      announce(
+        "problem",
+        unknown.length > 0 && `The feed has no price by the token for ${unknown.join(", ")}.`,
+      );
+      const models = found
+        .filter((one) => !!one)
+        .map((one) => ({
+          ...one,
+          costs: Object.fromEntries(
+            PLANS.map((plan) => [plan.key, pricePlan(one.table, one.id, workload, plan)]),
+          ),
+        }));
+      return models.length
+        ? results(models, workload, showsAddends)
+        : el("p.panel.muted", {}, "Add a model to price this workload.");
+    },
   );
-  const empty = el("p.panel.muted", {}, "Add a model to price this workload.");
-  const wasOpen = document.querySelector("details[open]");
-  fill(byId("results"), models.length ? results(models, workload) : empty);
-  if (wasOpen) document.querySelector("details")?.setAttribute("open", "");
 }
 
+byId("results").addEventListener(
+  "toggle",
+  ({ target }) => (showsAddends = /** @type {HTMLDetailsElement} */ (target).open),
+  { capture: true },
+);
 bindForm(form, show);
 // The example models move with the feed, so a link to an edited workload names them.
 form.addEventListener("input", () => chosen?.length && remember("model", chosen));
+fill(byId("results"), el("p.loading", {}, "Loading…"));
 bindPicker((ids) => {
   chosen = ids;
   show();

@@ -1,53 +1,63 @@
 // Choosing the models to compare. They stand in the URL as `model`, once each.
-
-import { byId, el, fill } from "../shared/dom.js";
-import { allRows, labRows, search } from "../shared/search.js";
+import { byId, el, fieldOf, fill, formById } from "../shared/dom.js";
+import { redraw } from "../shared/feed.js";
+import { labRows, loadSearch } from "../shared/index.js";
 import { remember } from "../shared/url-state.js";
+
+/** @import { Entry } from "../shared/types.js" */
 
 const AT_MOST = 6; // one for each of the chart's colours
 const SUGGESTED = 8;
 
+/** @param {number} place */
 export function swatch(place) {
   const node = el("span.swatch");
   node.style.background = `var(--series-${place})`;
   return node;
 }
 
-/** The most widely sold chat model of each of three labs, among the best attested. */
-async function examples() {
-  const usable = (await labRows()).filter((row) => !row.kind && row.status !== "retired");
+/** The most widely sold chat model of each of three labs, among the best attested. @param {Entry[]} rows */
+function examples(rows) {
+  const usable = rows.filter(
+    (row) => !row.kind && row.input && row.status !== "retired" && !row.shutdownOn,
+  );
   const ranked = [
     ...usable.filter((row) => row.status === "confirmed" && row.cacheRead),
     ...usable,
   ];
-  const sellers = [...new Set(ranked.map((row) => row.seller))].slice(0, 3);
-  return sellers.map((seller) => ranked.find((row) => row.seller === seller).id);
+  return ranked
+    .filter((row, place) => ranked.findIndex(({ seller }) => seller === row.seller) === place)
+    .slice(0, 3)
+    .map(({ id }) => id);
 }
 
-/** Call `changed` with the chosen ids, now and after each change. */
+/** Call `changed` with the chosen ids, now and after each change. @param {(ids: string[]) => void} changed */
 export async function bindPicker(changed) {
-  const form = byId("picker");
-  const field = form.elements.find;
+  const form = formById("picker");
+  const field = fieldOf(form, "find");
   const linked = new URLSearchParams(location.search).getAll("model");
-  const asked = linked.length ? [...new Set(linked.filter(Boolean))] : await examples();
-  let chosen = asked.slice(0, AT_MOST);
+  let chosen = [...new Set(linked.filter(Boolean))].slice(0, AT_MOST);
 
-  function choose(ids) {
-    chosen = ids;
-    remember("model", ids.length ? ids : [""]);
+  /** The second click of a double one lands on whatever has moved under the pointer.
+   * @param {() => string[]} next */
+  const choosing = (next) => (/** @type {MouseEvent} */ event) => {
+    if (event.detail > 1) return;
+    chosen = next();
+    remember("model", chosen.length ? chosen : [""]);
     field.value = "";
     field.focus();
     show();
-  }
+  };
 
+  /** @param {string} id @param {number} place */
   function item(id, place) {
-    const onclick = () => choose(chosen.filter((other) => other !== id));
-    const remove = el(
-      "button.quiet",
-      { type: "button", "aria-label": `Remove ${id}`, onclick },
-      "Remove",
+    const onclick = choosing(() => chosen.filter((other) => other !== id));
+    return el(
+      "li",
+      {},
+      el("span", {}, swatch(place), id),
+      el("button.quiet", { type: "button", "aria-label": `Remove ${id}`, onclick }, "Remove"),
     );
-    return el("li", {}, el("span", {}, swatch(place), id), remove);
   }
 
   function show() {
@@ -56,22 +66,23 @@ export async function bindPicker(changed) {
     changed(chosen);
   }
 
-  async function suggest() {
-    const full = chosen.length >= AT_MOST;
-    const rows = !full && field.value.trim() ? await allRows() : [];
-    const text = field.value.trim();
-    const found = text ? search(rows, text).filter(({ id }) => !chosen.includes(id)) : [];
-    const button = ({ id }) =>
-      el("button.quiet", { type: "button", onclick: () => choose([...chosen, id]) }, id);
-    fill(
-      byId("matches"),
-      found.slice(0, SUGGESTED).map((row) => el("li", {}, button(row))),
-    );
-    const none = text !== "" && !found.length && "No model matches.";
-    fill(
-      byId("picker-hint"),
-      full ? `${AT_MOST} models is the most. Remove one to add another.` : none,
-    );
+  function suggest() {
+    const [isFull, text] = [chosen.length >= AT_MOST, field.value.trim()];
+    const find = async () => (text && !isFull ? (await loadSearch()).ranked(text) : []);
+    return redraw(byId("matches"), find, (rows) => {
+      const found = rows
+        .filter(({ id, input }) => input && !chosen.includes(id))
+        .slice(0, SUGGESTED);
+      fill(
+        byId("picker-hint"),
+        isFull
+          ? `${AT_MOST} models is the most. Remove one to add another.`
+          : text !== "" && !found.length && "No model matches.",
+      );
+      return found.map(({ id }) =>
+        el("button.quiet", { type: "button", onclick: choosing(() => [...chosen, id]) }, id),
+      );
+    });
   }
 
   field.addEventListener("input", suggest);
@@ -80,5 +91,7 @@ export async function bindPicker(changed) {
     await suggest();
     byId("matches").querySelector("button")?.click();
   });
-  show();
+  if (linked.length) return show();
+  await redraw(byId("results"), labRows, (rows) => void (chosen = examples(rows)));
+  if (chosen.length) show();
 }

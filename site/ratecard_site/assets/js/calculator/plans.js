@@ -1,81 +1,163 @@
-// A workload's cost under each plan. A plan that lacks a rate is refused, never priced at zero.
-
-import Big from "../../vendor/big.js/big.js";
-import { dollars } from "../shared/figures.js";
+// A workload's cost under each plan, as `ratecard cache plan` works it out. The client gives every
+// rate. A plan that lacks one is refused, never priced at zero.
+import { Decimal, PriceTable, UnknownRate, UnknownTier } from "ratecard";
+import { header, load } from "../shared/feed.js";
+import { count } from "../shared/figures.js";
 import { rateName } from "../shared/labels.js";
-import { quote } from "./quote.js";
+
+/** @import { Decimal as Amount, Json, Offer } from "../shared/types.js" */
+/** @import { Quote } from "ratecard" */
+/** @typedef {{ prefix: number, input: number, output: number, calls: number, reads: number, lifetime: string }} Workload */
+/** @typedef {{ name: string, count: Amount, rate: Amount, amount: Amount, derived: boolean }} Line */
+/** @typedef {{ total?: Amount, lines?: Line[], notes?: string[], refusal?: string, lifetime?: string, breakEven?: Amount }} Priced */
 
 export const PLANS = [
-  { key: "plain", name: "Plain", tier: "", cached: false },
-  { key: "cached", name: "Cached", tier: "", cached: true },
+  { key: "plain", name: "Plain", tier: "standard", cached: false },
+  { key: "cached", name: "Cached", tier: "standard", cached: true },
   { key: "batch", name: "Batch", tier: "batch", cached: false },
   { key: "both", name: "Cached in batch", tier: "batch", cached: true },
 ];
+const STORAGE = "cache_storage_per_mtok_hour";
 
-const writeRate = ({ lifetime }) => (lifetime ? `cache_write_${lifetime}` : "cache_write");
+class Refusal extends Error {}
 
-/** The first call writes the prefix, the next `reads` read it, and so on. */
+/** The first call writes the prefix, the next `reads` read it, and so on. @param {Workload} workload */
 export const writesOf = ({ calls, reads }) => Math.ceil(calls / (reads + 1));
 
-/** What each rate bills. */
-function meters(workload, cached) {
+/** Give the client a feed of this one offer. @param {Offer} offer */
+export async function tableOf({ id, row, facts, ruleSets }) {
+  const rules = await load("site-data/rules.json");
+  return PriceTable.load({
+    ...{ schema: "ratecard/1", date: header.date, currency: "USD", unit: "per million tokens" },
+    sources: {},
+    models: { [id]: row },
+    facts: { [id]: facts },
+    ...(rules && { billing_rules: { ...rules, models: { [id]: ruleSets } } }),
+  });
+}
+
+/** @param {PriceTable} table @param {string} id @param {Workload} workload @param {(typeof PLANS)[0]} plan @returns {Priced} */
+export function pricePlan(table, id, workload, { tier, cached }) {
   const { prefix, input, output, calls } = workload;
-  const writes = writesOf(workload);
-  const prompt = cached
-    ? [
-        ["input", Big(input).times(calls)],
-        [writeRate(workload), Big(prefix).times(writes)],
-        ["cache_read", Big(prefix).times(calls - writes)],
-      ]
-    : [["input", Big(prefix + input).times(calls)]];
-  return [...prompt, ["output", Big(output).times(calls)]].filter(([, count]) => count.gt(0));
+  try {
+    const quote = table.quote(id, { tier, promptTokens: prefix + input });
+    /** @type {Priced & { counts: [string, number, number][] }} */
+    const { counts, ...cache } = cached
+      ? withCache(table, quote, workload)
+      : { counts: [["input", prefix + input, calls]] };
+    counts.push(
+      ["output", output, calls],
+      ["request_per_call", quote.get("request_per_call")?.gt(0) ? 1 : 0, calls],
+    );
+    const lines = counts
+      .filter(([, each, times]) => each && times)
+      .map(([name, each, times]) => line(quote, name, Decimal(each).times(times)));
+    const notes = [...quote.notes, ...quote.assumptionsFor(lines.map(({ name }) => name))]
+      .filter(({ code }) => code !== "resale")
+      .map(({ code, text }) =>
+        code === "derived_rate" && tier === "batch" ? `in batch, ${text}` : text,
+      );
+    if (quote.aboveTokens)
+      notes.push(`a prompt above ${count(quote.aboveTokens)} tokens pays long-context rates`);
+    return {
+      ...cache,
+      total: lines.reduce((sum, { amount }) => sum.plus(amount), Decimal(0)),
+      lines,
+      notes: [...notes, ...(cache.notes ?? [])],
+    };
+  } catch (error) {
+    if (error instanceof UnknownTier) return { refusal: "no batch price" };
+    if (error instanceof Refusal || error instanceof UnknownRate) return { refusal: error.message };
+    throw error;
+  }
 }
 
-/** Give `{ total, lines, notes }`, or `{ refusal }` with the reason. */
-export function pricePlan(row, terms, workload, { tier, cached }) {
-  const quoted = quote(row, terms, tier, workload.prefix + workload.input);
-  if (!quoted) return { refusal: "no batch price" };
-  const billed = meters(workload, cached);
-  if (quoted.rate("request_per_call")?.amount.gt(0)) {
-    billed.push(["request_per_call", Big(workload.calls)]);
-  }
-  const lines = [];
-  const notes = [...quoted.notes];
-  for (const [name, count] of billed) {
-    const rate = quoted.rate(name);
-    if (!rate) {
-      const excluded = tier && terms.noCacheInBatch && name.startsWith("cache_");
-      return { refusal: excluded ? "no caching in batch" : `no rate for ${rateName(name)}` };
-    }
-    const amount = count
-      .times(rate.amount.toFixed())
-      .times(name.endsWith("_per_call") ? 1 : "1e-6");
-    lines.push({ name, count, rate: rate.amount.toFixed(), amount, derived: rate.how.length > 0 });
-    if (rate.how.length) {
-      const what = `${tier && "batch "}${rateName(name)} at ${dollars(rate.amount.toFixed())}`;
-      notes.push(`${what} is derived: ${rate.how.join("; ")}`);
-    }
-  }
-  return { total: lines.reduce((sum, { amount }) => sum.plus(amount), Big(0)), lines, notes };
+/** @param {Quote} quote @param {string} name */
+function rateOf(quote, name) {
+  const rate =
+    quote.get(name) ?? (name === STORAGE ? quote.rules.value("storage", name)?.amount : undefined);
+  if (!rate) throw new Refusal(`no rate for ${rateName(name)}`);
+  return rate;
 }
 
-/**
- * How caching compares at standard rates: the cost of a plain, a writing and a reading call,
- * where the averages cross, and the fewest reads per write that save money (null if none do).
- */
-export function breakEven(row, terms, workload) {
-  const cost = (plan, calls) => pricePlan(row, terms, { ...workload, calls, reads: 1 }, plan).total;
-  const [plain, write, pair] = [cost(PLANS[0], 1), cost(PLANS[1], 1), cost(PLANS[1], 2)];
-  if (!plain || !write || !pair) return null;
-  const read = pair.minus(write);
-  const [premium, saving] = [write.minus(plain), plain.minus(read)];
-  const calls = { plain, write, read };
-  if (saving.lte(0)) return { ...calls, crossing: null, reads: null };
-  if (premium.lt(0)) return { ...calls, crossing: 0, reads: 0 };
-  const crossing = premium.div(saving);
+/** @param {Quote} quote @param {string} name @param {Amount} count @returns {Line} */
+function line(quote, name, count) {
+  const rate = rateOf(quote, name);
+  const derived =
+    !quote.get(name) || quote.assumptionsFor([name]).some(({ code }) => code === "derived_rate");
   return {
-    ...calls,
-    crossing: crossing.toNumber(),
-    reads: crossing.round(0, Big.roundDown).toNumber() + 1,
+    name,
+    count,
+    rate,
+    amount: count.times(rate).times(name.endsWith("_per_call") ? 1 : "1e-6"),
+    derived,
+  };
+}
+
+/** A host has a longer lifetime only if it prices it. @param {Quote} listed @returns {Json[]} */
+function lifetimesOf(listed) {
+  const isLab = ["anthropic", "openai"].includes(listed.provenance.seller);
+  return listed.rules.cacheTerms.lifetimes.filter(
+    (/** @type {Json} */ { write_rate: name }) =>
+      isLab || !name.startsWith("cache_write_") || (listed.get(name) && !(name in listed.derived)),
+  );
+}
+
+/** Each count is a rate's name, tokens, and how many times they are billed.
+ * @param {PriceTable} table @param {Quote} quote @param {Workload} workload
+ * @returns {Priced & { counts: [string, number, number][] }} */
+function withCache(table, quote, workload) {
+  const { prefix, input, calls } = workload;
+  const [read, fresh, { block, notes }] = [
+    quote.get("cache_read"),
+    quote.rate("input"),
+    quote.rules.cacheTerms,
+  ];
+  const minimum =
+    quote.rules.value("minimum", "cache_min_tokens")?.amount.toNumber() ??
+    table.facts(quote.rowId).cacheMinTokens;
+  if (!read) throw new Refusal("no caching in batch");
+  if (read.gte(fresh)) throw new Refusal("no cache discount");
+  if (prefix < (minimum || block))
+    throw new Refusal(`a prefix under ${count(minimum || block)} tokens is not cached`);
+  const offered = lifetimesOf(table.quote(quote.rowId));
+  const lifetime = offered.find(({ name }) => !workload.lifetime || name === workload.lifetime);
+  if (!lifetime)
+    throw new Refusal(
+      `no ${workload.lifetime} cache; it has ${offered.map(({ name }) => name).join(", ")}`,
+    );
+
+  const [cached, writes, write] = [
+    prefix - (prefix % block),
+    writesOf(workload),
+    rateOf(quote, lifetime.write_rate),
+  ];
+  // Making a stored cache answers no call, so every call is a read.
+  const premium = lifetime.is_stored
+    ? write.plus(rateOf(quote, STORAGE))
+    : write.gt(fresh)
+      ? write.minus(fresh)
+      : Decimal(0);
+  return {
+    counts: [
+      ["input", prefix - cached + input, calls],
+      [lifetime.write_rate, cached, writes],
+      [STORAGE, cached, lifetime.is_stored ? writes : 0],
+      ["cache_read", cached, lifetime.is_stored ? calls : calls - writes],
+    ],
+    lifetime: lifetime.name,
+    breakEven: premium.div(fresh.minus(read)),
+    notes: [
+      ...notes,
+      minimum
+        ? `the shortest prefix that is cached has ${count(minimum)} tokens`
+        : "the minimum prefix is not known; a shorter one is not cached",
+      ...(block > 1
+        ? [`the prefix is cached in blocks of ${block} tokens, and the rest is input`]
+        : []),
+      ...(lifetime.is_stored
+        ? ["each cache is made at the input rate, and stored for one hour"]
+        : []),
+    ],
   };
 }

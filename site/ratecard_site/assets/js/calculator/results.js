@@ -1,83 +1,149 @@
 // The priced models: totals, the chart, what was assumed, and the addends.
-
 import { el, section } from "../shared/dom.js";
 import { count, counted, difference, dollars, figure, missing } from "../shared/figures.js";
-import { capitalized, modelUrl, rateName, statusBadge, tag } from "../shared/labels.js";
-import { cardTable, table } from "../shared/table.js";
+import { capitalized, lifeTag, modelUrl, rateName, statusBadge, tag } from "../shared/labels.js";
+import { headlineText } from "../shared/price-text.js";
+import { cardTable } from "../shared/table.js";
 import { swatch } from "./picker.js";
 import { PLANS, writesOf } from "./plans.js";
 import { reuseChart } from "./reuse-chart.js";
 
-function heading({ id, place, row, confirmedOn }) {
-  const standing = el(
-    "small",
-    {},
-    statusBadge(row.status, confirmedOn),
-    row.resale && tag("resale"),
+/** @import { Column, Json, Offer } from "../shared/types.js" */
+/** @import { Line, Priced, Workload } from "./plans.js" */
+/** @typedef {Offer & { place: number, costs: Record<string, Priced>, table: import("ratecard").PriceTable }} Model */
+
+const TERMS = [
+  [
+    "Shared prefix",
+    "The start of the prompt that every call repeats, such as instructions and tools. Only this is cached.",
+  ],
+  [
+    "Reads per write",
+    "How many later calls find the prefix in the cache, each time that one call has put it there.",
+  ],
+  ["Cache lifetime", "How long an unused entry lasts. A longer one may cost more to write."],
+  ["Batch", "Calls that are sent together and answered within a day, at a lower price."],
+  ["Break-even", "The reads per write at which caching costs the same as plain calls."],
+  ["Derived", "No source states the rate; the seller’s rule gives it."],
+];
+
+/** @param {Model} model */
+function heading({ id, place, row, confirmedOn, facts }) {
+  const coming = row.scheduled?.map((/** @type {Json} */ due) =>
+    el("small.toned.warn", {}, `From ${due.from}: ${headlineText(due)}`),
   );
-  return [el("a", { href: modelUrl(id) }, swatch(place), id), standing];
+  return [
+    el("a", { href: modelUrl(id) }, swatch(place), id),
+    el(
+      "small",
+      {},
+      statusBadge(row.status, confirmedOn),
+      row.resale && tag("resale"),
+      lifeTag(facts.shutdown_on),
+    ),
+    coming,
+  ];
 }
 
+/** @param {Model} model @param {string} key */
 function total({ costs }, key) {
-  const { total, lines, refusal } = costs[key];
+  const { total, lines, refusal, lifetime } = costs[key];
   if (refusal) return [missing("not priced"), el("small", {}, refusal)];
-  const saving = key !== "plain" && difference(total, costs.plain.total);
-  const derived = lines.some((line) => line.derived) && "derived ";
-  return [figure(total), el("small", {}, derived, saving)];
+  const derived = lines?.some((line) => line.derived) && "derived ";
+  return [
+    figure(total),
+    el("small", {}, derived, key !== "plain" && difference(total, costs.plain.total)),
+    key === "cached" &&
+      el("small", {}, `${lifetime === "default" ? "unknown" : lifetime} lifetime`),
+  ];
 }
 
-function paysFrom({ even }) {
-  if (!even) return missing("not priced");
-  if (even.reads === null) return "never";
-  return even.reads ? counted(even.reads, "read") : "always";
+/** @param {Model} model */
+function paysFrom({ costs: { cached } }) {
+  if (!cached.breakEven)
+    return cached.refusal === "no cache discount" ? "never" : missing("not priced");
+  if (cached.breakEven.eq(0)) return ["always", el("small", {}, "a write costs nothing extra")];
+  return [
+    counted(cached.breakEven.round(0, 0).toNumber() + 1, "read"),
+    el("small", {}, `break-even at ${cached.breakEven.prec(3)}`),
+  ];
 }
 
+/** @param {Model[]} models */
 function totals(models) {
+  /** @type {Column<Model>[]} */
   const plans = PLANS.map(({ key, name }) => ({
     title: name,
     cell: (model) => total(model, key),
     style: "number",
   }));
-  const even = { title: "Cache pays from", cell: paysFrom, style: "number" };
-  return cardTable("Totals", [{ title: "Model", cell: heading }, ...plans, even], models);
+  return cardTable(
+    "Totals",
+    [
+      { title: "Model", cell: heading },
+      ...plans,
+      { title: "Cache pays from", cell: paysFrom, style: "number" },
+    ],
+    models,
+  );
 }
 
-function assumptions({ id, row, costs }) {
+/** @param {Model} model */
+function assumptions({ id, costs }) {
   const notes = new Set(Object.values(costs).flatMap((cost) => cost.notes ?? []));
-  if (row.base_region)
-    notes.add(`no global price is known; this is the price in ${row.base_region}`);
-  if (row.rates.cache_storage_per_mtok_hour)
-    notes.add("an explicit cache's storage is not counted");
-  const items = [...notes].map((note) => el("li", {}, `${capitalized(note)}.`));
+  const items = [...notes].map((note) =>
+    el(
+      "li",
+      {},
+      `${note.startsWith(id) ? note : capitalized(note.replace(/\w+_\w+/g, rateName))}.`,
+    ),
+  );
   return items.length > 0 && el("div", {}, el("h3", {}, id), el("ul.notes", {}, items));
 }
 
-function addends(models) {
+/** @param {Model[]} models @param {boolean} isOpen */
+function addends(models, isOpen) {
   const lines = models.flatMap(({ id, costs }) =>
-    PLANS.flatMap((plan) => (costs[plan.key].lines ?? []).map((line) => ({ id, plan, ...line }))),
+    PLANS.flatMap((plan) =>
+      (costs[plan.key].lines ?? []).map((line) => ({ id, plan: plan.name, ...line })),
+    ),
   );
+  /** @type {Column<Line & { id: string, plan: string }>[]} */
   const columns = [
-    { title: "Model", cell: ({ id }) => id },
-    { title: "Plan", cell: ({ plan }) => plan.name, style: "soft" },
-    { title: "For", cell: ({ name }) => rateName(name), style: "soft" },
+    { title: "Model", cell: ({ id, plan }) => [id, el("small", {}, plan)] },
+    { title: "For", cell: ({ name }) => rateName(name), style: "soft wraps" },
     { title: "Count", cell: (line) => count(BigInt(line.count.toFixed())), style: "number" },
     { title: "Rate", cell: ({ rate }) => figure(rate, dollars), style: "number" },
     { title: "Amount", cell: ({ amount }) => figure(amount, dollars), style: "number" },
   ];
-  return el("details", {}, el("summary", {}, "Show the addends"), table("Addends", columns, lines));
+  return el(
+    "details",
+    { open: isOpen && "" },
+    el("summary", {}, "Show the addends"),
+    cardTable("Addends", columns, lines),
+  );
 }
 
-export function results(models, workload) {
+/** @param {Model[]} models @param {Workload} workload @param {boolean} showsAddends */
+export function results(models, workload, showsAddends) {
   const writes = writesOf(workload);
   const split = `${counted(writes, "write")} and ${counted(workload.calls - writes, "read")}`;
-  const charted = models.filter(({ even }) => even);
-  const intro = `${counted(workload.calls, "call")}; cached, that is ${split} of the prefix.`;
+  const intro = `${counted(workload.calls, "call")}; cached, that is ${split} of a prefix of ${counted(workload.prefix, "token")}.`;
+  const charted = models.filter(({ costs }) => costs.cached.total && costs.plain.total);
   const always =
-    "Text tokens at the global endpoint, with every read hitting the cache. Sellers do not cache " +
-    "a short prefix, and entries expire: “ratecard cache plan” counts both, and this page neither.";
+    "Text tokens at the global endpoint, with every read hitting the cache. For entries that expire between calls, use “ratecard cache plan”.";
   return [
-    section("Total cost", intro, totals(models), addends(models)),
+    section("Total cost", intro, totals(models), addends(models, showsAddends)),
     charted.length > 0 && section("When caching pays", null, reuseChart(charted, workload)),
     section("Assumptions", always, models.map(assumptions)),
+    section(
+      "Terms",
+      null,
+      el(
+        "dl.terms",
+        {},
+        TERMS.map(([name, meaning]) => el("div", {}, el("dt", {}, name), el("dd", {}, meaning))),
+      ),
+    ),
   ];
 }

@@ -1,41 +1,62 @@
 // The columns of the table of changes.
-
-import { el } from "../shared/dom.js";
+import { el, folded } from "../shared/dom.js";
 import { briefDollars, difference } from "../shared/figures.js";
-import { conditionName, modelLink, rateName, startText, tag } from "../shared/labels.js";
+import { conditionName, modelLink, rangeText, rateName, startText, tag } from "../shared/labels.js";
+import { unitRanges } from "../shared/price-text.js";
 
-const MOVES_SHOWN = 3;
+/** @import { Child, Column, Json } from "../shared/types.js" */
 
+/** @param {string} name @param {Child[]} values */
 const line = (name, ...values) => el("div.move", {}, el("span.muted", {}, name), values);
 
+/** @param {Json} one */
 function move({ rate, when, old, new: now }) {
   const name = when ? `${rateName(rate)} (${conditionName(when)})` : rateName(rate);
-  const amounts = el("span", {}, el("s.muted", {}, briefDollars(old)), " to ", briefDollars(now));
-  return line(name, amounts, difference(now, old));
+  return line(
+    name,
+    el("span", {}, el("s.muted", {}, briefDollars(old)), " to ", briefDollars(now)),
+    difference(now, old),
+  );
 }
 
-function rates({ moves, rates }) {
-  if (!moves) {
-    const listed = ["input", "output"].filter((name) => name in rates);
-    return listed.map((name) => line(name, el("span", {}, briefDollars(rates[name]))));
-  }
+/** @param {Json} change */
+function rates(change) {
   // A rate that only began or ceased to be listed did not move.
-  const moved = moves.filter((one) => one.old !== null && one.new !== null);
-  const rest = moved.length - MOVES_SHOWN;
-  return [moved.slice(0, MOVES_SHOWN).map(move), rest > 0 && el("small", {}, `and ${rest} more`)];
+  if (change.moves)
+    return folded(
+      change.moves
+        .filter((/** @type {Json} */ one) => one.old !== null && one.new !== null)
+        .map(move),
+      3,
+    );
+  const tokens = ["input", "output"]
+    .filter((name) => name in change.rates)
+    .map((name) => [name, change.rates[name], change.rates[name]]);
+  return [...tokens, ...unitRanges(change)].map(([name, low, high]) =>
+    line(rateName(name), el("span", {}, rangeText(low, high))),
+  );
 }
 
-function model(change) {
-  return [
-    modelLink(change.id),
-    change.resale && tag("resale"),
-    change.cause === "correction" && tag("correction"),
-    el("small.wide-only", {}, `from ${change.source}`),
-    el("small.narrow-only", {}, change.date, ` · ${change.source}`),
-    el("div.narrow-only", {}, rates(change)),
-  ];
+/** "By the seller" is said only with evidence. @param {Json} change */
+function whose({ type, cause, changed, source }) {
+  if (type === "repair") return `our history was repaired, on the word of ${source}`;
+  if (cause === "correction") return `our correction; from ${source}`;
+  return type !== "price"
+    ? `from ${source}`
+    : cause === "seller" && changed
+      ? `by the seller; from ${source}`
+      : `reported by ${source}`;
 }
 
+/** @param {Json} change */
+const model = (change) => [
+  modelLink(change.id),
+  change.resale && tag("resale"),
+  el("small", {}, el("span.narrow-only", {}, `${change.date} · `), whose(change)),
+  el("div.narrow-only", {}, rates(change)),
+];
+
+/** @type {Column<Json>[]} */
 export const columns = [
   { title: "Model", cell: model },
   {

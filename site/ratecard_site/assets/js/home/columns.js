@@ -1,47 +1,57 @@
-// The columns of the price table. A heading sorts one way, then the other, then not at all.
-
+// The columns of the price table.
 import { el } from "../shared/dom.js";
-import { figure, missing } from "../shared/figures.js";
-import { modelUrl, statusBadge, tag } from "../shared/labels.js";
+import { briefCount, briefDollars, figure, missing } from "../shared/figures.js";
+import { lifeTag, modelUrl, rangeText, rateName, statusBadge, tag } from "../shared/labels.js";
+import { sortable } from "../shared/table.js";
 
+/** @import { Child, Entry } from "../shared/types.js" */
+
+/** @param {Entry} row */
 const seller = (row) => [row.seller, row.resale && tag("resale")];
+/** @param {Entry} row */
 const status = (row) => statusBadge(row.status, row.confirmedOn);
 
+/** @param {Entry} row */
 function model(row) {
-  const onPhones = el("small.narrow-only", {}, status(row));
-  const resale = row.resale && el("span.tag.narrow-only", {}, "resale");
-  // A wide table has a column for the seller, so there the id's prefix is hidden.
-  const prefix = row.resale && el("span.muted.narrow-only", {}, `${row.seller}/`);
-  const link = el("a", { href: modelUrl(row.id), "aria-label": row.id }, prefix, row.model);
-  return [link, row.kind && tag(row.kind), resale, onPhones];
+  const link = el("a", { href: modelUrl(row.id), "aria-label": row.id }, row.model);
+  const [name, low, high] = row.byUnit ?? ["", "", ""];
+  return [
+    link,
+    row.kind && tag(row.kind),
+    lifeTag(row.shutdownOn),
+    name ? el("small.unit", {}, `${rangeText(low, high)} ${rateName(name)}`) : null,
+    el("small.narrow-only", {}, seller(row), " ", status(row)),
+  ];
 }
 
-const COLUMNS = [
-  { key: "model", name: "Model", cell: model },
-  { key: "seller", name: "Seller", cell: seller, style: "soft wide-only" },
-  { key: "input", name: "Input", cell: (row) => figure(row.input), style: "number" },
-  { key: "output", name: "Output", cell: (row) => figure(row.output), style: "number" },
-  {
-    key: "cache",
-    name: "Cache read",
-    cell: (row) => figure(row.cacheRead),
-    style: "number wide-only",
-  },
-  { key: "status", name: "Status", cell: status, style: "wide-only" },
-  {
-    key: "date",
-    name: "As of",
-    cell: (row) => row.asOf ?? missing("no source dates it"),
-    style: "soft wide-only",
-  },
-  { key: "sellers", name: "Sellers", cell: (row) => row.sellers, style: "number soft wide-only" },
+/** @param {Entry} row */
+const input = (row) => [
+  figure(row.input),
+  row.cacheRead && el("small.narrow-only", {}, `${briefDollars(row.cacheRead)} cached`),
 ];
 
-export function columns(sort, sortBy) {
-  return COLUMNS.map(({ key, name, cell, style }) => {
-    const place = [key, `-${key}`].indexOf(sort);
-    const onclick = () => sortBy([key, `-${key}`, ""][place + 1]);
-    const title = el("button", { type: "button", "data-sort": key, onclick }, name);
-    return { title, cell, style, sorted: ["ascending", "descending"][place] };
-  });
-}
+/** @type {[string, string, (row: Entry) => Child, string?][]} */
+const COLUMNS = [
+  ["model", "Model", model],
+  ["seller", "Seller", seller, "soft wide-only"],
+  ["input", "Input", input, "number"],
+  ["output", "Output", (row) => figure(row.output), "number"],
+  ["cache", "Cache read", (row) => figure(row.cacheRead), "number wide-only"],
+  [
+    "context",
+    "Context",
+    (row) => (row.context ? briefCount(row.context) : missing("not known")),
+    "number soft wide-only",
+  ],
+  ["status", "Status", status, "wide-only"],
+  ["date", "As of", (row) => row.asOf ?? missing("no source dates it"), "soft widest-only"],
+  ["sellers", "Sellers", (row) => row.sellers, "number soft widest-only"],
+];
+
+/** @param {string} sort @param {(sort: string) => void} sortBy */
+export const columns = (sort, sortBy) =>
+  COLUMNS.map(([key, name, cell, style]) => ({
+    ...sortable(key, name, sort, sortBy),
+    cell,
+    style,
+  }));

@@ -1,65 +1,80 @@
-import { byId, el, fill } from "../shared/dom.js";
-import { feedUrl, header } from "../shared/feed.js";
+import { byId, el, fieldOf, fill, focusOn, formById } from "../shared/dom.js";
+import { feedUrl, header, redraw } from "../shared/feed.js";
 import { counted } from "../shared/figures.js";
-import { allRows, labRows } from "../shared/search.js";
+import { labRows, loadSearch } from "../shared/index.js";
 import { command, pinCommand, snippet } from "../shared/snippets.js";
 import { pagedTable, table } from "../shared/table.js";
-import { bindForm } from "../shared/url-state.js";
+import { bindForm, keep, kept } from "../shared/url-state.js";
 import { columns } from "./columns.js";
-import { select } from "./select.js";
+import { arrange } from "./select.js";
 
-const FIRST = 50;
-const form = byId("filters");
-const results = byId("results");
-let latest;
+/** @typedef {Record<string, string>} State */
 
+const [FIRST, LABEL] = [50, "Price table"];
+const [form, results] = [formById("filters"), byId("results")];
+// Typing changes the words alone, so the filtered and sorted rows are kept between keys.
+let last = { key: "", rows: /** @type {import("../shared/types.js").Entry[]} */ ([]) };
+let pressed = "";
+
+/** @param {string} sort */
 function sortBy(sort) {
-  form.elements.sort.value = sort;
+  pressed = (sort || fieldOf(form, "sort").value).replace("-", "");
+  fieldOf(form, "sort").value = sort;
   form.dispatchEvent(new Event("input"));
 }
 
-/** Swap the table, and keep the keyboard on the heading that was pressed. */
-function present(total, ...nodes) {
-  const pressed = document.activeElement.dataset.sort;
-  fill(byId("count"), counted(total, "price"));
-  fill(results, nodes);
-  if (pressed) results.querySelector(`[data-sort=${pressed}]`)?.focus();
-}
+/** @param {State} state */
+const showMatches = ({ q, ...choices }) =>
+  redraw(results, loadSearch, (search) => {
+    const key = JSON.stringify(choices);
+    if (last.key !== key) last = { key, rows: arrange(search.rows, choices) };
+    const found =
+      choices.sort || !q.trim() ? search.matching(q, last.rows) : search.ranked(q, last.rows);
+    fill(byId("count"), counted(found.length, "price"));
+    if (found.length) return pagedTable(LABEL, columns(choices.sort, sortBy), found, FIRST);
+    const retired = search.matching(q, arrange(search.rows, { ...choices, retired: "1" })).length;
+    return el(
+      "p.panel.muted",
+      {},
+      `No price matches. ${retired ? `“Include retired” finds ${retired}.` : "Try fewer words or filters."}`,
+    );
+  });
 
-async function showMatches(state, first = FIRST) {
-  const rows = await allRows();
-  if (state !== latest) return;
-  const found = select(rows, state);
-  if (found.length) {
-    present(found.length, pagedTable("Price table", columns(state.sort, sortBy), found, first));
-    return;
-  }
-  const retired = select(rows, { ...state, retired: "1" }).length;
-  const hint = retired ? `“Include retired” finds ${retired}.` : "Try fewer words or filters.";
-  present(0, el("p.panel.muted", {}, `No price matches. ${hint}`));
-}
-
-/** The opening view is all labs, so the far larger rest of the index can wait. */
+/** The opening view is all labs, so the far larger rest of the index can wait. @param {State} state */
 async function showOpening(state) {
-  const labs = select(await labRows(), state);
-  if (state !== latest) return;
-  if (labs.length <= FIRST) return showMatches(state);
   async function more() {
-    await showMatches(state, FIRST + 200);
-    results.querySelector("tbody")?.rows[FIRST]?.querySelector("a").focus({ preventScroll: true });
+    keep(LABEL, FIRST + 200);
+    await showMatches(state);
+    focusOn(results, `tbody tr:nth-child(${FIRST + 1}) a`);
   }
-  present(
-    header.listed,
-    table("Price table", columns("", sortBy), labs.slice(0, FIRST)),
-    el("button.button.more", { type: "button", onclick: more }, "Show more"),
-  );
+  let isEnough = true;
+  await redraw(results, labRows, (rows) => {
+    const labs = arrange(rows, state);
+    isEnough = labs.length > FIRST;
+    fill(byId("count"), counted(header.listed, "price"));
+    return (
+      isEnough && [
+        table(LABEL, columns("", sortBy), labs.slice(0, FIRST)),
+        el("button.button.more", { type: "button", onclick: more }, "Show more"),
+      ]
+    );
+  });
+  if (!isEnough) await showMatches(state);
 }
 
-bindForm(form, (state) => {
-  latest = state;
-  (Object.values(state).some(Boolean) ? showMatches : showOpening)(state);
+const more = /** @type {HTMLDetailsElement} */ (byId("more-filters"));
+more.open = matchMedia("(min-width: 44rem)").matches;
+bindForm(form, async (state) => {
+  more.open ||= Object.entries(state).some(
+    ([name, value]) => value && name !== "q" && name !== "sort",
+  );
+  await (Object.values(state).some(Boolean) || kept(LABEL) ? showMatches : showOpening)(state);
+  // Keep the keyboard on the heading that was pressed.
+  if (pressed) focusOn(results, `[data-sort=${pressed}]`);
+  pressed = "";
 });
-form.addEventListener("focusin", allRows, { once: true });
+// If this fails, the search that follows tries again and says so.
+form.addEventListener("focusin", () => loadSearch().catch(() => {}), { once: true });
 
 fill(
   byId("snippets"),

@@ -1,44 +1,39 @@
 // The rows that the home page's filters keep, in the order asked for.
-
+import { lifeOf } from "../shared/age.js";
+import { header } from "../shared/feed.js";
+import { soldBy } from "../shared/index.js";
 import { STATUSES } from "../shared/labels.js";
-import { matching, search, soldBy } from "../shared/search.js";
+import { sorted } from "../shared/table.js";
 
+/** @import { Entry } from "../shared/types.js" */
+
+/** @param {string | null} rate */
 const amount = (rate) => (rate === null ? null : Number(rate));
-const SORT_KEYS = new Map([
-  ["model", (row) => row.model],
-  ["seller", (row) => row.seller],
-  ["input", (row) => amount(row.input)],
-  ["output", (row) => amount(row.output)],
-  ["cache", (row) => amount(row.cacheRead)],
-  ["sellers", (row) => row.sellers],
-  ["status", (row) => STATUSES.indexOf(row.status)],
-  ["date", (row) => row.asOf],
-]);
 
-let last = {};
+/** @type {Record<string, (row: Entry) => string | number | null>} */
+const SORT_KEYS = {
+  model: (row) => row.model,
+  seller: (row) => row.seller,
+  input: (row) => amount(row.input),
+  output: (row) => amount(row.output),
+  cache: (row) => amount(row.cacheRead),
+  context: (row) => row.context,
+  sellers: (row) => row.sellers,
+  status: (row) => STATUSES.indexOf(row.status),
+  date: (row) => row.asOf,
+};
 
-export function select(rows, { q, ...choices }) {
-  // Typing changes the words alone, so the filtered and sorted rows are kept between keys.
-  const key = JSON.stringify(choices);
-  if (last.rows !== rows || last.key !== key) last = { rows, key, kept: arrange(rows, choices) };
-  return (choices.sort ? matching : search)(last.kept, q);
-}
-
-function arrange(rows, { seller, status, retired, sort }) {
-  const kept = rows.filter(
-    (row) =>
-      soldBy(seller, row) && (status ? row.status === status : retired || row.status !== "retired"),
-  );
-  return sorted(kept, sort);
-}
-
-/** A leading minus reverses the order. An unknown value is last either way: it is not cheap. */
-function sorted(rows, sort) {
-  const keyOf = SORT_KEYS.get(sort.replace(/^-/, ""));
-  if (!keyOf) return rows;
-  const direction = sort.startsWith("-") ? -1 : 1;
-  const keyed = rows.map((row) => ({ key: keyOf(row), row }));
-  const known = keyed.filter(({ key }) => key !== null);
-  known.sort((a, b) => direction * ((a.key > b.key) - (a.key < b.key)));
-  return known.concat(keyed.filter(({ key }) => key === null)).map(({ row }) => row);
+/** @param {Entry[]} rows @param {Record<string, string>} choices */
+export function arrange(rows, { seller, status, retired, kind, context, can, life, sort }) {
+  const bit = can ? 1 << header.capabilities.indexOf(can) : 0;
+  /** @param {Entry} row */
+  const isWanted = (row) =>
+    soldBy(seller, row) &&
+    (status ? row.status === status : retired || row.status !== "retired") &&
+    (!kind || (row.kind ?? "chat") === kind) &&
+    (!context || (row.context ?? 0) >= Number(context)) &&
+    (!can || row.capabilities & bit) &&
+    (!life ||
+      (life === "live" ? lifeOf(row.shutdownOn) !== "ended" : lifeOf(row.shutdownOn) === life));
+  return sorted(rows.filter(isWanted), sort, new Map(Object.entries(SORT_KEYS)));
 }

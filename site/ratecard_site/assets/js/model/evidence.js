@@ -1,50 +1,50 @@
 // Who says so: the row's dates, and what each source gives.
 
-import { el, fact, outsideLink, section } from "../shared/dom.js";
+import { el, fact, folded, outsideLink, section } from "../shared/dom.js";
 import { header } from "../shared/feed.js";
 import { missing } from "../shared/figures.js";
-import { badge, conditionName, rateName } from "../shared/labels.js";
+import { badge, capitalized, conditionName, kindText, rateName } from "../shared/labels.js";
 import { cardTable } from "../shared/table.js";
-import { priceLines, ratesText } from "./price-text.js";
+import { priceLines, ratesText } from "../shared/price-text.js";
 
-const LINES_SHOWN = 2;
+/** @import { Column, Json, Row } from "../shared/types.js" */
+
+/** @type {Record<string, string>} */
 const DATE_MEANS = {
   effective: "The day the price took effect, by the source’s account.",
   published: "The day the seller published its price list.",
   entry: "The day the source last edited its entry, which may predate the price.",
 };
+/** @type {Record<string, string>} */
 const STANCE_MEANS = {
+  gave: "The source no longer gives the price that stands.",
   fills: "A source that agrees on input and output fills in rates that the credited one lacks.",
   outdated: "An outdated source still gives an earlier price, and abstains.",
   settled: "A settled difference was reviewed, or is no dispute for the reason given.",
 };
-const RULE_MEANS = {
-  "only-source": "One source gives a price.",
-  unanimous: "The sources that give a price agree.",
-  "seller-catalog": "The seller’s own catalog outranks aggregators.",
-  "vendor-page": "The vendor’s price page sided with this value.",
-  majority: "Most sources give this value.",
-  "outdated-abstains": "Sources that still give an earlier price abstained.",
-  "already-published": "The sources are tied, so the published price stays.",
-  "fixed-order": "The sources are tied, so a fixed order of sources decided.",
-  correction: "A reviewed correction outranks every source.",
-};
 
+/** @param {Row} row */
 function facts(row) {
   const undated = "No agreeing source dates this price.";
   return el(
     "dl.facts",
     {},
-    fact("Source", row.source, "The source credited with input and output."),
+    fact("Source", row.source, "The source credited with the price."),
     fact("As of", row.as_of ?? "Unknown", row.as_of ? DATE_MEANS[row.as_of_basis] : undated),
-    fact("First seen", row.first_seen, "The first capture that showed this input and output."),
-    fact("Decided by", row.rule, RULE_MEANS[row.rule]),
+    fact("First seen", row.first_seen, "The first capture that showed this price."),
+    fact(
+      "Decided by",
+      row.rule,
+      row.rule in header.rules && `${capitalized(header.rules[row.rule])}.`,
+    ),
   );
 }
 
+/** @param {Row} row */
 function filledBy(row) {
+  /** @type {Map<string, string[]>} */
   const lines = new Map();
-  for (const holder of [row, ...(row.variants ?? [])]) {
+  for (const holder of /** @type {Json[]} */ ([row, ...(row.variants ?? [])])) {
     for (const [source, names] of Object.entries(holder.filled_from ?? {})) {
       const line = `${conditionName(holder)}: ${names.map(rateName).join(" · ")}`;
       lines.set(source, [...(lines.get(source) ?? []), line]);
@@ -53,44 +53,56 @@ function filledBy(row) {
   return [...lines];
 }
 
-const dissentLines = (entry) => (entry.note ? [entry.note] : []).concat(priceLines(entry));
-
+/** @param {Row} row @returns {Json[]} */
 function statements(row) {
   const { input, output } = row.rates;
-  const pair = [ratesText({ ...(input && { input }), ...(output && { output }) })];
-  const stanceOf = ({ outdated, settled }) =>
-    (outdated && "outdated") || (settled && "settled") || "disputes";
-  return [
-    [row.source, "credited", pair],
-    ...(row.agreed_by ?? []).map((source) => [source, "agrees", pair]),
-    ...filledBy(row).map(([source, lines]) => [source, "fills", lines]),
-    ...(row.dissent ?? []).map((entry) => [entry.source, stanceOf(entry), dissentLines(entry)]),
-  ].map(([name, stance, lines]) => ({ name, stance, lines, ...header.sources[name] }));
-}
-
-/** A cloud's row can have a line for each of a hundred regions. */
-function folded(lines) {
-  const nodes = lines.map((line) => el("div", {}, line));
-  if (nodes.length <= LINES_SHOWN + 1) return nodes;
-  const rest = nodes.splice(LINES_SHOWN);
-  return [nodes, el("details", {}, el("summary", {}, `${rest.length} more`), rest)];
-}
-
-export function evidence({ row }) {
+  const own = input ? [ratesText({ input, ...(output && { output }) })] : priceLines(row);
   // A source's last capture no longer shows a retired row, nor a held row's old price.
-  const current = row.status !== "retired" && row.status !== "held";
+  const hasLeft = (/** @type {string} */ name) =>
+    row.status === "retired" || row.held?.source === name;
+  /** @type {Json[]} */
+  const dissent = row.dissent ?? [];
+  return [
+    ...[row.source, ...(row.agreed_by ?? [])].map((name, place) => [
+      name,
+      hasLeft(name) ? "gave" : place ? "agrees" : "credited",
+      own,
+    ]),
+    ...(row.held?.proposed ? [[row.held.source, "proposes", priceLines(row.held.proposed)]] : []),
+    ...filledBy(row).map(([source, lines]) => [source, "fills", lines]),
+    ...dissent.map((one) => [
+      one.source,
+      one.outdated ? "outdated" : one.settled ? "settled" : "disputes",
+      [one.note ?? [], priceLines(one)].flat(),
+    ]),
+  ].map(([name, stance, lines]) => ({ ...header.sources[name], name, stance, lines }));
+}
+
+/** @param {Row} row */
+export function evidence(row, title = "Evidence") {
+  /** @type {Column<Json>[]} */
   const columns = [
     {
       title: "Source",
-      cell: ({ name, url, kind }) => [outsideLink(url, name), el("small", {}, kind)],
+      cell: (one) => [outsideLink(one.url, one.name), el("small", {}, kindText(one))],
     },
     { title: "Stance", cell: ({ stance }) => badge(stance) },
-    current && {
+    {
       title: "Read on",
-      cell: ({ checked }) => checked ?? missing("never"),
+      cell: ({ stance, checked }) =>
+        (stance !== "gave" && checked) || missing("not in its last reading"),
       style: "soft",
     },
-    { title: "Gives", cell: ({ lines }) => folded(lines), style: "prose" },
+    // A cloud's row can have a line for each of a hundred regions.
+    {
+      title: "Price",
+      cell: ({ lines }) =>
+        folded(
+          lines.map((/** @type {string} */ line) => el("div", {}, line)),
+          2,
+        ),
+      style: "prose",
+    },
     {
       title: "Its key",
       cell: ({ name }) => (row.keys?.[name] ? el("code", {}, row.keys[name]) : missing("none")),
@@ -98,8 +110,13 @@ export function evidence({ row }) {
     },
   ];
   const said = statements(row);
-  const sources = cardTable("What each source says", columns.filter(Boolean), said);
   const meanings = new Set(said.map(({ stance }) => STANCE_MEANS[stance]).filter(Boolean));
   const footnote = meanings.size > 0 && el("p.footnote", {}, [...meanings].join(" "));
-  return section("Evidence", null, facts(row), sources, footnote);
+  return section(
+    title,
+    null,
+    facts(row),
+    cardTable(`What each source says${title.slice("Evidence".length)}`, columns, said),
+    footnote,
+  );
 }

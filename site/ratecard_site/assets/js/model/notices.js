@@ -1,40 +1,89 @@
 // What to know before trusting a row's price.
+import { el, folded, outsideLink } from "../shared/dom.js";
+import { header } from "../shared/feed.js";
+import { priceLines } from "../shared/price-text.js";
+import { openDissent } from "./answer.js";
 
-import { el, outsideLink } from "../shared/dom.js";
-import { priceLines, ratesText } from "./price-text.js";
+/** @import { Child, Json, Row } from "../shared/types.js" */
 
+/** @param {string | null} tone @param {string} lead @param {Child[]} words */
 const notice = (tone, lead, ...words) =>
-  el("p.notice", { class: tone }, el("strong", {}, lead), " ", words);
+  el("div.notice", { class: tone }, el("strong", {}, lead), " ", words);
 
-function held({ since, source, gate, reason, releases }) {
+/** @param {string} name @param {Json} priced */
+const whole = (name, priced) =>
+  el(
+    "div",
+    {},
+    el("dt", {}, name),
+    el(
+      "dd",
+      {},
+      folded(
+        priceLines(priced).map((line) => el("div", {}, line)),
+        2,
+      ),
+    ),
+  );
+
+/** @param {Row} row */
+function held(row) {
+  const { since, source, reason, releases, proposed } = row.held;
   const end = releases ? `until ${releases} or a review` : "until it is reviewed";
-  const words = `The ${gate} gate stopped a change from ${source}: ${reason}.`;
-  return notice("warn", `Held since ${since}.`, `${words} The old price stands ${end}.`);
+  const prices =
+    proposed && el("dl.pair", {}, whole("Stands", row), whole(`${source} proposes`, proposed));
+  return notice(
+    "warn",
+    `Held since ${since}.`,
+    `A change from ${source}: ${reason}. The old price stands ${end}.`,
+    prices,
+  );
 }
 
-function disputed({ dissent = [] }) {
-  const claims = dissent
-    .filter(({ outdated, settled }) => !outdated && !settled)
-    .map((entry) => `${entry.source} says ${priceLines(entry)[0]}.`);
-  return notice("bad", "Disputed.", claims.join(" "), " The evidence is below.");
+/** @param {Row} row */
+function disputed(row) {
+  const claims = openDissent(row).map((entry) => `${entry.source} says ${priceLines(entry)[0]}.`);
+  const why =
+    row.rule in header.rules && ` Use the price above, which is published because ${header.rules[row.rule]}.`;
+  return notice("bad", "Disputed.", claims.join(" "), why);
 }
 
-function scheduled({ from, source, rates = {} }) {
-  const words = `${source} announces ${ratesText(rates)}. It counts once it is seen in force.`;
-  return notice(null, `Scheduled from ${from}.`, words);
-}
+/** @param {Json} due */
+const scheduled = (due) =>
+  notice(
+    null,
+    `Scheduled from ${due.from}.`,
+    `${due.source} announces ${priceLines(due)[0]}. It counts once it is seen in force.`,
+  );
 
+/** @param {Row} row @returns {Child[]} */
 export function notices(row) {
-  const { correction, retired_on: retiredOn, base_region: region } = row;
+  const { correction, retired_on: retiredOn, base_region: region, page_only: pageOnly } = row;
   return [
-    row.held && held(row.held),
+    row.held && held(row),
     row.status === "disputed" && disputed(row),
     retiredOn &&
       notice("warn", `Retired on ${retiredOn}.`, "No source lists it now. This is its last price."),
-    correction && notice(null, "Corrected.", correction.reason, " (", evidenceOf(correction), ")"),
+    correction &&
+      notice(
+        null,
+        "Corrected.",
+        correction.reason,
+        " (",
+        outsideLink(correction.evidence, correction.evidence),
+        ")",
+      ),
     region && notice(null, "No global price is known.", `The base rates are those of: ${region}.`),
+    pageOnly &&
+      notice(
+        null,
+        "Not yet reviewed.",
+        `Only ${pageOnly.source} gives:`,
+        folded(
+          priceLines(pageOnly).map((line) => el("div", {}, line)),
+          2,
+        ),
+      ),
     row.scheduled?.map(scheduled),
   ];
 }
-
-const evidenceOf = ({ evidence }) => outsideLink(evidence, evidence);

@@ -1,26 +1,33 @@
 // uPlot in the site's colours, following the page's width and colour scheme.
 
-import uPlot from "../../vendor/uplot/uPlot.esm.js";
+import uPlot from "uplot";
 import { el } from "./dom.js";
-import { dollars } from "./figures.js";
+import { briefDollars } from "./figures.js";
+
+/** @import { Json } from "./types.js" */
 
 const HEIGHT = 280;
 const FONT = "12px Inter, system-ui, sans-serif";
+/** @type {Set<uPlot>} */
 const plots = new Set();
 
+/** @param {string} name */
 const colour = (name) => () => getComputedStyle(document.body).getPropertyValue(name);
+/** @param {number} place */
 export const seriesColour = (place) => colour(`--series-${place}`);
 
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
   for (const plot of plots) plot.redraw();
 });
 
+/** @param {number} value */
 const tick = (value) =>
   `$${value.toLocaleString("en-US", {
     notation: value >= 1e5 ? "compact" : "standard",
     maximumSignificantDigits: 6,
   })}`;
 
+/** @param {Json} options */
 function axis(options) {
   const grid = { stroke: colour("--line"), width: 1 };
   const fonts = { font: FONT, labelFont: FONT };
@@ -32,10 +39,12 @@ function axis(options) {
  * The legend gives the point under the cursor (the nearest, unless `pointAt` picks it), or else
  * the one at index `restingAt`.
  * `series`, `xAxis` and `options` are uPlot's own.
+ * @param {Json & { series: Json[] }} settings
  */
 export function chart({ label, caption, data, x, xAxis, series, pointAt, restingAt, ...options }) {
   const holder = el("div");
-  const settings = {
+  /** @type {Omit<uPlot.Options, "width">} */
+  const shared = {
     height: HEIGHT,
     padding: [12, 20, 0, 0],
     cursor: {
@@ -45,19 +54,28 @@ export function chart({ label, caption, data, x, xAxis, series, pointAt, resting
     },
     legend: { markers: { stroke: (_, place) => `var(--series-${series[place - 1]?.colour})` } },
     scales: { x: x.scale, y: { range: (_, __, most) => [0, most * 1.12 || 1] } },
-    axes: [axis(xAxis), axis({ size: 58, gap: 10, values: (_, ticks) => ticks.map(tick) })],
+    axes: [
+      axis(xAxis),
+      axis({
+        size: 58,
+        gap: 10,
+        values: (/** @type {uPlot} */ _, /** @type {number[]} */ ticks) => ticks.map(tick),
+      }),
+    ],
     series: [
       x.series,
       ...series.map((one) => ({
         stroke: seriesColour(one.colour),
         width: 2,
         points: { show: false },
-        value: (_, value) => (value === null ? "—" : dollars(value.toPrecision(6))),
+        value: (/** @type {uPlot} */ _, /** @type {number | null} */ value) =>
+          value === null ? "—" : briefDollars(value.toPrecision(15)),
         ...one,
       })),
     ],
     ...options,
   };
+  /** @type {uPlot} */
   let plot;
   const rest = () => requestAnimationFrame(() => plot.setLegend({ idx: restingAt }));
   const observer = new ResizeObserver(() => {
@@ -70,7 +88,7 @@ export function chart({ label, caption, data, x, xAxis, series, pointAt, resting
       plot.setSize({ width, height: HEIGHT });
       rest();
     } else {
-      plot = new uPlot({ ...settings, width }, data, holder);
+      plot = new uPlot({ ...shared, width }, data, holder);
       plots.add(plot);
       plot.ctx.canvas.setAttribute("role", "img");
       plot.ctx.canvas.setAttribute("aria-label", label);
@@ -84,5 +102,6 @@ export function chart({ label, caption, data, x, xAxis, series, pointAt, resting
   return el("figure.chart", {}, ruler, holder, el("figcaption", {}, caption));
 }
 
-export const stepped = uPlot.paths.stepped({ align: 1 });
+export const stepped = uPlot.paths.stepped?.({ align: 1 });
+/** @param {number} seconds */
 export const inUtc = (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC");

@@ -1,79 +1,92 @@
-// The index of all rows, and finding rows in it.
+// Finding rows. An id means what it means to the client; anything else is matched by its words.
+import { resolve } from "ratecard/billing/resolve.js";
+import { UnknownModel } from "ratecard/errors.js";
+import { Feed } from "ratecard/feed/feed.js";
+import { readId } from "ratecard/identity/logged-ids.js";
+import { groupOf } from "./groups.js";
+import { holdsAll, isOneSlipFrom, spaced, termsOf } from "./words.js";
 
-import { load } from "./feed.js";
+/** @import { Entry } from "./types.js" */
 
-// "Sonnet 4.5" finds claude-sonnet-4-5.
-export const fold = (text) => text.toLowerCase().replace(/[._]/g, "-");
-export const termsOf = (text) => fold(text).split(/\s+/).filter(Boolean);
+/** @type {Search | undefined} */
+let made;
 
-function readEntry(fields, resale) {
-  const [seller, model, lab, kind, sellers, asOf, input, output, cacheRead, status, confirmedOn] =
-    fields;
-  const aliases = fields.slice(11);
-  const prefix = resale ? `${seller}/` : "";
-  const id = prefix + model;
-  const names = [id, model, ...aliases.map((name) => prefix + name)];
-  return {
-    id,
-    seller,
-    model,
-    kind,
-    input,
-    output,
-    cacheRead,
-    status,
-    confirmedOn,
-    asOf,
-    sellers,
-    resale,
-    names: names.map(fold),
-    words: fold([...names, seller, lab, kind].join(" ")),
-  };
-}
+/** @param {Entry[]} rows */
+export const searchIn = (rows) => (made ??= new Search(rows));
 
-const parts = new Map();
-let everything;
+class Search {
+  /** @type {Map<Entry, string>} */
+  #words;
+  /** @type {string[] | undefined} */
+  #vocabulary;
 
-async function part(name) {
-  const entries = await load(`site-data/${name}.json`);
-  if (!parts.has(name)) {
-    const rows = entries.map((fields) => readEntry(fields, name === "resale"));
-    parts.set(
-      name,
-      rows.sort((a, b) => standing(b) - standing(a) || b.sellers - a.sellers),
+  /** @param {Entry[]} rows */
+  constructor(rows) {
+    this.rows = rows;
+    this.#words = new Map(
+      rows.map((row) => [
+        row,
+        spaced([row.id, ...row.aliases, row.lab, row.seller, row.kind].join(" ")),
+      ]),
     );
+    const byId = /** @type {any} */ (Object.fromEntries(rows.map((row) => [row.id, row])));
+    this.feed = new Feed({}, byId, {}, {}, undefined);
   }
-  return parts.get(name);
-}
 
-const standing = ({ status }) => (status === "confirmed") - (status === "retired");
-
-/** The labs' own rows: confirmed ones first, then by how many sellers carry the model. */
-export const labRows = () => part("labs");
-
-/** The labs' rows, then every other seller's. */
-export async function allRows() {
-  const [labs, resale] = await Promise.all([labRows(), part("resale")]);
-  return (everything ??= labs.concat(resale));
-}
-
-/** Keep the rows that hold every word, in their order. */
-export function matching(rows, text) {
-  return termsOf(text).reduce((kept, term) => kept.filter((row) => row.words.includes(term)), rows);
-}
-
-/** Like `matching`, but among labs and among the rest, a row of exactly that name leads. */
-export function search(rows, text) {
-  const name = termsOf(text).join("-");
-  const ranks = [[], [], [], []];
-  for (const row of matching(rows, text)) {
-    ranks[(row.resale ? 2 : 0) + (row.names.includes(name) ? 0 : 1)].push(row);
+  /** Give the id of the row by which the client would price `name`. @param {string} name */
+  resolve(name) {
+    const asked = name.trim();
+    return this.feed.row(asked)
+      ? asked
+      : unlessUnknown(() => resolve(this.feed, new Map(), asked, "", this.feed).id);
   }
-  return [].concat(...ranks);
+
+  /** Keep those of `rows` that match, in their order. @param {string} text @param {Entry[]} rows */
+  matching(text, rows) {
+    const exact = text.trim() && this.resolve(text);
+    const having = (/** @type {string[]} */ terms) =>
+      rows.filter((row) => row.id === exact || holdsAll(this.#words.get(row) ?? "", terms));
+    let found = having(termsOf(text));
+    // A maker's path or a host's suffix is no part of the model's name.
+    const group = /[/:]|\d.*-/.test(text) && unlessUnknown(() => groupOf(readId(text).model));
+    if (group && found.length < 2 && !exact) found = having(termsOf(group));
+    return found.length ? found : having(termsOf(text).map((term) => this.#respelled(term)));
+  }
+
+  /** Like `matching`, with the closest names first. @param {string} text @param {Entry[]} [rows] */
+  ranked(text, rows = this.rows) {
+    const [exact, typed] = [this.resolve(text), spaced(text).trim().split(" ")];
+    /** @type {Entry[][]} */
+    const ranks = [[], [], [], [], [], []];
+    for (const row of this.matching(text, rows)) {
+      const name = typed.length > 1 ? spaced(row.model).trim().split(" ") : [];
+      // A lab's family name, such as `claude`, is often left out.
+      const more =
+        name.length && name.slice(1).every((word) => typed.includes(word))
+          ? Math.max(name.length - typed.length, 0)
+          : 2;
+      ranks[
+        row.id === exact ? 0 : more < 2 ? (row.resale ? 3 : 1 + more) : row.resale ? 5 : 4
+      ].push(row);
+    }
+    return ranks.flat();
+  }
+
+  /** @param {string} term */
+  #respelled(term) {
+    this.#vocabulary ??= [...new Set([...this.#words.values()].join("").match(/[a-z]{3,}/g))];
+    if (!/^[a-z]{4}/.test(term) || this.#vocabulary.some((word) => word.includes(term)))
+      return term;
+    return this.#vocabulary.find((word) => isOneSlipFrom(term, word)) ?? term;
+  }
 }
 
-export const LABS_ONLY = "*labs";
-
-/** Apply the choice made in the Seller field. */
-export const soldBy = (choice, row) =>
-  choice === LABS_ONLY ? !row.resale : !choice || row.seller === choice;
+/** @param {() => string} find */
+function unlessUnknown(find) {
+  try {
+    return find();
+  } catch (error) {
+    if (error instanceof UnknownModel) return undefined;
+    throw error;
+  }
+}

@@ -3,15 +3,17 @@
 import { el } from "./dom.js";
 import { feedUrl } from "./feed.js";
 
+/** @param {string} word */
 const shellWord = (word) =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
+/** @param {string[]} words */
 export const command = (...words) => words.map(shellWord).join(" ");
 
-export const pinCommand = (...ids) =>
-  command("ratecard", "pin", ...ids, "--to", "ratecard.pin.json", "--feed", feedUrl);
+/** With --update, a second model joins the first in the file. @param {string} id */
+export const pinCommand = (id) => command("ratecard", "pin", id, "--update", "--feed", feedUrl);
 
-/** With `href`, the text is also a link. */
+/** With `href`, the text is also a link. @param {string} name @param {string} text @param {string} [href] */
 export function snippet(name, text, href) {
   const code = el("code", {}, href ? el("a", { href }, text) : text);
   const attributes = { type: "button", "aria-label": `Copy: ${name}`, onclick: copy };
@@ -23,7 +25,7 @@ export function snippet(name, text, href) {
       button.textContent = said.textContent = "Copied";
     } catch {
       // Browsers keep the clipboard from pages served over plain HTTP.
-      getSelection().selectAllChildren(code);
+      getSelection()?.selectAllChildren(code);
       button.textContent = said.textContent = "Selected";
     }
     setTimeout(() => {

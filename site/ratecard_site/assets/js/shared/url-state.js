@@ -1,44 +1,72 @@
 // A form's state lives in the URL, so that any view can be linked to.
-
 import { query } from "./labels.js";
 
-const valueOf = (field) => (field.type === "checkbox" && !field.checked ? "" : field.value);
+/** @typedef {HTMLInputElement | HTMLSelectElement} Field */
 
-/** Fill the form from the URL, and call `changed` now and after each edit. */
+/** @param {Field} field */
+const valueOf = (field) =>
+  field instanceof HTMLInputElement && field.type === "checkbox" && !field.checked
+    ? ""
+    : field.value;
+
+/** Fill the form from the URL, and call `changed` now and after each edit.
+ * @param {HTMLFormElement} form @param {(state: Record<string, string>) => Promise<void>} changed */
 export function bindForm(form, changed) {
-  const fields = [...form.elements].filter((field) => field.name);
+  const fields = /** @type {Field[]} */ ([...form.elements]).filter((field) => field.name);
   const defaults = new Map(fields.map((field) => [field, valueOf(field)]));
-  const given = new URLSearchParams(location.search);
-  for (const field of fields.filter(({ name }) => given.has(name))) {
-    restore(field, given.get(field.name));
-  }
   const state = () => Object.fromEntries(fields.map((field) => [field.name, valueOf(field)]));
+
+  async function fromUrl() {
+    const given = new URLSearchParams(location.search);
+    for (const field of fields) restore(field, given.get(field.name) ?? defaults.get(field) ?? "");
+    await changed(state());
+    restoreScroll();
+  }
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", () => {
-    for (const field of fields) {
-      const value = valueOf(field);
-      remember(field.name, value === defaults.get(field) ? [] : [value]);
-    }
+    history.replaceState(null, "");
+    for (const field of fields)
+      remember(field.name, valueOf(field) === defaults.get(field) ? [] : [valueOf(field)]);
     changed(state());
   });
-  changed(state());
+  addEventListener("popstate", fromUrl);
+  fromUrl();
 }
 
+/** @param {Field} field @param {string} value */
 function restore(field, value) {
-  if (field.type === "checkbox") {
+  if (field instanceof HTMLSelectElement) {
+    const listed = [...field.options].find(
+      (option) => option.value.toLowerCase() === value.toLowerCase(),
+    );
+    // An old link may name a choice that is gone. Showing it beats dropping the filter unseen.
+    if (!listed) field.add(new Option(value, value));
+    field.value = listed?.value ?? value;
+  } else if (field.type === "checkbox") {
     field.checked = value === field.value;
-    return;
+  } else {
+    field.value = value;
   }
-  // An old link may name a choice that is gone. Showing it beats dropping the filter unseen.
-  if (field.options && ![...field.options].some((option) => option.value === value)) {
-    field.add(new Option(value, value));
-  }
-  field.value = value;
 }
 
+/** @param {string} name @param {string[]} values */
 export function remember(name, values) {
   const url = new URL(location.href);
   const others = [...url.searchParams].filter(([key]) => key !== name);
   url.search = query([...others, ...values.map((value) => [name, value])]);
-  if (url.href !== location.href) history.replaceState(null, "", url);
+  if (url.href !== location.href) history.replaceState(history.state, "", url);
 }
+
+/** Keep what is too slight for the URL with this visit, for Back. @param {string} name @param {number} value */
+export const keep = (name, value) => history.replaceState({ ...history.state, [name]: value }, "");
+
+/** @param {string} name @returns {number | undefined} */
+export const kept = (name) => history.state?.[name];
+
+/** The browser tries too soon, while the page is still short. */
+export function restoreScroll() {
+  const top = kept("scroll");
+  if (top) scrollTo({ top });
+}
+
+addEventListener("click", () => keep("scroll", scrollY), { capture: true });

@@ -1,40 +1,67 @@
-import { daysSince, isStale } from "../shared/age.js";
+import { ageText, isStale } from "../shared/age.js";
 import { byId, el, fill, outsideLink } from "../shared/dom.js";
 import { header } from "../shared/feed.js";
 import { count, counted, missing } from "../shared/figures.js";
-import { badge, tag } from "../shared/labels.js";
+import { badge, kindText, tag } from "../shared/labels.js";
 import { cardTable } from "../shared/table.js";
 
-function state({ status, error, checked }) {
-  if (status !== "ok") {
-    const stands = checked ? "Its last good reading stands." : "It has never been read.";
-    return [badge(status), el("small", {}, error), el("small", {}, stands)];
-  }
-  return badge(checked && isStale(checked) ? "stale" : "ok");
+/** @import { Column, Json } from "../shared/types.js" */
+
+const FAILURES = new Map([
+  ["unreadable", "Its latest answer could not be understood."],
+  ["shrunk", "Its latest answer had far fewer rows, and waits for review."],
+]);
+
+/** Age comes first: a fetch that failed today matters less than a reading from spring. @param {Json} source */
+const ageOf = ({ checked }) => (!checked ? "unread" : isStale(checked) ? "stale" : "current");
+
+/** @param {Json} source */
+function state(source) {
+  const { status, error, failure, checked, held = [] } = source;
+  const words = `${FAILURES.get(failure) ?? "The latest build could not reach it."}${checked ? " Its last good reading stands." : ""}`;
+  return [
+    badge(ageOf(source)),
+    status !== "ok" && [
+      el("small", {}, words),
+      el("details", {}, el("summary", {}, "The error"), el("small", {}, error)),
+    ],
+    held.map((/** @type {Json} */ { reason }) => el("small", {}, `Waits for review: ${reason}.`)),
+  ];
 }
 
-function lastRead({ checked }) {
-  if (!checked) return missing("never");
-  const age = daysSince(checked);
-  return [checked, el("small", {}, age > 0 ? `${counted(age, "day")} ago` : "today")];
-}
-
-function name({ name, url }) {
-  const host = URL.canParse(url) ? new URL(url).host : null;
-  return [name, host && el("small", {}, outsideLink(url, host))];
-}
-
+/** @type {Column<Json>[]} */
 const columns = [
-  { title: "Source", cell: name },
+  {
+    title: "Source",
+    cell: ({ name, url }) => [
+      name,
+      URL.canParse(url) && el("small", {}, outsideLink(url, new URL(url).host)),
+    ],
+  },
   { title: "State", cell: state, style: "wraps" },
-  { title: "Last read", cell: lastRead },
-  { title: "Kind", cell: ({ kind, gateway }) => [kind, gateway && tag("gateway")] },
-  { title: "Rows", cell: ({ rows }) => (rows ? count(rows) : missing("none")), style: "number" },
-  { title: "Licence", cell: ({ license }) => license, style: "soft" },
+  {
+    title: "Last read",
+    cell: ({ checked }) =>
+      checked ? [checked, el("small", {}, ageText(checked))] : missing("never"),
+  },
+  { title: "Kind", cell: (source) => [kindText(source), source.gateway && tag("gateway")] },
+  { title: "Prices", cell: ({ rows }) => (rows ? count(rows) : missing("none")), style: "number" },
+  { title: "Licence", cell: ({ license }) => license, style: "soft wraps" },
 ];
-const sources = Object.entries(header.sources)
-  .map(([name, source]) => ({ name, ...source }))
-  .sort((a, b) => a.kind.localeCompare(b.kind));
-const stale = `A stale source was last read over ${header.staleAfterDays} days ago.`;
 
-fill(byId("sources"), cardTable("Sources", columns, sources), el("p.footnote", {}, stale));
+/** @type {Json[]} */
+const sources = Object.entries(header.sources).map(([name, source]) => ({ name, ...source }));
+sources.sort((a, b) => (b.checked ?? "").localeCompare(a.checked ?? ""));
+const [current, stale, unread] = ["current", "stale", "unread"].map(
+  (age) => sources.filter((one) => ageOf(one) === age).length,
+);
+const failed = sources.filter(({ status }) => status !== "ok").length;
+const whole = [
+  `Of ${counted(sources.length, "source")}, ${current} read in the last ${header.staleAfterDays} days, ${stale} stale and ${unread} never read.`,
+  failed > 0 && ` The latest build failed to read ${failed}.`,
+];
+fill(
+  byId("sources"),
+  el("p.notice", { class: (stale || failed) && "warn" }, whole),
+  cardTable("Sources", columns, sources),
+);
