@@ -12,6 +12,11 @@ from ratecard.model.rates import RATES, UNIT_RATES
 from ratecard.usage.counts import Counts, Usage, meters, to_usage
 
 _RATE_OF_UNIT = {RATES[name].usage_field: name for name in UNIT_RATES}
+_SEARCH_BY_SIZE = {
+    "low": "web_search_low_per_call",
+    "medium": "web_search_per_call",
+    "high": "web_search_high_per_call",
+}
 # A stated charge is often a float, or rounded to a millionth of a dollar.
 _CHARGE_WITHIN, _CHARGE_ROUNDING = Decimal("0.005"), Decimal("0.000001")
 # No model takes a longer prompt, so these are probably the counts of several calls.
@@ -36,15 +41,24 @@ def split_of(quote: Quote, counts: Counts) -> dict[str, int | Decimal]:
     split: dict[str, int | Decimal] = dict(meters(counts))
     if rare := counts[7]:
         split |= {_RATE_OF_UNIT[unit]: count for unit, count in rare.get("units", {}).items()}
-        is_preview = rare.get("options", {}).get("web_search") == "preview"
-        if is_preview and quote.get("web_search_preview_per_call"):
+        options = rare.get("options", {})
+        if options.get("web_search") == "preview" and quote.get("web_search_preview_per_call"):
             split["web_search_preview_per_call"] = split.pop("web_search_per_call", 0)
+        sized = _SEARCH_BY_SIZE.get(options.get("search_context_size"))
+        if sized and _searches_on_every_call(quote):
+            split[sized] = split.pop("web_search_per_call", 0) or rare.get("requests") or 1
     return split
+
+
+def _searches_on_every_call(quote: Quote) -> bool:
+    """Such a row's request fee is its search fee, for a call whose context size is not known."""
+    return bool(quote.get("request_per_call") and quote.get("web_search_low_per_call"))
 
 
 def lines_of(quote: Quote, split: Mapping[str, int | Decimal], calls: int = 1) -> tuple[Line, ...]:
     if calls and quote.get("request_per_call"):
-        split = {**split, "request_per_call": calls}
+        fees = _SEARCH_BY_SIZE.values() if _searches_on_every_call(quote) else ()
+        split = {**split, "request_per_call": max(0, calls - sum(split.get(n, 0) for n in fees))}
     rates = {name: quote.rate(name) for name in RATES if split.get(name)}
     return tuple(
         Line(name, split[name], rate, amount_of(name, split[name], rate))

@@ -28,7 +28,7 @@ def rule_changes(old: Feed, new: Feed, names: Iterable[str]) -> list[RuleChange]
         before, after = (f if name in f.rows else f.units for f in (old, new))
         if name not in before.rows or name not in after.rows:
             continue
-        sets = [rule_sets(feed, name, feed.rows[name]) for feed in (before, after)]
+        sets = [rule_sets(feed, name, before.rows[name]) for feed in (before, after)]
         if (key := tuple(map(tuple, sets))) not in compared:
             was, now = ([rule for one in own.values() for rule in one["rules"]] for own in sets)
             compared[key] = [

@@ -35,7 +35,9 @@ def snapshot_of(feed: Feed) -> str:
     """Give the id that a build gives to the store from which this feed was read."""
     documents = [{**feed.header, "models": feed.rows}, *map(feed.companion, COMPANIONS)]
     # A bundled table is read row by row, and has to be whole to be written.
-    whole = ({**one, "models": dict(one["models"].items())} for one in documents if one)
+    whole = [{**one, "models": dict(one["models"].items())} for one in documents if one]
+    for document in whole:
+        document.pop("unreadable", None)  # The reader's own note, which no file holds.
     return snapshot_id(feed.header["date"], *map(dump_lines, whole))
 
 

@@ -9,6 +9,12 @@ import { meters, promptOf } from "../usage/counts.js";
 
 const MILLIONTH = new Decimal("0.000001");
 const ORDER = new Map(Object.keys(RATES).map((name, place) => [name, place]));
+/** @type {Record<string, string>} */
+const SEARCH_BY_SIZE = {
+  low: "web_search_low_per_call",
+  medium: "web_search_per_call",
+  high: "web_search_high_per_call",
+};
 // No model takes a longer prompt, so these are probably the counts of several calls.
 const LONGEST_PROMPT = 2_100_000;
 const TOO_LONG = note(
@@ -35,7 +41,18 @@ export function itemized(quote, usage, calls) {
   ) {
     [split.web_search_preview_per_call, split.web_search_per_call] = [split.web_search_per_call, 0];
   }
-  if (isAboveZero(quote.get("request_per_call"))) split.request_per_call = calls;
+  if (isAboveZero(quote.get("request_per_call"))) {
+    split.request_per_call = calls;
+    // Such a row's request fee is its search fee, for a call whose context size is not known.
+    if (isAboveZero(quote.get("web_search_low_per_call"))) {
+      const size = usage.options?.search_context_size ?? "";
+      const isSized = Object.hasOwn(SEARCH_BY_SIZE, size);
+      const searches = usage.web_searches || (isSized ? usage.requests || 1 : 0);
+      split.web_search_per_call = 0;
+      split[SEARCH_BY_SIZE[isSized ? size : "medium"]] = searches;
+      split.request_per_call = Math.max(0, calls - searches);
+    }
+  }
   /** @type {Line[]} */
   const lines = [];
   let total = ZERO;

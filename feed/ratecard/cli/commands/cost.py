@@ -59,6 +59,8 @@ def cost(
     as_json: JsonOption = False,
 ) -> None:
     """Price one call, and show the addends."""
+    if cache_write < 0:  # The sum below would hide it.
+        fail(f"impossible counts: --cache-write is {cache_write}")
     usage = Usage(
         input_,
         output,

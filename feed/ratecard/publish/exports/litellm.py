@@ -3,11 +3,10 @@
 The map is also LiteLLM's table of routes and capabilities, so nothing is taken out of it.
 """
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-
-import msgspec
 
 from ratecard.feeds.feed import Feed
 from ratecard.identity import seller_name
@@ -41,13 +40,13 @@ _CAPABILITIES = {
     "caching": "supports_prompt_caching",
 }
 _PRICE_FIELD = re.compile("cost|pric|multiplier|provider_specific_entry|^aliases$")
+_SURROGATE = re.compile(r"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..")
 _CREDIT = "LiteLLM's model_prices_and_context_window.json, MIT, Copyright (c) 2023 Berri AI"
-_decode = msgspec.json.Decoder(dict[str, object], float_hook=Decimal).decode
 
 
 def export(feed: Feed, listings: Sequence[Listing], own_map: bytes) -> bytes:
     """With no `own_map`, the export holds only our rows."""
-    theirs: Json = _decode(own_map.removeprefix(b"\xef\xbb\xbf")) if own_map else {}
+    theirs: Json = _read(own_map) if own_map else {}
     spelled: dict[str, list[str]] = {}
     for key, entry in theirs.items():
         if isinstance(entry, dict):
@@ -71,6 +70,13 @@ def export(feed: Feed, listings: Sequence[Listing], own_map: bytes) -> bytes:
                 if _is_priced_alike(theirs[name], listing):
                     models[name] = {**unstated, **theirs[name], **prices}
     return in_lines(models)
+
+
+def _read(own_map: bytes) -> Json:
+    """NaN and half a surrogate pair pass Python's reader, and cannot be written as JSON."""
+    text = _SURROGATE.sub(lambda found: found[1] or "\ufffd", own_map.decode("utf-8-sig"))
+    entries: Json = json.loads(text, parse_float=Decimal, parse_constant=lambda _: None)
+    return entries
 
 
 def _is_priced_alike(entry: Json, listing: Listing) -> bool:
