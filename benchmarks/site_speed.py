@@ -20,15 +20,25 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support import site_feed
 from support.browser import chromium, served_site
 
-FIRST_SCREEN_KB, SEARCH_MS = 200, 100
+FIRST_SCREEN_KB, SEARCH_MS = 100, 100
 OTHER_PAGES = [
     "?q=claude",
     "model.html?id=gpt-4o",
     "changes.html",
+    "shutdowns.html",
     "sources.html",
     "calculator.html",
 ]
-QUERIES = ["a", "e", "gpt", "claude sonnet 4.5", "llama 70b", "openrouter/", "no such model"]
+QUERIES = [
+    "a",
+    "e",
+    "gpt",
+    "claude sonnet 4.5",
+    "llama 70b",
+    "openrouter/",
+    "sonet",
+    "no such model",
+]
 # From the keystroke's event until the frame with the new table has been painted.
 TIME_A_SEARCH = """(text) => new Promise((done) => {
   const field = document.querySelector("[name=q]");
@@ -41,10 +51,10 @@ TIME_A_SEARCH = """(text) => new Promise((done) => {
 })"""
 
 
-def render_seconds(feed, history):
+def render_seconds(feed):
     gc.disable()  # as in `ratecard build`
     start = time.process_time()
-    render_site(feed, history)
+    render_site(feed)
     seconds = time.process_time() - start
     gc.enable()
     return seconds
@@ -78,13 +88,13 @@ def report(what, value, unit, target=None):
 
 
 def main():
-    feed, history = site_feed.bundled()
-    print(f"{len(feed['models']):,} rows")
-    seconds = median(render_seconds(feed, history) for _ in range(5))
+    feed = site_feed.bundled()
+    print(f"{len(feed.rows):,} rows")
+    seconds = median(render_seconds(feed) for _ in range(5))
     met = [report("render_site, CPU, median of 5", seconds, "s")]
     with (
         tempfile.TemporaryDirectory() as folder,
-        served_site(feed, history, Path(folder)) as url,
+        served_site(feed, Path(folder)) as url,
         chromium() as browser,
     ):
         met.append(report("first screen, gzipped", kilobytes(browser, url), "kB", FIRST_SCREEN_KB))

@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 from typer.testing import CliRunner
 
@@ -38,3 +39,16 @@ def cli():
         return CliRunner().invoke(app, list(map(str, args)), input=stdin, catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def public(cli, tmp_path_factory):
+    """The published folder of the bundled store, built once for all of a run's workers."""
+    folder = tmp_path_factory.getbasetemp()
+    folder = (folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder) / "bundled"
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            places = ("--store", folder / "store", "--out", folder / "public")
+            result = cli("build", "--offline", *places)
+            assert result.exit_code == 0, result.output
+    return folder / "public"

@@ -113,7 +113,7 @@ def test_the_text_models_of_each_page_are_matched(last, page):
     assert sum(row in last.rows for row in listed) >= 0.95 * len(listed) > 0
 
 
-def test_one_changed_price_on_a_page_disputes_one_row_and_changes_no_rate(shared, last):
+def test_one_changed_price_on_a_page_changes_one_row_and_asks_for_review(shared, last):
     text = (shared / "captures/anthropic-docs/2026-08-21.md").read_text()
     line = next(line for line in text.splitlines() if line.startswith("| Claude Haiku 4.5"))
     changed = text.replace(line, line.replace("$5 ", "$6 "), 1).encode()
@@ -121,9 +121,4 @@ def test_one_changed_price_on_a_page_disputes_one_row_and_changes_no_rate(shared
     take(state, SOURCES["anthropic-docs"], Capture("2026-08-21", {"index.md": changed}))
     rows = reconcile(state).state.rows
     assert [name for name in rows if rows[name] != last.rows[name]] == ["claude-haiku-4-5"]
-    after, before = rows["claude-haiku-4-5"], last.rows["claude-haiku-4-5"]
-    assert (after["status"], after["rates"], after["variants"]) == (
-        "disputed",
-        before["rates"],
-        before["variants"],
-    )
+    assert rows["claude-haiku-4-5"]["page_only"]["rates"]["output"] == "6"

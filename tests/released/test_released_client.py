@@ -42,14 +42,6 @@ def release(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def public(cli, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("build")
-    result = cli("build", "--offline", "--store", folder / "store", "--out", folder / "public")
-    assert result.exit_code == 0, result.output
-    return folder / "public"
-
-
-@pytest.fixture(scope="module")
 def run_released(release, public):
     def run(*arguments):
         paths = os.pathsep.join(str(release / name) for name in ("feed", "schema"))

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 import pytest
 
 from support import site_feed
-from support.browser import chromium, find_chromium, served_site
+from support.browser import chromium, find_chromium, previewing, served_site
 
 
 def _lacking():
@@ -29,19 +29,19 @@ def browser():
 def expect(browser):
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=10_000)
     return expect
 
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    with served_site(*site_feed.small(), tmp_path_factory.mktemp("site")) as url:
+    with served_site(site_feed.small(), tmp_path_factory.mktemp("site")) as url:
         yield url
 
 
 @pytest.fixture(scope="session")
-def real_site(tmp_path_factory):
-    with served_site(*site_feed.bundled(), tmp_path_factory.mktemp("real")) as url:
+def real_site(public):
+    with previewing(public, "/ratecard/") as url:
         yield url
 
 
@@ -59,18 +59,14 @@ def visit(browser, site, faults):
     with ExitStack() as contexts:
 
         def open_page(path, *, at=site, today=site_feed.DATE, **options):
-            def keep_inside(route):
-                faults.append(f"asked for {route.request.url}")
-                route.abort()
-
             page = contexts.enter_context(browser.new_context(**options)).new_page()
             page.clock.set_fixed_time(f"{today}T12:00:00Z")
-            page.route(lambda url: not url.startswith(at), keep_inside)
+            page.on("request", lambda one: one.url.startswith(at) or faults.append(one.url))
             page.on("console", lambda line: line.type == "error" and faults.append(line.text))
             page.on("pageerror", lambda error: faults.append(str(error)))
             page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
             page.goto(at + path)
-            drawn = ":is(#results, #model, #sources) > *, #problem:not([hidden])"
+            drawn = ":is(#results, #model, #sources) > :not(.loading), #problem:not([hidden])"
             page.locator(drawn).first.wait_for()
             return page
 

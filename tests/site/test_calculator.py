@@ -16,18 +16,18 @@ def test_a_workload_is_priced_four_ways_and_survives_a_reload(visit, expect):
         "Calls": "500",
         "Reads per write": "499",
     }.items():
-        page.get_by_role("spinbutton", name=label).fill(value)
+        page.get_by_role("textbox", name=label).fill(value)
     totals = [
         "$787.50",
-        "$114.225−85.5%",
+        "$114.225−85.5%5m lifetime",
         "$393.75−50.0%",
         "$57.1125derived −92.7%",
-        "1 read",
+        "1 readbreak-even at 0.278",
     ]
     expect(cells(page)).to_have_text(totals)
     page.reload()
     expect(cells(page)).to_have_text(totals)
-    expect(page.locator(".notes")).to_contain_text("Batch cache read at $0.75 is derived")
+    expect(page.locator(".notes")).to_contain_text("cache read rate 0.75 is derived")
     page.get_by_text("Show the addends").click()
     expect(page.get_by_role("region", name="Addends")).to_contain_text("49,900,000$1.50$74.85")
 
@@ -36,7 +36,7 @@ def test_a_dearer_write_breaks_even_later(visit, expect):
     page = visit(OPUS)
     expect(page.locator(".u-legend .u-value").nth(1)).to_have_text("$109.50")
     page.get_by_label("Cache lifetime").select_option("1h")
-    expect(cells(page).last).to_have_text("2 reads")
+    expect(cells(page).last).to_have_text("2 readsbreak-even at 1.11")
     expect(page.locator(".u-legend .u-value").nth(1)).to_have_text("$132.00")
 
 
@@ -47,7 +47,12 @@ def test_a_dearer_write_breaks_even_later(visit, expect):
         ("model=cheap/claude-opus-4-7", 2, "—not pricedno batch price"),
         ("model=text-embedding-3-small", 0, "—not pricedno rate for output"),
         ("model=text-embedding-3-small&output=0", 0, "$0.41"),
-        ("model=gpt-4o&lifetime=1h", 1, "—not pricedno rate for cache write, 1h"),
+        ("model=gpt-4o&lifetime=1h", 1, "—not pricedno 1h cache; it has 5m, 24h"),
+        (
+            "model=claude-opus-4-7&prefix=2000",
+            1,
+            "—not priceda prefix under 4,096 tokens is not cached",
+        ),
         ("model=qwen-x00", 4, "never"),
         ("model=cheap/gratis", 0, "$0.00"),
     ],
@@ -70,8 +75,38 @@ def test_models_are_added_and_removed_by_keyboard(visit, expect, site):
     expect(page.locator("#results")).to_have_text("Add a model to price this workload.")
 
 
-@pytest.mark.parametrize("calls", ["0", "-1", "1.5", "many", "", "1e12"])
+@pytest.mark.parametrize("calls", ["0", "-1", "1.5", "many", "", "1e12", "20.000"])
 def test_an_impossible_count_is_named_and_nothing_is_priced(visit, expect, calls):
     page = visit(f"{OPUS}&calls={calls}")
     expect(page.locator("#problem")).to_contain_text("“Calls” must be a whole number from 1 to")
     expect(page.locator("#results")).to_be_empty()
+
+
+def test_a_count_is_read_as_people_type_it(visit, expect):
+    page = visit(f"{OPUS}&calls=1&input=0&output=0")
+    for typed, total in (
+        ("20k", "$0.30"),
+        ("128K", "$1.92"),
+        ("20,000", "$0.30"),
+        ("1M", "$30.00"),
+    ):
+        page.get_by_role("textbox", name="Shared prefix").fill(typed)
+        expect(cells(page).first).to_have_text(total)
+
+
+def test_a_link_may_use_an_alias_and_name_the_default_lifetime(visit, expect):
+    page = visit("calculator.html?model=claude-opus-4-7-20260101&model=gpt-4o&lifetime=5m")
+    expect(cells(page).nth(1)).to_contain_text("5m lifetime")
+    expect(page.get_by_role("region", name="Totals")).to_contain_text("From 2026-06-01: $2.00")
+
+
+def test_a_double_click_removes_one_model(visit, expect):
+    page = visit(f"{OPUS}&model=gpt-4o&model=gpt-4o-mini")
+    page.get_by_role("button", name="Remove claude-opus-4-7").dblclick()
+    expect(page.locator("#chosen li")).to_have_count(2)
+
+
+def test_the_totals_fit_a_narrow_desktop(visit):
+    page = visit(OPUS, viewport={"width": 1024, "height": 768})
+    totals = page.get_by_role("region", name="Totals")
+    assert totals.evaluate("(node) => node.scrollWidth <= node.clientWidth")

@@ -21,8 +21,21 @@ def test_retirements_can_be_linked_to(visit, expect):
 
 def test_sources_show_their_state_and_age(visit):
     found = visit("sources.html").locator("#sources tbody tr").all_inner_texts()
-    lister, other, broken, _ = (" ".join(text.split()) for text in found)
-    assert lister == "lister prices.example ok 2026-03-10 today aggregator 1,234 MIT"
+    lister, _, other, broken = (" ".join(text.split()) for text in found)
+    assert lister == "lister prices.example current 2026-03-10 today aggregator 1,234 MIT"
     assert other == "other prices.example stale 2025-11-01 129 days ago aggregator 7 MIT"
-    assert broken.startswith("broken failed ")
-    assert "It has never been read." in broken
+    assert broken.startswith("broken unread The latest build could not reach it. The error")
+
+
+def test_a_seller_is_found_in_any_case(visit, expect):
+    for query in ("q=Anthropic", "seller=Anthropic"):
+        page = visit(f"changes.html?{query}")
+        expect(page.locator("tbody th > a")).to_have_text(["claude-opus-4-7"])
+    expect(page.locator("#snippets")).to_contain_text("changes/anthropic.atom")
+
+
+def test_what_ends_soon_is_listed_with_its_successor_and_an_atom_feed(visit, expect, site):
+    page = visit("shutdowns.html")
+    expect(page.locator("tbody a:visible")).to_have_text(["gpt-4o", "gpt-4o-mini"])
+    atom = page.locator("#snippets a").get_attribute("href")
+    assert "<feed" in page.request.get(site + atom).text()

@@ -5,7 +5,14 @@ import pytest
 
 from support.site_feed import HOSTILE_ID, HTML, SCRIPT
 
-PAGES = ["", "model.html?id=gpt-4o", "changes.html", "sources.html", "calculator.html"]
+PAGES = [
+    "",
+    "model.html?id=gpt-4o",
+    "changes.html",
+    "shutdowns.html",
+    "sources.html",
+    "calculator.html",
+]
 LAST_FRESH_DAY, FIRST_STALE_DAY = "2026-04-24", "2026-04-25"
 DESKTOP_LIGHT = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "light"}
 PHONE_DARK = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
@@ -37,7 +44,7 @@ def test_a_fresh_feed_has_no_banner(visit, expect):
 @pytest.mark.parametrize(
     ("path", "texts"),
     [
-        (f"?q={quote(HTML)}", [HOSTILE_ID]),
+        (f"?q={quote(HTML)}", [HTML]),
         (f"?seller={quote(HTML)}", [HTML]),
         (f"model.html?id={quote(HOSTILE_ID)}", [f"from lister: {HTML}", f"Corrected. {HTML}"]),
         (f"model.html?id={quote(SCRIPT)}", [f"No price for {SCRIPT}"]),

@@ -1,4 +1,10 @@
+import shlex
+from urllib.parse import quote
+
 import pytest
+
+from ratecard import PriceTable
+from support.site_feed import HOSTILE_ID
 
 
 def rows(page, table):
@@ -17,8 +23,11 @@ def test_a_row_links_to_its_page(visit, expect, site):
 def test_a_deep_link_shows_rates_evidence_history_and_resellers(visit, expect):
     page = visit("model.html?id=claude-opus-4-7")
     expect(page).to_have_title("claude-opus-4-7 · Ratecard")
-    expect(page.locator(".headline")).to_contain_text("confirmedread on 2026-03-02")
-    expect(page.locator(".facts")).to_contain_text("2026-02-01The day the price took effect")
+    expect(page.locator(".answer")).to_have_text(
+        "It costs $15.00 for input and $75.00 for output, per million tokens, "
+        "as anthropic itself confirmed on 2026-03-02 (8 days ago)."
+    )
+    expect(page.locator(".facts").first).to_contain_text("2026-02-01The day the price took effect")
     unknown = " — not listed" * 3
     assert rows(page, "Token rates") == [
         "Base $15.00 $75.00 $1.50 $18.75 $30.00",
@@ -28,7 +37,7 @@ def test_a_deep_link_shows_rates_evidence_history_and_resellers(visit, expect):
     assert rows(page, "Fees") == ["Web search, per call Base $0.01"]
     assert rows(page, "What each source says") == [
         "lister aggregator credited 2026-03-10 input $15.00 · output $75.00 anthropic/opus",
-        "vendor-page witness agrees 2026-03-02 input $15.00 · output $75.00 — none",
+        "vendor-page seller’s page agrees 2026-03-02 input $15.00 · output $75.00 — none",
         "other aggregator fills 2025-11-01 batch: input — none",
         "other aggregator outdated 2025-11-01 input $20.00 · output $100.00 — none",
     ]
@@ -73,9 +82,35 @@ def test_the_chart_gives_the_period_under_the_cursor(visit, expect):
         ("cheap/tiny", "$0.0000000123456"),
         ("cheap/too-cheap", "It is withheld since 2026-03-01"),
         ("__proto__", "The feed has no row with this id."),
-        ("claude-opus-4-7-20260101", "Did you meanclaude-opus-4-7"),
+        ("claude-opus-4-7-20260101", "It costs $15.00"),
+        ("opus", "Did you meanclaude-opus-4-7"),
+        ("gpt-4o", "Use $2.50 for input"),
+        ("gpt-4o", "shut down on 2026-04-01 (in 22 days), and its successor is gpt-4o-mini"),
+        ("gpt-4o-mini", "earlier feeds gave input $1.50 · output $6.00. Repaired on 2025-07-01"),
+        (quote(HOSTILE_ID), "lister proposesinput $9.00 · output $18.00"),
+        ("tts-1", "It costs $15.00 per million characters"),
         ("", "No model was named"),
     ],
 )
 def test_a_page_says_what_stands_in_the_way_of_trust(visit, expect, row_id, words):
     expect(visit(f"model.html?id={row_id}").locator("#model")).to_contain_text(words)
+
+
+def test_sellers_of_an_open_model_stand_together_and_sort_by_price(visit, real_site):
+    page = visit("model.html?id=groq/llama-3.3-70b-versatile", at=real_site)
+    offers = page.get_by_role("region", name="Offers")
+    offers.get_by_role("button", name="Input").click()
+    page.get_by_role("button", name="Show").last.click()
+    figures = offers.locator("tbody td:nth-child(2) > data")
+    prices = figures.evaluate_all("(all) => all.map((one) => Number(one.value))")
+    assert len(prices) > 30
+    assert prices == sorted(prices)
+
+
+def test_two_pin_commands_pin_both_models(visit, cli, tmp_path):
+    for model in ("gpt-4o", "gpt-4o-mini"):
+        words = shlex.split(
+            visit(f"model.html?id={model}").locator(".snippets code").first.inner_text()
+        )
+        cli(*words[1 : words.index("--feed")], "--to", tmp_path / "pin.json")
+    assert set(PriceTable.load(tmp_path / "pin.json").rows) == {"gpt-4o", "gpt-4o-mini"}

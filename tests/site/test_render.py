@@ -3,25 +3,26 @@ import re
 
 import pytest
 
+from ratecard.feeds.files import whole_document
 from ratecard_site import render_site
 from support import site_feed
 
 
 @pytest.fixture(scope="module")
 def files():
-    return render_site(*site_feed.small())
+    return render_site(site_feed.small())
 
 
 def test_the_order_of_rows_does_not_change_a_byte(files):
-    feed, history = site_feed.small()
-    feed["models"] = dict(reversed(feed["models"].items()))
-    assert render_site(feed, history) == files
+    feed = site_feed.small()
+    feed.rows = dict(reversed(feed.rows.items()))
+    assert render_site(feed) == files
 
 
 def test_the_inputs_are_left_as_they_were():
-    inputs = site_feed.small()
-    render_site(*inputs)
-    assert inputs == site_feed.small()
+    feed = site_feed.small()
+    render_site(feed)
+    assert whole_document(feed) == whole_document(site_feed.small())
 
 
 def test_the_site_keeps_to_its_own_paths(files):
@@ -35,11 +36,12 @@ def test_each_vendored_library_ships_with_its_licence(files):
 
 
 def test_every_real_row_is_published_once_in_no_more_files_than_a_small_feed(files):
-    feed, history = site_feed.bundled()
-    real = render_site(feed, history)
+    feed = site_feed.bundled()
+    real = render_site(feed)
     shards = [json.loads(body) for path, body in real.items() if "site-data/models/" in path]
     offers = [offer for shard in shards for offer in shard["offers"]]
-    assert {offer["id"]: offer["row"] for offer in offers} == feed["models"]
-    assert len(offers) == len(feed["models"])
+    rows = dict(feed.unit_rows.items()) | dict(feed.rows.items())
+    assert {offer["id"]: offer["row"] for offer in offers} == rows
+    assert len(offers) == len(rows)
     assert all(offer["confirmedOn"] for offer in offers if offer["row"]["status"] == "confirmed")
     assert real.keys() == files.keys()

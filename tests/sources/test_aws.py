@@ -88,7 +88,7 @@ def test_real_rows_cut_from_their_pair_decode_but_are_not_published(
         and row["attributes"]["regionCode"] == "us-east-1"
     ]
     _, usage, price = read_product(row, offer["terms"]["OnDemand"][row["sku"]])
-    assert (*usage, price) == ("", True, "", long_context, rate, Decimal(amount))
+    assert (usage.long_context, usage.rate, price) == (long_context, rate, Decimal(amount))
     findings = list(SOURCE.parse(capture))
     assert model not in by_name(findings)
     assert [f.name for f in findings if isinstance(f, Problem) and f.key.endswith(usagetype)] == [
@@ -115,7 +115,7 @@ def test_the_camel_case_form():
             marketplace("Reserved_1Month_InputTPM_Geo", "0.066", description="Per Hour"),
         ]
     )
-    assert reasons(findings) == ["not priced by the token"]
+    assert reasons(findings) == ["capacity, a tool or another service"]
     assert by_name(findings)["claude-haiku-4-5"] == Observation(
         "bedrock",
         "claude-haiku-4-5",

@@ -143,14 +143,14 @@ def test_the_long_cache_write_is_a_rate_of_its_own(words):
     [
         (item("5.4 spot inp Gl", 1), "unknown model"),
         (item("Model 6 Outp glbl", 1, "Azure Kimi"), "unknown model"),
-        (item("V4 Pro Inp glbl", 1, "Azure Baseten Deepseek Models"), "unknown product"),
+        (item("V4 Pro Inp glbl", 1, "Azure Acme Models"), "unknown product"),
         (item("5.4 inp", 1), "no word says global"),
         (item("5.4 inp Gl Dz", 1), "two words for its scope"),
         (item("5.4 cd opt Gl", 1), "no one kind of token"),
         (item("5.4 Gl", 1), "no one kind of token"),
         (item("9 LongCo inp Gl", 1), "no long-context threshold is known for gpt-9"),
         (item("5.4 Batch inp Gl", 1), "half a pair: no output"),
-        (item("5.4 inp Dz", 1, unitOfMeasure="100"), "malformed: unitOfMeasure"),
+        (item("5.4 inp Dz", 1, unitOfMeasure="100"), "unknown unit"),
         (item("5.4 inp Dz", None), "malformed: retailPrice"),
         (item("5.4 inp Dz", 1, currencyCode="EUR"), "malformed: currencyCode"),
         (item("5.4 inp Gl", 1, tierMinimumUnits=1000), "a volume price"),
@@ -177,7 +177,6 @@ def test_what_is_out_of_scope_is_skipped():
         [
             item("gpt-4.1-ft input global", 2),
             item("Ministral 3bFTregnl", 1, "Azure Mistral Models"),
-            item("x", 1, meterName="OCR glbl Pages"),
             item("5.4 inp Gl", 1, type="Reservation"),
             item("Voice Live Text Input", 1, "Speech"),
             item("5.4 inp Gl", 1, armRegionName="westus"),
@@ -185,7 +184,7 @@ def test_what_is_out_of_scope_is_skipped():
     )
     assert [found.reason for found in findings if isinstance(found, Skipped)] == [
         *["fine-tuning"] * 2,
-        *["not priced by the token"] * 2,
+        "capacity, a tool or another service",
         "a service, not a model",
         "another region",
     ]

@@ -76,6 +76,10 @@ def test_sentinels_and_other_units_are_skipped():
         *at_openrouter({"prompt": "0.006", "completion": "0"}, outputs=["transcription"]),
         *at_vercel({}),
         *at_vercel({"input": "0.000015"}, "speech"),
-        *at_vercel({"input": "0.000000003", "image": "0.035"}, "image"),
     ]
-    assert [type(finding) for finding in found] == [Skipped] * 5
+    assert [type(finding) for finding in found] == [Skipped] * 4
+
+
+def test_a_price_by_the_image_is_not_billed_beside_a_token_estimate():
+    found = at_vercel({"input": "0.000000003", "image": "0.035"}, "image")
+    assert only_price(found) == {"rates": {"per_image": "0.035"}}

@@ -125,13 +125,10 @@ def test_other_prices_are_kept_apart():
     text += section("gemini-9-image", "Output price | - | $0.039 per image")
     text += section("gemma-9", "Input price | Free of charge | Not available")
     read = Reading(SOURCE, text)
-    assert list(read.models) == ["gemini-9"]
-    assert read.reasons(Skipped) == [
-        "tool price",
-        "not priced per token",
-        "not priced per token",
-        "no list price",
-    ]
+    assert list(read.models) == ["gemini-9", "imagen-9"]
+    assert read.price("imagen-9") == {"base": "per_image=0.03"}
+    assert "web_search_per_call=0.035" in read.price("gemini-9")["base"]
+    assert read.reasons(Skipped) == ["not priced per token", "no list price"]
 
 
 @pytest.mark.parametrize(

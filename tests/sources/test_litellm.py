@@ -11,6 +11,7 @@ def test_suffixes_stack_and_float_noise_goes():
         cache_creation_input_token_cost_above_1hr=2e-06,
         cache_creation_input_token_cost_above_12hr_above_272k_tokens_batches=1.25e-05,
         input_cost_per_audio_token_flex=5e-07,
+        supports_reasoning=True,
         search_context_cost_per_query={
             "search_context_size_low": 0.005,
             "search_context_size_medium": 0.008,
@@ -110,4 +111,7 @@ def test_every_row_is_mapped_skipped_or_reported():
         "gpt-9": litellm_row(thinking_cost_per_token=1e-06),
     }
     kinds = [type(found) for found in read(SOURCE, document)]
-    assert kinds == [Skipped] * 6 + [Problem] * 3 + [Observation, Remark]
+    assert kinds == [Skipped] * 2 + [Observation] + [Skipped] * 3 + [Problem] * 3 + [
+        Observation,
+        Remark,
+    ]

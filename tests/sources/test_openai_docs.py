@@ -127,12 +127,6 @@ def test_specialized_models_take_their_tier_from_a_bare_line():
         (table("Model | Training | Input | Output", "gpt-9 | $25 | $3 | $12"), "fine-tuning price"),
         ("Finetuning\n" + table("Model | Input | Output", "gpt-9 | $3 | $12"), "fine-tuning price"),
         (table("Tool | Pricing", "Web search | $10.00 / 1k calls"), "tool price"),
-        (table("Model | Price per second", "sora-9 | $0.10"), "not priced per token"),
-        (table("Model | Input", "tts-9 | $15.00 / 1M characters"), "not priced per token"),
-        (
-            table("Model | Input | Estimated cost", "Whisper | - | $1 / minute"),
-            "not priced per token",
-        ),
         ("Prices per 1K tokens.\n" + table("Model | Input", "gpt-9 | $1"), "not priced per token"),
         (tier("Batch", "o9 | $1 | $2"), "no list price"),
     ],
@@ -141,6 +135,21 @@ def test_other_prices_are_kept_apart(more, reason):
     read = Reading(SOURCE, STANDARD + more)
     assert read.price("gpt-9") == {"base": "input=2 output=8"}
     assert read.findings[1:] == [Skipped(read.findings[1].key, reason)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "model", "price"),
+    [
+        (("Model | Input", "tts-9 | $15.00 / 1M characters"), "tts-9", "per_million_characters=15"),
+        (
+            ("Model | Input | Estimated cost", "Whisper | - | $1 / minute"),
+            "whisper-1",
+            "per_audio_hour=60",
+        ),
+    ],
+)
+def test_prices_by_other_units(rows, model, price):
+    assert Reading(SOURCE, STANDARD + table(*rows)).price(model) == {"base": price}
 
 
 def test_a_header_in_two_rows():

@@ -19,12 +19,12 @@ PAGES = [
     ("anthropic", "2026-08-21", 15, "claude-opus-4-8", "fast", "10", "50"),
     ("anthropic", "2026-11-04", 20, "claude-haiku-5-5", "above 100,000 tokens", "0.5", "2.5"),
     ("openai", "2026-04-03", 46, "o3-deep-research", "base", "10", "40"),
-    ("openai", "2026-06-26", 14, "gpt-5.3-codex", "priority", "3.5", "28"),
+    ("openai", "2026-06-26", 18, "gpt-5.3-codex", "priority", "3.5", "28"),
     ("openai", "2026-07-15", 51, "gpt-5.6-sol", "flex", "2.5", "15"),
     ("openai", "2026-09-29", 40, "gpt-6-astra", "above 272,000 tokens", "20", "75"),
     ("openai", "2026-10-22", 7, "gpt-5.4-mini", "base", "0.75", "4.5"),
     ("openai", "2026-11-24", 2, "gpt-6.2-sol", "ultrafast, above 272,000 tokens", "12", "45"),
-    ("gemini", "2025-12-07", 16, "gemini-2.5-pro", "batch, above 200,000 tokens", "1.25", "7.5"),
+    ("gemini", "2025-12-07", 25, "gemini-2.5-pro", "batch, above 200,000 tokens", "1.25", "7.5"),
     ("gemini", "2026-11-09", 4, "gemini-4-argon", "base", "2", "10"),
 ]
 

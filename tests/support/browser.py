@@ -15,6 +15,7 @@ QUIET_FLAGS = [
     "--disable-gpu",
     "--disable-quic",
     "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-first-run",
 ]
 
@@ -47,9 +48,9 @@ def previewing(folder, base_path):
 
 
 @contextmanager
-def served_site(feed, history, folder):
+def served_site(feed, folder):
     """Write what the pages read into `folder`, and give its URL under a sub-path."""
-    for path, body in (render_site(feed, history) | change_files(feed, history)).items():
+    for path, body in (render_site(feed) | change_files(feed)).items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(body)
     with previewing(folder, "/ratecard/") as url:

@@ -11,7 +11,14 @@ from ratecard.pipeline.reconcile.corrections import read_corrections
 from ratecard.pipeline.reconcile.feed import reconcile
 from ratecard.pipeline.store.state import State
 
-KINDS = {"azure": "catalog", "aws": "catalog", "openrouter": "catalog", "page": "witness"}
+TRAITS = {
+    "litellm": {"precedence": 1},
+    "genai-prices": {"precedence": 2, "dates_its_changes": True},
+    "azure": {"kind": "catalog"},
+    "aws": {"kind": "catalog", "sellers": ("bedrock",)},
+    "openrouter": {"kind": "catalog", "gateway": True},
+    "page": {"kind": "witness", "sellers": ("openai",)},
+}
 
 
 def rates(pair, **others):
@@ -52,11 +59,14 @@ class World:
 
     def hear(self, day, source, *findings):
         """Take a capture. Steady rows beside the given ones keep the source gate quiet."""
-        kind = KINDS.get(source, "aggregator")
-        info = SourceInfo(source, kind, "https://example.com/", "MIT", source == "openrouter")
-        steady = [says("1/2", f"steady-{number}", "acme") for number in range(12)]
+        traits = {"kind": "aggregator", **TRAITS.get(source, {})}
+        info = SourceInfo(source, url="https://example.com/", license="MIT", **traits)
+        seller = "acme" if info.kind == "aggregator" else (*info.sellers, source)[0]
+        steady = [says("1/2", f"steady-{number}", seller) for number in range(12)]
         known = self.state.sources.get(source) or SourceState(info)
-        self.state.sources[source] = ingest(known, lambda: [*findings, *steady], day)
+        self.state.sources[source] = ingest(
+            known, lambda: [*findings, *steady], day, self.state.accepted.get(source, ())
+        )
         return self
 
     def build(self):

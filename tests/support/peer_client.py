@@ -5,9 +5,12 @@ Prints `{"loaded": bool, "costs": [...]}`, a cost being null where the client kn
 
 import json
 import os
+import re
 import sys
 import time
 from datetime import datetime
+
+OVERLAID = "cost|pric|multiplier|provider_specific_entry|^source$|^alias_of$"
 
 
 def loopback_only(event, args):
@@ -40,6 +43,7 @@ def litellm(url):
     for name in ("BLOG_POSTS", "ANTHROPIC_BETA_HEADERS", "AUTOROUTER_PRESETS"):
         os.environ[f"LITELLM_LOCAL_{name}"] = "True"
     import litellm
+    from litellm.litellm_core_utils.get_model_cost_map import GetModelCostMap
     from litellm.litellm_core_utils.get_model_cost_map import (
         get_model_cost_map_source_info as source_info,
     )
@@ -52,7 +56,20 @@ def litellm(url):
         time.sleep(0.05)
     os.environ["LITELLM_OFFLINE_MODE"] = "true"  # Set any sooner, it stops our fetch too.
 
+    def changed(keys):
+        """Count the keys of which the client now knows anything else than before, but a price."""
+        exported, own = litellm.model_cost, GetModelCostMap.load_local_model_cost_map()
+
+        def settings(table, key):
+            # Loading fills an alias in from its target.
+            entry = table.get(table[key].get("alias_of"), {}) | table[key]
+            return {k: v for k, v in entry.items() if not re.search(OVERLAID, k)}
+
+        return sum(k not in exported or settings(exported, k) != settings(own, k) for k in keys)
+
     def price(call):
+        if "compare" in call:
+            return changed(call["compare"])
         usage = litellm.Usage(
             prompt_tokens=call["input"] + call["write"],
             completion_tokens=call["output"],
@@ -70,6 +87,7 @@ def litellm(url):
                     custom_llm_provider=call["provider"],
                     usage_object=usage,
                     service_tier=call.get("tier"),
+                    data_residency=call.get("region"),
                 )
             )
         except Exception as error:  # It has no class of its own for an unknown model.

@@ -1,17 +1,33 @@
 """Feeds for the site's tests: a small made-up one with a row of each sort, and the bundled one."""
 
-import json
-from importlib.resources import files
+from ratecard import PriceTable
+from ratecard.feeds.feed import Feed
 
 DATE = "2026-03-10"
 HTML = "<img src=x onerror=alert(1)>\"'<b>&amp;"
 SCRIPT = "</script><script>alert(2)</script>"
 HOSTILE_ID = f"odd/{HTML}"
+REPAIR = {
+    "from": "2025-06-01",
+    "until": "2025-07-01",
+    "on": "2025-07-01",
+    "cause": "taken-back",
+    "source": "lister",
+    "was": {"rates": {"input": "1.5", "output": "6"}},
+}
+FACTS = {
+    "claude-opus-4-7": {
+        "context_tokens": 1_000_000,
+        "cache_min_tokens": 4096,
+        "capabilities": {"tools": True},
+        "source": "lister",
+    },
+    "gpt-4o": {"shutdown_on": "2026-04-01", "successor": "gpt-4o-mini", "source": "lister"},
+}
 
 
 def bundled():
-    data = files("ratecard") / "data"
-    return tuple(json.loads((data / name).read_bytes()) for name in ("prices.json", "history.json"))
+    return PriceTable().feed
 
 
 def rates(*amounts, **others):
@@ -50,6 +66,7 @@ def _source(kind, checked, **fields):
 def _rows():
     opus = rates("15", "75", "1.5", "18.75", "30")
     hold = {"gate": "jump", "reason": HTML, "source": "lister", "since": "2026-03-01"}
+    hold["proposed"] = {"rates": rates("9", "18")}
     yield _row(
         "anthropic",
         "claude-opus-4-7",
@@ -121,7 +138,7 @@ def _rows():
         yield _row("alibaba", f"qwen-x{number:02}", rates("1", "3"), "alibaba")
 
 
-def small():
+def small(**header):
     models = {
         f"{row['seller']}/{row['model']}" if row["resale"] else row["model"]: row for row in _rows()
     }
@@ -145,7 +162,7 @@ def small():
                 "since": "2026-03-01",
             }
         },
-        "models": models,
+        **header,
     }
     periods = {
         name: [
@@ -161,4 +178,7 @@ def small():
         periods[name][0] |= {"from": day, "basis": "effective", "change": "seller"}
         old = {"from": None, "until": day, "basis": "undated", "source": "lister", "rates": before}
         periods[name].insert(0, old)
-    return feed, {"schema": "ratecard-history/1", "models": periods}
+    periods["gpt-4o-mini"][0]["repairs"] = [REPAIR]
+    speech = _row("openai", "tts-1", {"per_million_characters": "15"}, "openai", kind="audio")
+    companions = {"history": periods, "unit_prices": {"tts-1": speech}, "facts": FACTS}
+    return Feed(feed, models, lambda key: {"models": companions[key]} if key in companions else {})

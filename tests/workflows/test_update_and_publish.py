@@ -68,7 +68,7 @@ def test_a_price_change_reaches_a_client_through_a_pull_request(github, update):
 
     update(RISE)
     (pull,) = github.state["pulls"]
-    assert pull["title"] == f"Prices of {TODAY}: 1 lab price change"
+    assert pull["title"] == f"Prices of {TODAY}: 1 reported lab price change"
     assert "| `gpt-4o` | 2.5 → 3 (+20%) | 10 → 12 (+20%) | `litellm` |" in pull["body"]
     diff = github.git("diff", "-U0", "main", BRANCH, "--", f"{STORE}/prices.json")
     changed = re.findall(r'^([-+])"([^"]+)":', diff, re.MULTILINE)
@@ -146,7 +146,7 @@ def test_the_rolling_branch_keeps_a_reviewers_decisions(cli, github, update):
     update(JUMP | RISE)
     theirs, ours = github.state["pulls"]
     assert "body" not in theirs
-    assert ours["title"].endswith("2 lab price changes, 1 correction")
+    assert ours["title"].endswith("2 reported lab price changes, 1 correction")
     rates = [input_rate(github, BRANCH, model) for model in ("gpt-4.1", "gpt-4o", "gpt-4o-mini")]
     assert rates == ["20", "3", "0.2"]
     assert github.git("rev-list", "--count", f"main..{BRANCH}") == "1\n"
@@ -157,12 +157,18 @@ def test_the_rolling_branch_keeps_a_reviewers_decisions(cli, github, update):
         update(JUMP)
 
 
-def test_a_source_that_keeps_failing_is_published_as_failed_and_fails_the_run(github, update):
-    with pytest.raises(StepFailed, match=f"keeps failing::litellm was last read on {SEEDED}.*404"):
-        update(reply=Reply(status=404))
+def test_a_source_fails_the_run_only_once_it_has_failed_for_days(github, update):
+    update(reply=Reply(status=404))  # A new fork's readings are old, and this is one bad day.
     assert feed_on(github, "main")["sources"]["litellm"]["status"] == "failed"
+    with github.editing() as checkout:
+        stored = checkout / STORE / "observations/litellm.json"
+        stored.write_text(stored.read_text().replace(TODAY, "2025-02-01"))
+    with pytest.raises(
+        StepFailed, match=r"keeps failing::litellm has failed since 2025-02-01.*404"
+    ):
+        update(reply=Reply(status=404))
     update()
-    update(reply=Reply(status=404))  # one bad day does not
+    assert feed_on(github, "main")["sources"]["litellm"]["status"] == "ok"
 
 
 def test_publish_refuses_prices_that_were_never_merged(github, update):

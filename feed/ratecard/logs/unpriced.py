@@ -16,7 +16,8 @@ _CAUSES = {
 
 
 def problem_of(line: int, error: RatecardError) -> Problem:
-    return Problem(line, _CAUSES.get(type(error), "unknown rate"), error)
+    causes = (cause for kind, cause in _CAUSES.items() if isinstance(error, kind))
+    return Problem(line, next(causes, "unknown rate"), error)
 
 
 @dataclass

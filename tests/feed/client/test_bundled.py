@@ -70,3 +70,19 @@ def test_pricing_loads_no_third_party_package_and_no_network_code():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout == "ratecard\n"
+
+
+@pytest.mark.parametrize(
+    ("model", "day", "rate", "charged"),
+    [
+        ("gpt-5.5-pro", "2026-07-15", "input", "30"),
+        ("command-r7b-12-2024", "2025-06-01", "input", "0.0375"),
+        ("gemini-2.5-flash-native-audio-preview-09-2025", "2025-12-07", "input", "0.5"),
+        ("o1-mini", "2025-02-15", "input", "1.1"),
+        ("gpt-4o-audio-preview-2024-12-17", "2025-03-01", "input_audio", "40"),
+        ("gpt-4.1", "2026-12-10", "web_search_per_call", "0.01"),
+        ("gpt-4o-mini", "2025-08-15", "web_search_per_call", "0.01"),
+    ],
+)
+def test_history_has_what_was_charged_where_an_aggregator_slipped(model, day, rate, charged):
+    assert str(PriceTable().quote(model, at=day).rate(rate)) == charged

@@ -3,9 +3,12 @@ from decimal import Decimal, localcontext
 
 import pytest
 
+from ratecard.feeds.feed import Feed
+from ratecard.publish.effective import EffectivePrices
 from ratecard.publish.exports import export_files
 
 PAIR = {"input": "2", "output": "8"}
+DEARER = {"input": "4", "output": "12"}
 NIGHT = {"days": [1, 2, 3, 4, 5, 6, 7], "hours": ["16:00-24:00"]}
 
 
@@ -16,9 +19,13 @@ def row(model="acme-1", seller="openai", rates=PAIR, **fields):
     return {f"{seller}/{model}" if resale else model: found}
 
 
-def exported(rows):
+def files_of(rows, litellm_map=b""):
+    return export_files(EffectivePrices(Feed({"date": "2026-12-01"}, rows)), litellm_map)
+
+
+def exported(rows, litellm_map=b""):
     """Give each format's models by key."""
-    files = export_files({"date": "2026-12-01", "models": rows})
+    files = files_of(rows, litellm_map)
     cendor, litellm, genai = (json.loads(body, parse_float=Decimal) for body in files.values())
     del litellm["sample_spec"]
     by_id = {model["id"]: model for provider in genai for model in provider["models"]}
@@ -31,15 +38,12 @@ def test_rates_keep_every_digit_whatever_the_decimal_context():
     exact = Decimal("0.000000123456789012")
     assert found["cendor"]["acme-1"]["input"] == exact
     assert found["litellm"]["acme-1"]["input_cost_per_token"] == exact
-    assert found["genai"]["acme-1"]["prices"]["input_mtok"] == "0.123456789012"
+    assert found["genai"]["acme-1"]["prices"]["input_mtok"] == Decimal("0.123456789012")
 
 
 def test_bytes_do_not_depend_on_the_order_of_rows():
     rows = row() | row('a "quoted" é', "groq") | row("acme-2", aliases=["b", "a"])
-    first, second = (
-        export_files({"date": "2026-12-01", "models": dict(order(rows.items()))})
-        for order in (iter, reversed)
-    )
+    first, second = (files_of(dict(order(rows.items()))) for order in (iter, reversed))
     assert first == second
     assert list(first) == ["compat/cendor.json", "compat/litellm.json", "compat/genai-prices.json"]
     assert exported(rows)["cendor"]['groq/a "quoted" é']
@@ -55,10 +59,13 @@ def test_bytes_do_not_depend_on_the_order_of_rows():
         ({"rates": {"input": "0", "output": "0"}}, "litellm genai"),
         ({"rates": PAIR | {"reasoning": "3"}}, "litellm genai"),
         ({"rates": PAIR | {"request_per_call": "0.005"}}, "genai"),
-        ({"variants": [{"above_tokens": 32000, "rates": PAIR}]}, "litellm genai"),
-        ({"variants": [{"above_tokens": 262144, "rates": PAIR}]}, "cendor genai"),
-        ({"variants": [{"windows": [NIGHT], "rates": PAIR}]}, "litellm genai"),
-        ({"variants": [{"windows": [NIGHT | {"days": [6]}], "rates": PAIR}]}, "litellm"),
+        ({"variants": [{"above_tokens": 32000, "rates": DEARER}]}, "litellm genai"),
+        ({"variants": [{"above_tokens": 262144, "rates": DEARER}]}, "genai"),
+        ({"variants": [{"windows": [NIGHT], "rates": PAIR}]}, "cendor litellm genai"),
+        (
+            {"variants": [{"windows": [NIGHT | {"days": [6]}], "rates": PAIR}]},
+            "cendor litellm genai",
+        ),
     ],
 )
 def test_a_row_is_left_out_of_a_format_that_would_misprice_it(fields, carried_by):
@@ -74,7 +81,7 @@ def test_cendor_is_kept_from_its_own_defaults():
 
 def test_a_cache_rate_that_a_vendor_s_rule_gives_is_spelled_out():
     found = exported(row("claude-acme-4", "anthropic", lab="anthropic"))
-    assert found["genai"]["claude-acme-4"]["prices"]["cache_read_mtok"] == "0.2"
+    assert found["genai"]["claude-acme-4"]["prices"]["cache_read_mtok"] == Decimal("0.2")
 
 
 def test_a_spelling_that_two_rows_claim_names_neither():
@@ -101,7 +108,7 @@ def test_off_peak_hours():
     found = exported(row(variants=[{"windows": [NIGHT], "rates": half}]))
     assert found["genai"]["acme-1"]["prices"][1] == {
         "constraint": {"start_time": "16:00:00Z", "end_time": "00:00:00Z"},
-        "prices": {"input_mtok": "1", "output_mtok": "4"},
+        "prices": {"input_mtok": 1, "output_mtok": 4},
     }
     assert found["litellm"]["acme-1"]["off_peak_pricing"]["windows"] == [
         {"hours_utc": ["16:00-00:00"], "weekdays": NIGHT["days"]}
@@ -113,4 +120,16 @@ def test_a_cache_rate_moves_with_input_where_a_variant_omits_it():
     variants.append({"above_tokens": 200_000, "rates": {"input": "4", "output": "9"}})
     found = exported(row("one", "azure", PAIR | {"cache_read": "0.2"}, variants=variants))
     assert found["litellm"]["azure/eu/one"]["cache_read_input_token_cost"] == Decimal("0.3e-6")
-    assert found["genai"]["one"]["prices"]["cache_read_mtok"]["tiers"][0]["price"] == "0.4"
+    assert found["genai"]["one"]["prices"]["cache_read_mtok"]["tiers"][0]["price"] == Decimal("0.4")
+
+
+def test_litellms_own_map_keeps_all_but_the_prices_that_we_have():
+    theirs = {
+        "acme-1": {"litellm_provider": "openai", "mode": "responses", "input_cost_per_token": 1},
+        "whisper-9": {"litellm_provider": "openai", "input_cost_per_second": 1},
+        "odd": {"cost": float("nan"), "half": "\ud800", "whole": "\U0001f600"},
+    }
+    found = exported(row(), json.dumps(theirs).encode())["litellm"]
+    assert (found["acme-1"]["mode"], found["whisper-9"]) == ("responses", theirs["whisper-9"])
+    assert found["acme-1"]["input_cost_per_token"] == Decimal("2e-6")
+    assert found["odd"] == {"cost": None, "half": "\ufffd", "whole": "\U0001f600"}

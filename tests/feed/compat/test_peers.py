@@ -5,14 +5,17 @@ import os
 import subprocess
 import sys
 from decimal import Decimal
-from importlib.resources import files
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
 from ratecard import PriceTable, Usage
+from ratecard.feeds.feed import Feed
+from ratecard.publish.effective import EffectivePrices
 from ratecard.publish.exports import export_files
 from support import peer_client
+from support.node import run_node
 
 SAMPLE = 200
 SHORT = {"input": 9000, "output": 700, "read": 4000, "write": 2000}
@@ -29,15 +32,22 @@ MARKER = {
 
 
 @pytest.fixture(scope="module")
-def feed():
-    document = json.loads((files("ratecard") / "data" / "prices.json").read_bytes())
-    document["models"][MARKER["model"]] = MARKER
-    return document
+def feed(table):
+    return {"models": {**dict(table.rows.items()), MARKER["model"]: MARKER}}
 
 
 @pytest.fixture(scope="module")
-def exports(feed):
-    return export_files(feed)
+def own_map():
+    """The cost map that the installed LiteLLM comes with."""
+    if not (found := find_spec("litellm")):
+        return b""
+    return Path(found.origin).with_name("model_prices_and_context_window_backup.json").read_bytes()
+
+
+@pytest.fixture(scope="module")
+def exports(feed, table, own_map):
+    marked = Feed(table.header, feed["models"], table.feed.companion)
+    return export_files(EffectivePrices(marked), own_map)
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +92,9 @@ def spread(items):
 
 def ours(table, call):
     usage = Usage(call["input"], call["output"], call["read"], call["write"])
-    return table.cost(call["ours"], usage, tier=call.get("tier"), at=call.get("at")).total
+    return table.cost(
+        call["ours"], usage, **{name: call.get(name) for name in ("tier", "region", "at")}
+    ).total
 
 
 def differences(table, calls, costs, places=40):
@@ -110,7 +122,11 @@ def flagship_calls(provider_of):
         counts | {"model": model, "provider": provider_of[seller], "ours": model, **tier}
         for seller, model in [("openai", "gpt-5.6-sol"), ("anthropic", "claude-sonnet-4-5")]
         for counts in (SHORT, LONG)
-        for tier in ([{}, {"tier": "flex"}, {"tier": "priority"}] if seller == "openai" else [{}])
+        for tier in (
+            [{}, *({"tier": name} for name in ("flex", "priority", "fast"))]
+            if seller == "openai"
+            else [{}]
+        )
     ]
     for profile in ("global", "us", "eu"):
         model = f"{profile}.anthropic.claude-sonnet-4-5-20250929-v1:0"
@@ -125,7 +141,8 @@ def test_cendor(peer, feed, exports, table):
     models = json.loads(exports["compat/cendor.json"])["models"]
     rows = chat_rows(feed)
     calls = [SHORT | {"model": found, "ours": found} for found in spread(filter(models.get, rows))]
-    calls += [c for c in flagship_calls(PROVIDERS) if "tier" not in c and c["input"] < 100_000]
+    calls += [c for c in flagship_calls(PROVIDERS) if "tier" not in c and models.get(c["model"])]
+    assert not models["claude-sonnet-4-5"]  # Its long prompts would be undercharged.
     left_out = [SHORT | {"model": found} for found in rows if not models.get(found)]
     costs = peer("cendor", calls + left_out)
     assert not differences(table, calls, costs[: len(calls)])
@@ -140,13 +157,27 @@ def test_litellm(peer, feed, exports, table):
         for key, found in spread(
             (key, found)
             for key, found in keyed
-            if key and key.lower() in models and not found.startswith(("azure/", "bedrock/"))
+            if key and models.get(key.lower(), {}).get("source", "").startswith("ratecard")
+            # Its calculator for Perplexity bills a cache write as input, whatever the map says.
+            if not found.startswith(("azure/", "bedrock/", "perplexity/"))
         )
     ]
     calls += flagship_calls(PROVIDERS)
     for model in ("azure/gpt-5", "azure/eu/gpt-4o"):
         calls.append(SHORT | {"model": model, "provider": "azure", "ours": model})
+    calls.append(
+        SHORT | {"model": "gpt-5.5", "provider": "openai", "ours": "gpt-5.5", "region": "eu"}
+    )
+    mantle = "bedrock_mantle/openai.gpt-5.6-sol"
+    calls.append(SHORT | {"model": mantle, "provider": "bedrock_mantle", "ours": mantle})
     assert not differences(table, calls, peer("litellm", calls), places=12)
+
+
+def test_litellm_loses_no_key_route_mode_or_capability(peer, own_map):
+    # The first is prose, and loading takes the second out of the table.
+    keys = sorted(json.loads(own_map or "{}").keys() - {"sample_spec", "fallback_generalizations"})
+    (changed,) = peer("litellm", [{"compare": keys}])
+    assert changed == 0
 
 
 def test_genai_prices(peer, feed, exports, table):
@@ -172,6 +203,17 @@ def test_genai_prices(peer, feed, exports, table):
     assert costs[len(calls) :] == [
         table.cost(body.get("model") or body["modelVersion"], body).total for *_, body in RESPONSES
     ]
+
+
+def test_genai_prices_on_npm(table, exports):
+    usage = {"input_tokens": 9000, "cache_read_tokens": 4000, "output_tokens": 700}
+    offers = [("gpt-4o", "openai"), ("claude-sonnet-4-5", "anthropic"), (MARKER["model"], "openai")]
+    given = {
+        "providers": json.loads(exports["compat/genai-prices.json"]),
+        "calls": [(*offer, usage) for offer in offers],
+    }
+    expected = [float(table.cost(model, usage).total) for model, _ in offers[:-1]]
+    assert run_node("genai-prices.js", given) == pytest.approx([*expected, 0.0707])
 
 
 # The URLs only select a provider's entry. Nothing is sent to them.

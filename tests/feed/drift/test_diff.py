@@ -142,7 +142,7 @@ def test_the_watch_list_takes_globs_and_aliases_and_refuses_a_typo(diff, report)
     assert (typo.exit_code, "'gtp-*'" in typo.output) == (2, True)
 
 
-@pytest.mark.parametrize("content", [None, "{", "[]", json.dumps(document(gpt(change="@x")))])
+@pytest.mark.parametrize("content", [None, "{", "[]", json.dumps(document(gpt(as_of=7)))])
 def test_a_bad_feed_is_an_error_and_not_drift(cli, tmp_path, content):
     if content:
         (tmp_path / "bad.json").write_text(content)
@@ -167,7 +167,7 @@ def test_source_text_stays_in_its_cell_and_does_nothing(diff):
     assert not re.search(r"@octocat|#12|GH-3|issues/4|<!--|\[skip|\x1b|\u202e", body)
     assert body.count("</details>") == 1
     html = MarkdownIt("commonmark").enable("table").render(body)
-    assert html.count("<td>") == len(re.findall("<th>", html)) == 13
+    assert html.count("<td>") == len(re.findall("<th>", html)) == 14
     assert "octocat" not in re.sub("<code>.*?</code>", "", html)
     assert all(line.isprintable() for line in diff([unruly("1")], new).stdout.split("\n"))
 

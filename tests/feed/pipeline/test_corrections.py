@@ -1,9 +1,7 @@
 import pytest
-from ratecard.pipeline.review.suggestions import page_findings
 
-from ratecard.model.price import When
 from ratecard.pipeline.reconcile.corrections import CorrectionError, read_corrections
-from support.claims import World, rates, says
+from support.claims import World, says
 
 JAN, FEB, MAR = "2026-01-01", "2026-02-01", "2026-03-01"
 
@@ -44,21 +42,17 @@ def test_a_correction_applies_from_its_start_until_its_end():
         *(world.read(day, "litellm", says("2/8")).pair() for day in (FEB, MAR)),
     ] == ["2/8", "3/8", "2/8"]
     assert [start for start, _, _ in world.periods()] == [JAN, "2026-01-15", MAR]
-    assert world.unneeded
 
 
-def test_the_entries_that_the_report_suggests_settle_what_the_page_says():
-    page = [says("3/9", variants={When(tier="batch"): rates("1.5/4.5")}), says("1/2", "gpt-10")]
-    world = World().hear(JAN, "litellm", says("2/8")).read(FEB, "page", *page)
-    found = list(page_findings(world.state))
-    assert [finding.row for finding in found] == ["gpt-10", "gpt-9"]
-    world.correct("\n".join(finding.entry for finding in found))
-    assert (world.pair(), world.pair("gpt-10"), world.row()["status"]) == (
-        "3/9",
-        "1/2",
-        "confirmed",
-    )
-    assert not list(page_findings(world.state))
+def test_a_correction_of_past_days_repairs_them_and_no_other():
+    world = World().read(JAN, "litellm", says("2/8")).read(MAR, "litellm", says("2/8"))
+    world.correct(entry('from = 2026-01-15\nuntil = 2026-02-01\nrates = { input = "3" }'))
+    assert [(start, pair) for start, _, pair in world.periods()] == [
+        (JAN, "2/8"),
+        ("2026-01-15", "3/8"),
+        (FEB, "2/8"),
+    ]
+    assert not world.unneeded
 
 
 def test_a_file_saved_on_windows_reads_the_same():

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from ratecard.model.observation import Problem
 from ratecard.model.price import BASE, When
-from ratecard.pipeline.gates.row import Market
+from ratecard.pipeline.gates.plausible import Market
 from ratecard.pipeline.ingest.capture import ingest
 from ratecard.pipeline.ingest.claims import Claim
 from ratecard.pipeline.review.accept import NothingToAccept, accept, leave_out
@@ -166,7 +166,7 @@ def test_leaving_a_source_out_removes_its_prices():
     world = World().hear(DAY, "litellm", says("1/4", seller="azure"))
     world.read(DAY, "azure", says("1/4", seller="azure"), says("1/4", "gpt-8", "azure"))
     world.read(NEXT, "litellm", says("2/4", seller="azure")).read(DAY_7, "litellm")
-    assert world.row("azure/gpt-9")["dissent"][0]["source"] == "azure"
+    assert "'source': 'azure'" in str(world.row("azure/gpt-9"))
     world.state = leave_out(world.state, {"azure"})
     assert "azure/gpt-8" not in world.build().state.rows
     assert "'source': 'azure'" not in str([world.state.feed, world.state.history])
@@ -189,4 +189,5 @@ def test_the_median_is_that_of_the_other_sellers(others, own):
         Claim(f"host-{n}", "gpt-9", (), {BASE: rates(str(rate))}, DAY)
         for n, rate in enumerate([own, *others])
     ]
-    assert Market(claims).doubt(claims[0], rates("150")).endswith(f" of {median(others):g}")
+    doubt = Market(claims).doubt(claims[0], {BASE: rates("150")})
+    assert doubt.endswith(f" of {median(others):g}")

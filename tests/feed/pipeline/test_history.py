@@ -72,24 +72,27 @@ def test_a_change_that_no_source_saw_happen_is_a_correction_of_our_data():
     assert world.periods()[-1] == (MAR, "observed", "3/9")
 
 
-def test_a_rate_dates_from_the_vendors_page_once_an_aggregator_follows_it():
-    def listed(read, in_us):
-        return says(
-            "2/8",
-            more={"cache_read": read},
-            variants={When("us"): rates("2.2/8.8", cache_read=in_us)},
-        )
-
-    world = World().read(JAN, "litellm", listed("0.5", "0.55"))
+def test_the_sellers_page_repairs_a_rate_that_one_aggregator_had_wrong():
+    world = World().read(JAN, "litellm", says("2/8", more={"cache_read": "0.5"}))
     world.read(FEB, "page", says("2/8", more={"cache_read": "0.2"}))
-    periods = world.read(APR, "litellm", listed("0.2", "0.22")).state.periods["gpt-9"]
-    assert periods[1]["variants"][0]["rates"]["cache_read"] == "0.22"
-    assert [(p["from"], p["rates"]["cache_read"]) for p in periods] == [(JAN, "0.5"), (FEB, "0.2")]
+    (period,) = world.state.periods["gpt-9"]
+    (repair,) = period["repairs"]
+    assert (period["from"], period["rates"]["cache_read"]) == (JAN, "0.2")
+    assert (repair["was"]["rates"]["cache_read"], repair["on"]) == ("0.5", FEB)
 
 
-def test_an_undated_edit_by_a_source_that_dates_its_changes_is_a_correction():
-    for source, change in (("litellm", "seller"), ("genai-prices", "correction")):
-        assert (
-            World().read(JAN, source, says("2/8")).read(FEB, source, says("3/9")).row()["change"]
-            == change
-        )
+def test_a_price_that_the_seller_confirmed_stays_in_history():
+    world = World().hear(JAN, "litellm", says("2/8")).read(JAN, "page", says("2/8"))
+    world.read(FEB, "page", says("3/9"))
+    assert [pair for _, _, pair in world.periods()] == ["2/8", "3/9"]
+    assert world.row()["change"] == "seller"
+
+
+def test_a_price_that_its_only_source_soon_takes_back_leaves_history():
+    world = World().read(JAN, "litellm", says("2/8")).read(FEB, "litellm", says("3/9"))
+    assert world.read("2026-02-10", "litellm", says("2/8")).periods() == [(JAN, "observed", "2/8")]
+
+
+def test_one_aggregators_edit_is_not_called_the_sellers():
+    world = World().read(JAN, "litellm", says("2/8")).read(FEB, "litellm", says("3/9"))
+    assert (world.pair(), world.row().get("change")) == ("3/9", None)

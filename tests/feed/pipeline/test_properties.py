@@ -77,13 +77,13 @@ def test_every_price_was_stated_for_that_seller_and_ends_its_history(captures):
     stated = {
         (seller, pair)
         for sources in captures
-        for source, rows in sources.items()
+        for rows in sources.values()
         for (_, seller), (pair, _, _) in rows.items()
-        if source != "page" and pair not in ("0/0", "-1/2", "1")
+        if pair not in ("0/0", "-1/2", "1")
     }
     assert not list(schema_faults(state.history, "history"))
     for name, row in state.rows.items():
         periods = state.periods[name]
         assert periods[-1]["rates"] == row["rates"]
         assert all(a["from"] < a["until"] == b["from"] for a, b in pairwise(periods))
-        assert row["seller"] == "acme" or {(row["seller"], pair_in(p)) for p in periods} <= stated
+        assert "steady" in name or {(row["seller"], pair_in(p)) for p in periods} <= stated

@@ -1,6 +1,7 @@
 import pytest
 
-from ratecard.model.price import When, Window
+from ratecard.model.price import When, Window, price_from_json
+from ratecard.pipeline.compare import states_all
 from support.claims import World, pair_in, rates, says
 
 JAN, FEB, MAR, APR = "2026-01-01", "2026-02-01", "2026-03-01", "2026-04-01"
@@ -144,14 +145,17 @@ def test_the_agreeing_source_with_the_best_date_is_credited():
     )
 
 
-def test_a_page_confirms_within_its_rounding_and_supplies_nothing():
+def test_a_page_confirms_within_its_rounding_and_adds_a_rate_for_review():
     world = World().read(JAN, "litellm", says("0.125/2"))
-    world.read(FEB, "page", says("0.13/2", more={"cache_read": "0.01"}), says("9/9", "gpt-10"))
-    assert (world.row()["status"], world.row()["rates"]) == (
-        "confirmed",
-        {"input": "0.125", "output": "2"},
-    )
-    assert "gpt-10" not in world.state.rows
+    row = world.read(FEB, "page", says("0.13/2", more={"cache_read": "0.01"})).row()
+    assert (row["status"], pair_in(row)) == ("confirmed", "0.125/2")
+    assert row["rates"]["cache_read"] == row["page_only"]["rates"]["cache_read"] == "0.01"
+
+
+def test_a_page_adds_a_model_only_by_its_api_id():
+    named = [says("9/9", "gpt-10"), says("9/9", "gpt-11", by_title=True)]
+    rows = World().read(JAN, "litellm", says("2/8")).read(FEB, "page", *named).state.rows
+    assert ("gpt-10" in rows, "gpt-11" in rows) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -162,13 +166,11 @@ def test_a_page_confirms_within_its_rounding_and_supplies_nothing():
         says("3/15", variants={BATCH: rates("1.5/8")}),
     ],
 )
-def test_a_page_that_differs_on_any_rate_disputes_and_changes_none(page):
+def test_a_page_decides_every_rate_that_it_states(page):
     listed = says("3/15", more={"cache_read": "0.3"}, variants={BATCH: rates("1.5/7.5")})
-    world = World().read(JAN, "litellm", listed)
-    before = world.row()
-    after = world.read(FEB, "page", page).row()
-    assert after["status"] == "disputed"
-    assert (after["rates"], after["variants"]) == (before["rates"], before["variants"])
+    row = World().read(JAN, "litellm", listed).read(FEB, "page", page).row()
+    assert states_all(price_from_json(row), page.price)
+    assert (row["status"], row["dissent"][0]["source"]) == ("confirmed", "litellm")
 
 
 def test_an_old_page_does_not_hold_back_a_newer_change():

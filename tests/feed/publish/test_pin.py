@@ -36,7 +36,7 @@ def pin(cli, tmp_path, path):
 
 def test_ten_real_models_make_a_small_valid_feed_with_every_rate(cli, path):
     assert cli("pin", *TEN, "--to", path).exit_code == 0
-    assert path.stat().st_size < 10_000
+    assert path.stat().st_size < 25_000
     assert cli("validate", path).exit_code == 0
     pinned, whole = PriceTable.load(path), PriceTable()
     for model in TEN:

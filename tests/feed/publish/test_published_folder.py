@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from ratecard import PriceTable
+from ratecard.feeds.feed import Feed
 from ratecard.feeds.schemas import schema_faults
 from ratecard.publish.changes import change_files
 from support.tiny_source import backfilled
@@ -129,7 +130,7 @@ def test_changes_list_the_last_ninety_days(out):
     ]
     rise = changes["changes"][0]
     assert rise["moves"] == [{"rate": "input", "old": "2.5", "new": "3", "percent": "20"}]
-    assert rise["cause"] == "seller"
+    assert "cause" not in rise  # One aggregator reports it, which shows no act of the seller.
     assert read(out / "changes/groq.json")["changes"] == changes["changes"][2:]
     assert read(out / "changes/anthropic.json")["changes"] == []
 
@@ -139,8 +140,8 @@ def test_atom_has_an_entry_for_each_seller_and_day(out):
         return ElementTree.parse(out / path).findall(f"{ATOM}entry")
 
     openai, groq = entries("changes.atom")
-    assert openai.findtext(f"{ATOM}title") == "openai: 1 repriced, 1 added"
-    assert "gpt-4o repriced: input 2.5 → 3 (+20%)" in "".join(openai.itertext())
+    assert openai.findtext(f"{ATOM}title") == "openai: 1 reportedly repriced, 1 added"
+    assert "input 2.5 → 3 (+20%)" in "".join(openai.itertext())
     (same,) = entries("changes/groq.atom")
     assert same.findtext(f"{ATOM}id") == groq.findtext(f"{ATOM}id") != openai.findtext(f"{ATOM}id")
     assert entries("changes/anthropic.atom") == []
@@ -150,14 +151,20 @@ def test_source_text_stays_text_in_atom(store):
     feed, history = read(store / "prices.json"), read(store / "history.json")
     for document in (feed, history):
         document["models"]["<script>&\x00\ud800"] = document["models"].pop("gpt-5")
-    atom = ElementTree.fromstring(change_files(feed, history)["changes.atom"])
+    files = change_files(
+        Feed(feed, feed["models"], lambda key: history if key == "history" else {})
+    )
+    atom = ElementTree.fromstring(files["changes.atom"])
     assert r"<script>&\x00\ud800 added" in "".join(atom.itertext())
 
 
-def test_the_real_labs_file_is_small(cli, tmp_path):
-    out = build(cli, tmp_path / "seeded", tmp_path / "public", "--url", URL)
-    assert len(gzip.compress((out / "labs.json").read_bytes())) < 60_000
-    assert not list(schema_faults(read(out / "changes.json"), "changes"))
+def test_the_real_labs_file_is_small(public):
+    assert len(gzip.compress((public / "labs.json").read_bytes())) < 60_000
+
+
+@pytest.mark.parametrize("name", ["changes", "facts", "billing-rules"])
+def test_the_real_files_follow_their_schemas(public, name):
+    assert not list(schema_faults(read(public / f"{name}.json"), name))
 
 
 def test_pruning_keeps_the_newest_snapshots_and_what_is_not_ours(cli, out, tmp_path):

@@ -17,8 +17,7 @@ def export(feed: Feed, listings: Sequence[Listing]) -> bytes:
     provenance: Json = {}
     for listing in listings:
         row, rates, keys = listing.row, listing.rates, _keys(listing)
-        facts = feed.fact_rows.get(listing.row_id, {})
-        if not _is_flat(listing, facts.get("context_tokens") or facts.get("max_input_tokens")):
+        if not _is_flat(listing):
             # Cendor prices an id that it lacks as the lab's model. An empty row makes it raise.
             models |= {key: {} for key in keys}
             continue
@@ -58,7 +57,7 @@ def _keys(listing: Listing) -> list[str]:
     return keys
 
 
-def _is_flat(listing: Listing, longest_prompt: int | None) -> bool:
+def _is_flat(listing: Listing) -> bool:
     """Tell whether no call that Cendor can describe costs more than these four rates say."""
     rates = listing.rates
     return (
@@ -70,7 +69,7 @@ def _is_flat(listing: Listing, longest_prompt: int | None) -> bool:
         and not any(
             step.rates.get(name, 0) > rates[name]
             for step in listing.variants
-            if not step.tier and not (longest_prompt and step.above >= longest_prompt)
+            if not step.tier
             for name in ("input", "output")
             if name in rates
         )

@@ -68,7 +68,7 @@ def export(feed: Feed, listings: Sequence[Listing], own_map: bytes) -> bytes:
                 models[key] = {**settings, **_route(provider, settings), **unstated, **prices}
             for name in spelled.get(key, ()):
                 if _is_priced_alike(theirs[name], listing):
-                    models[name] = {**unstated, **theirs[name], **prices}
+                    models[name] = {**theirs[name], **unstated, **prices}
     return in_lines(models)
 
 

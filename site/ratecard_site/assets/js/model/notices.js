@@ -44,7 +44,8 @@ function held(row) {
 function disputed(row) {
   const claims = openDissent(row).map((entry) => `${entry.source} says ${priceLines(entry)[0]}.`);
   const why =
-    row.rule in header.rules && ` Use the price above, which is published because ${header.rules[row.rule]}.`;
+    row.rule in header.rules &&
+    ` Use the price above, which is published because ${header.rules[row.rule]}.`;
   return notice("bad", "Disputed.", claims.join(" "), why);
 }
 

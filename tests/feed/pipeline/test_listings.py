@@ -15,13 +15,12 @@ def test_spellings_of_one_model_are_one_row_and_a_dated_id_beats_latest():
     assert [row for row in world.state.rows if "haiku" in row] == ["claude-3-5-haiku"]
 
 
-def test_a_snapshot_has_a_row_only_while_it_has_a_price_of_its_own():
-    world = World().read(DAY, "litellm", says("2/8"), says("10/40", "gpt-9-2026-01-01"))
-    assert (world.pair(), world.pair("gpt-9-2026-01-01")) == ("2/8", "10/40")
+def test_a_snapshot_keeps_the_price_of_its_own_for_those_days():
+    world = World().read(DAY, "litellm", says("2/8"), says("4/16", "gpt-9-2026-01-01"))
+    assert (world.pair(), world.pair("gpt-9-2026-01-01")) == ("2/8", "4/16")
     assert "aliases" not in world.row()
     world.read(LATER, "litellm", says("2/8"), says("2/8", "gpt-9-2026-01-01"))
-    assert "gpt-9-2026-01-01" not in world.state.rows
-    assert world.row()["aliases"] == ["gpt-9-2026-01-01"]
+    assert [pair for _, _, pair in world.periods("gpt-9-2026-01-01")] == ["4/16", "2/8"]
 
 
 def test_an_alias_outlives_its_listing():

@@ -7,27 +7,15 @@ from decimal import Decimal
 
 import pytest
 
-from ratecard.logs import reader, report
+from ratecard.logs import tallies
+from ratecard.logs.files import opening
+from support.logs import jsonl
 
 CHAT = {"prompt_tokens": 1_000_000, "completion_tokens": 0}
 MESSAGE = {"model": "claude-sonnet-4-5", "usage": {"input_tokens": 100_000, "output_tokens": 0}}
 GEMINI = {"modelVersion": "gemini-2.5-flash", "usageMetadata": {"promptTokenCount": 1_000_000}}
 COMPLETION = {"model": "gpt-4o-2024-08-06", "usage": CHAT, "service_tier": "default"}
 SHEET = "timestamp,model,input_tokens,output_tokens,team\n2025-06-01,o3,100000,0,=café\n"
-
-
-def jsonl(*records):
-    return "".join(f"{json.dumps(record)}\n" for record in records)
-
-
-@pytest.fixture
-def run(cli, feed, tmp_path):
-    def run(content, *options):
-        log = tmp_path / "log"
-        log.write_bytes(content.encode() if isinstance(content, str) else content)
-        return cli("report", log, "--feed", feed, *options)
-
-    return run
 
 
 @pytest.mark.parametrize(
@@ -44,6 +32,10 @@ def run(cli, feed, tmp_path):
         ({"custom_id": "a", "response": {"status_code": 200, "body": COMPLETION}}, "1.25"),
         ({"custom_id": "a", "result": {"type": "succeeded", "message": MESSAGE}}, "0.15"),
         ({"key": "a", "response": GEMINI}, "0.15"),
+        ({"key": "team-a", "model": "gpt-4o", "response": "Hello", "usage": CHAT}, "2.5"),
+        ({"model": "o3", "usage": CHAT, "createdAt": "2025-06-01"}, "10"),
+        ({"model": "o3", "usage": CHAT, "@timestamp": "2025-06-01"}, "10"),
+        ({"custom_id": "a", "result": {"type": "expired"}}, "0"),
         ({"recordId": "a", "modelOutput": MESSAGE}, "0.15"),
     ],
 )
@@ -63,7 +55,11 @@ def test_each_kind_of_record(run, record, total):
         'date,model,usage\n2025-06-01,o3,"{""input_tokens"": 100000}"\n',
         "date,model,usage.prompt_tokens\n2025-06-01,o3,100000.0\n,,\n",
         '\n  {"model": "o3", "input_tokens": 100000, "date": "2025-06-01"} ',
+        json.dumps([{"model": "o3", "input_tokens": 100_000, "date": "2025-06-01"}], indent=1),
+        'Date (UTC),Model,tokens_in,tokens_out\n2025-06-01,o3,"100,000",0\n',
+        SHEET.replace("100000", "1.00E+05"),
     ],
+    ids=range(11),
 )
 def test_a_log_as_people_save_it(run, content):
     result = run(content, "--json")
@@ -77,7 +73,7 @@ def test_standard_input(cli, feed):
 
 def test_unpriced_rows_are_counted_by_cause_with_their_lines(run):
     unknown = {**MESSAGE, "model": "claude-nine"}
-    failed = {"custom_id": "a", "result": {"type": "expired"}}
+    failed = {"model": "o3", "usage": None}
     late = {**MESSAGE, "timestamp": "1/2/2026"}
     odd = [{**MESSAGE, "model": ["x"]}, {**MESSAGE, "tier": "flex"}, {"usage": CHAT}]
     content = jsonl(MESSAGE, unknown, unknown, failed, late, *odd) + jsonl(MESSAGE)[:-1] + "}"
@@ -96,7 +92,7 @@ def test_unpriced_rows_are_counted_by_cause_with_their_lines(run):
     assert "lines 2, 3" in result.stderr
 
 
-@pytest.mark.parametrize("count", ["1.000", '"1,000"', "1,000", "1.2E+06", "-1", ""])
+@pytest.mark.parametrize("count", ["1.000", "1,000", "-1", ""])
 def test_an_ambiguous_count_is_not_guessed(run, count):
     result = run(SHEET.replace("100000", count))
     assert (result.exit_code, "line 2" in result.stderr) == (1, True)
@@ -105,16 +101,15 @@ def test_an_ambiguous_count_is_not_guessed(run, count):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (json.dumps([MESSAGE]), "JSON array"),
         ("a,b\n1,2\n", "neither JSON Lines nor CSV"),
         ("model,input_tokens,input_tokens\n", "two columns"),
         (gzip.compress(jsonl(MESSAGE).encode())[:-9], "cannot read"),
         ("{" * 400_000, "a line of over"),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_a_log_that_cannot_be_read(run, content, cause, monkeypatch):
-    monkeypatch.setattr(reader, "MAX_LINE", 1000)
+    monkeypatch.setattr(opening, "MAX_LINE", 1000)
     result = run(content)
     assert (result.exit_code, cause in result.stderr, result.stdout) == (2, True, "")
 
@@ -155,7 +150,7 @@ def test_aliases_defaults_and_strict(run):
 
 
 def test_the_total_equals_the_sum_of_each_calls_cost(run, table, monkeypatch):
-    monkeypatch.setattr(report, "_OPEN_SUMS", 7)
+    monkeypatch.setattr(tallies, "_OPEN_SUMS", 7)
     pick = random.Random(1)
     records = []
     for _ in range(600):
