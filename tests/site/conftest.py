@@ -8,6 +8,12 @@ from support import site_feed
 from support.browser import chromium, find_chromium, previewing, served_site
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in (item for item in items if "browser" in item.fixturenames):
+        item.add_marker("browser")
+
+
 def _lacking():
     if not (find_spec("playwright") and find_spec("axe_playwright_python")):
         return "browser tests need Playwright and axe-core: pip install '.[browser]'"

@@ -45,8 +45,8 @@ def test_a_deep_link_shows_rates_evidence_history_and_resellers(visit, expect):
     assert present.startswith("2026-02-01 effective date $15.00 $75.00 $1.50 lister input · output")
     assert earlier.startswith("Unknown undated $20.00 $100.00 — not listed")
     assert rows(page, "Offers")[1:] == [
-        "cheap/claude-opus-4-7resale $12.00 −20.0% $60.00 −20.0% single",
-        "bedrock/claude-opus-4-7resale $16.50 +10.0% $75.00 same single",
+        "cheap/claude-opus-4-7 $12.00 −20.0% $60.00 −20.0% — not listed single",
+        "bedrock/claude-opus-4-7 $16.50 +10.0% $75.00 same — not listed single",
     ]
 
 

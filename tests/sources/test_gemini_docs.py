@@ -120,7 +120,7 @@ def test_a_markdoc_table_that_is_cut_off_is_not_read():
 
 
 def test_other_prices_are_kept_apart():
-    text = section("gemini-9", *PAIR, "Grounding with Google Search | - | $35 / 1,000 prompts")
+    text = section("gemini-9", *PAIR, "Grounding with Google Search | - | $35 / 1,000 requests")
     text += section("imagen-9", "Image price | - | $0.03", paid="Paid Tier, per Image in USD")
     text += section("gemini-9-image", "Output price | - | $0.039 per image")
     text += section("gemma-9", "Input price | Free of charge | Not available")

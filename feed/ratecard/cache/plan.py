@@ -10,7 +10,7 @@ from ratecard.billing.quote import EXACT, Quote, amount_of, exact_sum
 from ratecard.cache.options import Option, Plan
 from ratecard.cache.terms import CacheTerms, Lifetime, cache_terms
 from ratecard.cache.workload import ROUGH, Workload, amount
-from ratecard.errors import InvalidUsage, UnknownTier
+from ratecard.errors import InvalidUsage, UnknownRate
 from ratecard.model.money import plain, scaled
 from ratecard.model.price import Rates
 from ratecard.model.rates import FEES, RATES
@@ -63,8 +63,8 @@ def plan_cache(
     )
     options = list(planner.options(standard))
     try:
-        options += planner.options(quote("batch"))
-    except UnknownTier:
+        options += list(planner.options(quote("batch")))
+    except UnknownRate:  # It may also have one in some other region only.
         options.append(Option("batch", True, problem="no batch price is listed"))
     baseline = options[0].total or Decimal(0)
     options = [

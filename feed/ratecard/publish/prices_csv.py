@@ -21,7 +21,7 @@ _UNCONDITIONAL = ("standard", "global", 0, None, "all")
 
 
 def prices_csv(feed: FeedDocument, history: HistoryDocument) -> bytes:
-    """Take the documents of prices.json and history.json. docs/warehouse.md describes the columns."""
+    """docs/warehouse.md describes the columns."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(COLUMNS)

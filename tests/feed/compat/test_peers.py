@@ -158,6 +158,7 @@ def test_litellm(peer, feed, exports, table):
             (key, found)
             for key, found in keyed
             if key and models.get(key.lower(), {}).get("source", "").startswith("ratecard")
+            if "off_peak_pricing" not in models[key.lower()]  # It would follow the clock.
             # Its calculator for Perplexity bills a cache write as input, whatever the map says.
             if not found.startswith(("azure/", "bedrock/", "perplexity/"))
         )
