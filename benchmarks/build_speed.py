@@ -42,8 +42,10 @@ ROWS_OF: dict[str, Callable[[Any], list[Any]]] = {
     "litellm": lambda table: list(table.values()),
     "modelsdev": lambda table: [row for p in table.values() for row in p["models"].values()],
     "genai-prices": lambda providers: [row for p in providers for row in p["models"]],
-    "openrouter": lambda page: page["data"],
-    "vercel": lambda page: page["data"],
+    **dict.fromkeys(
+        ("openrouter", "vercel", "chutes", "deepinfra", "poe", "venice"),
+        lambda page: page["data"] if isinstance(page, dict) else page,
+    ),
     "azure": lambda page: page["Items"],
     "aws": lambda offer: list(offer["products"].values()),
 }
