@@ -96,3 +96,20 @@ def test_a_price_that_its_only_source_soon_takes_back_leaves_history():
 def test_one_aggregators_edit_is_not_called_the_sellers():
     world = World().read(JAN, "litellm", says("2/8")).read(FEB, "litellm", says("3/9"))
     assert (world.pair(), world.row().get("change")) == ("3/9", None)
+
+
+def test_a_rate_that_moves_with_others_was_no_slip():
+    def listed(read):
+        batch = {When(tier="batch"): rates("1/4", cache_read=read)}
+        return says("2/8", more={"cache_read": read}, variants=batch)
+
+    world = World()
+    for day, read in ((JAN, "0.5"), (FEB, "0.1")):
+        world.hear(day, "litellm", listed(read)).read(day, "modelsdev", listed(read))
+    assert world.state.periods["gpt-9"][0]["variants"][0]["rates"]["cache_read"] == "0.5"
+
+
+def test_a_released_hold_dates_from_the_day_it_was_proposed():
+    world = World().hear(JAN, "litellm", says("20/80")).read(JAN, "modelsdev", says("20/80"))
+    world.read(FEB, "page", says("2/8")).read(MAR, "page", says("2/8"))
+    assert world.periods() == [(JAN, "observed", "20/80"), (FEB, "observed", "2/8")]

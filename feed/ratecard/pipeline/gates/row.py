@@ -40,7 +40,8 @@ class RowGate(NamedTuple):
     def was_slip(self, step: Step) -> bool:
         """Tell whether the value that a step leaves is the implausible one."""
         if not step.is_headline:
-            was = overlaid(self.price, step.old)
+            # Beside its own period's rates, since others may have moved with it.
+            was = step.old_spans[-1].price if step.old_spans else overlaid(self.price, step.old)
             return bool(_stray(was, step.old)) and not _stray(self.price, step.new)
         if any(word.by.first_hand and word.left(step.old) for word in step.words) or self._doubt():
             return False

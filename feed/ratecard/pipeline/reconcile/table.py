@@ -169,7 +169,7 @@ class Table:
                 else (step, None)
                 for step in steps
             ]
-            starts = self._starts(row, old) if periods else seen
+            starts = self._starts(row, old, filled.price) if periods else seen
             present = history.Present(
                 decision, filled.price, dating.credited.source, starts, causes, dating.dated_by
             )
@@ -181,12 +181,14 @@ class Table:
             made["correction"] = {"reason": correction.reason, "evidence": correction.evidence}
         self.rows[row], self.periods[row] = made, periods
 
-    def _starts(self, row: str, old: Row | None) -> Day:
+    def _starts(self, row: str, old: Row | None, price: Price) -> Day:
         """Give the first day of a new price that no source was seen to move to."""
         if old and "correction" in old and row not in self._corrected:
             ends = (c.until for c in self._in.corrections if c.id == row and c.until)
             return max((end for end in ends if end <= self._day), default=self._day)
-        return self._day
+        hold = self._hold(row)
+        was_proposed = hold and "proposed" in hold and price_from_json(hold["proposed"]) == price
+        return hold["since"] if hold and was_proposed else self._day
 
     def _hold(self, row: str) -> Hold | None:
         old = self._old.get(row)
