@@ -3,7 +3,8 @@
     pip install -e '.[peers,test]'
     python benchmarks/client.py
 
-Each figure is the best of several interleaved runs in fresh processes. Exits 1 if a target is missed.
+Each figure is the best of several runs in fresh processes, in turns.
+Exits 1 if a target is missed.
 """
 
 import sys

@@ -1,4 +1,4 @@
-"""Timing Python code in a fresh process. Its peak memory is read from /proc, so this needs Linux."""
+"""Timing Python code in a fresh process. Peak memory is read from /proc, so this needs Linux."""
 
 import os
 import subprocess
