@@ -1,5 +1,6 @@
 """From whatever the caller has to checked counts."""
 
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from ratecard.errors import InvalidUsage
@@ -55,6 +56,24 @@ def read_counts(usage: Any, model: object = None) -> Counts:
         if not shape or "input" not in map(shape.meaning, map(str, filled)):
             raise
         return read_as(shape.name, filled, model)
+
+
+def flat_reader(names: Mapping[str, str]) -> Callable[[Json, object], Counts]:
+    """Read counts that stand among a record's other fields. `names` gives each its usual name."""
+    usual = tuple(names.values())
+    is_as_usual = tuple(names) == usual
+
+    def read(record: Json, model: object) -> Counts:
+        # A quick reader looks only at its own fields, so they need not be copied out first.
+        if is_as_usual and (quick := _quick.get(usual)):
+            try:
+                if counts := quick(record):
+                    return counts
+            except _MISREAD:
+                pass
+        return read_counts({names[name]: record[name] for name in names}, model)
+
+    return read
 
 
 def read_as(shape: str | Shape, usage: Any, model: object = None) -> Counts:

@@ -61,12 +61,12 @@ def csv_rows(
     csv.field_size_limit(max(MAX_LINE, csv.field_size_limit()))
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     counted, width = list(filter(is_count, columns)), len(columns)
-    last = skipped
+    first, last = columns[0], skipped
     while True:
         try:
             for cells in rows:
                 number, last = last + 1, skipped + rows.line_num
-                if len(cells) != width or not cells[0] or cells[0].endswith(columns[0]):
+                if len(cells) != width or not cells[0] or first in cells[0]:
                     if not "".join(cells).strip("\x1a \t") or _is_header_again(cells, columns):
                         continue
                     if len(cells) < width or "".join(cells[width:]).strip():

@@ -20,12 +20,15 @@ def json_lines(blocks: Iterable[bytes], needed: Any = Any) -> Rows:
 def _by_block(blocks: Iterable[bytes], decoder: "msgspec.json.Decoder[Any]") -> Iterator[Rows]:
     first = 1
     for block in blocks:
-        lines = block.removesuffix(b"\n").split(b"\n")
+        count = block.count(b"\n") + (not block.endswith(b"\n"))
         try:
-            yield enumerate(list(map(decoder.decode, lines)), first)
+            values = decoder.decode_lines(block)
         except (ValueError, RecursionError):
-            yield _one_by_one(lines, first)
-        first += len(lines)
+            values = []
+        # A blank line would put the numbers out of step.
+        is_sound = len(values) == count
+        yield enumerate(values, first) if is_sound else _one_by_one(block.split(b"\n"), first)
+        first += count
 
 
 def _one_by_one(lines: list[bytes], first: int) -> Rows:

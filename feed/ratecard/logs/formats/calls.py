@@ -1,10 +1,11 @@
 """A log of one's own: providers' responses, batch results, or flat records of counts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 from ratecard.logs.formats import flat_names
 from ratecard.logs.formats.envelopes import layout_of, unwrap
@@ -13,8 +14,8 @@ from ratecard.logs.records import ENVELOPES, NO_CALL, Entry, Problem, Record, Ro
 from ratecard.model.note import Note
 from ratecard.model.price import Json
 from ratecard.model.times import read_moment
-from ratecard.usage.counts import with_note
-from ratecard.usage.normalize import read_counts
+from ratecard.usage.counts import Counts, with_note
+from ratecard.usage.normalize import flat_reader, read_counts
 from ratecard.usage.shapes import top_level_fields
 
 # Report refuses such a row, unless its model has no output to bill.
@@ -29,9 +30,19 @@ _SCIENTIFIC = re.compile(r"\d\.\d{2,15}E\+?\d\d?", re.IGNORECASE)
 _new = tuple.__new__
 
 
+class _Flat(NamedTuple):
+    """The names of a flat record's parts."""
+
+    model: str
+    time: str
+    usage: str  # empty if the counts stand beside the other fields
+    read_own: Callable[[Json, object], Counts]
+    labels: tuple[str, ...]  # seller, tier and region; empty if it has none of them
+
+
 @lru_cache(maxsize=1024)
-def _flat(names: tuple[str, ...]) -> tuple[str, str, str, dict[str, str], str, str, str] | None:
-    """Give the names of a flat record's parts, if it needs no search for them."""
+def _flat(names: tuple[str, ...]) -> _Flat | None:
+    """Give None for a record whose parts have to be searched for."""
     layout = layout_of(names)
     if not (
         layout.is_flat
@@ -39,9 +50,10 @@ def _flat(names: tuple[str, ...]) -> tuple[str, str, str, dict[str, str], str, s
         and (layout.usage or layout.counts)
     ):
         return None
-    seller, tier, region = (layout.labels.get(key, "") for key in ("seller", "tier", "region"))
+    labels = tuple(layout.labels.get(key, "") for key in ("seller", "tier", "region"))
     usage = layout.usage[0] if layout.usage else ""
-    return layout.model[0], layout.time[0], usage, layout.counts, seller, tier, region
+    read_own = flat_reader(layout.counts)
+    return _Flat(layout.model[0], layout.time[0], usage, read_own, labels if any(labels) else ())
 
 
 def _read(rows: Rows, shared: Json) -> Iterator[Entry]:
@@ -52,21 +64,28 @@ def _read(rows: Rows, shared: Json) -> Iterator[Entry]:
             continue
         try:
             if flat := _flat(tuple(fields)):
-                model, time, key, own, seller, tier, region = flat
-                model, at = fields[model], fields[time]
-                usage = fields[key] if key else {usual: fields[name] for name, usual in own.items()}
-                if usage and at:
-                    counts = read_counts(usage, model)
+                model, at, key, read_own, labels = flat
+                model, at = fields[model], fields[at]
+                if at and (not key or fields[key]):
+                    counts = read_counts(fields[key], model) if key else read_own(fields, model)
                     if not (counts[7] and "units" in counts[7]):
                         day, moment = read_moment(at)
-                        get = fields.get
-                        labels = (
-                            (get(seller), get(tier), get(region))
-                            if seller or tier or region
-                            else _NO_LABELS
-                        )
+                        seller, tier, region = map(fields.get, labels) if labels else _NO_LABELS
                         yield _new(
-                            Record, (line, model, counts, day, moment, *labels, fields, None, None)
+                            Record,
+                            (
+                                line,
+                                model,
+                                counts,
+                                day,
+                                moment,
+                                seller,
+                                tier,
+                                region,
+                                fields,
+                                None,
+                                None,
+                            ),
                         )
                         continue
             # Anthropic's stream gives the input when it starts, and the output with no id or model.
@@ -101,36 +120,25 @@ def _read_table(rows: Rows, shared: Json) -> Iterator[Entry]:
             notes = (NO_OUTPUT_COLUMN,) if lacks_output and not is_nested else ()
             yield from (_mended(*row, notes) for row in chain([(line, fields)], rows))
         else:
-            yield from _plain_rows(chain([(line, fields)], rows), *flat)
+            yield from _plain_rows(chain([(line, fields)], rows), flat)
 
 
-def _plain_rows(
-    rows: Rows,
-    model: str,
-    time: str,
-    _: str,
-    own: dict[str, str],
-    seller: str,
-    tier: str,
-    region: str,
-) -> Iterator[Entry]:
-    names, has_labels = tuple(own), seller or tier or region
+def _plain_rows(rows: Rows, flat: _Flat) -> Iterator[Entry]:
+    model, time, _, read_own, labels = flat
     for line, fields in rows:
         try:
             name = fields[model].strip()
-            counts = read_counts({key: fields[key] for key in names}, name)
+            counts = read_own(fields, name)
             day, moment = read_moment(fields[time])
         except MISREAD:
             counts = None
         if not counts or (counts[7] and "units" in counts[7]):
             yield _mended(line, fields, ())
         else:
-            labels = (
-                (fields.get(seller), fields.get(tier), fields.get(region))
-                if has_labels
-                else _NO_LABELS
+            seller, tier, region = map(fields.get, labels) if labels else _NO_LABELS
+            yield _new(
+                Record, (line, name, counts, day, moment, seller, tier, region, fields, None, None)
             )
-            yield _new(Record, (line, name, counts, day, moment, *labels, fields, None, None))
 
 
 def _mended(line: int, row: Json, notes: tuple[Note, ...]) -> Entry:
