@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from ratecard.model.holds import open_dissent
 from ratecard.model.note import Note
 from ratecard.model.row import Header, Row
 
@@ -20,6 +19,8 @@ def _remarks(row: Row) -> Iterator[tuple[str, str]]:
     if hold := row.get("held"):
         yield "held", f"is held since {hold['since']}: {hold['reason']}. The old price stands"
     if row["status"] == "disputed":
+        from ratecard.model.holds import open_dissent
+
         others = [entry["source"] for entry in open_dissent(row)]
         yield "disputed", f"is disputed by {', '.join(others) or 'another source'}"
     if row["status"] == "retired":
