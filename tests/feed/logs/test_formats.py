@@ -64,6 +64,21 @@ def test_the_shared_samples_give_their_totals(shared):
             assert (name, result.total, result.unpriced.count) == (name, Decimal(total), 0)
 
 
+@pytest.mark.parametrize("delimiter", ";\t")
+@pytest.mark.parametrize("name", ["flat.csv", "openai-usage.csv", "anthropic-usage.csv"])
+def test_another_delimiter(report, saved, name, delimiter):
+    _, content, total = SAMPLES[name]
+    content = content.replace("Output", "output_tokens").replace(",", delimiter)
+    assert report(saved(content)).total == Decimal(total)
+
+
+@pytest.mark.parametrize(
+    ("name", "figure"), [("anthropic-usage.csv", "1000000"), ("openai-costs.csv", "1.25")]
+)
+def test_a_figure_that_is_missing_is_not_zero(report, saved, name, figure):
+    assert report(saved(SAMPLES[name][1].replace(figure, ""))).unpriced.count == 1
+
+
 @pytest.mark.parametrize("name", ["langfuse.jsonl", "calls.jsonl", "litellm.jsonl"])
 def test_parquet(report, saved, name):
     log_format, content, total = SAMPLES[name]

@@ -39,15 +39,17 @@ def find_header(
 ) -> Header | None:
     """A title may stand above the header."""
     for number, text in enumerate(islice(lines, _HEADER_WITHIN), 1):
-        for delimiter in ",;\t|":
-            cells = csv.reader(
-                [text[:65536].strip("\ufeff\r\n")], delimiter=delimiter, skipinitialspace=True
-            )
-            columns = [cell.strip() for cell in next(cells, [])]
-            if fits(columns):
-                while not columns[-1]:
-                    columns.pop()
-                return Header(number, delimiter, columns)
+        line = [text[:65536].strip("\ufeff\r\n")]
+        splits = [
+            (next(csv.reader(line, delimiter=delimiter, skipinitialspace=True), []), delimiter)
+            for delimiter in ",;\t|"
+        ]
+        # Under the wrong delimiter, the whole header could pass for one count's name.
+        cells, delimiter = max(splits, key=lambda split: len(split[0]))
+        if fits(columns := [cell.strip() for cell in cells]):
+            while not columns[-1]:
+                columns.pop()
+            return Header(number, delimiter, columns)
     return None
 
 

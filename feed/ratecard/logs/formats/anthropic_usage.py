@@ -30,6 +30,7 @@ _LABELS = (
     ),
 )
 _LONG = 200_000
+_INPUTS = ("uncached_input_tokens", "usage_input_tokens_no_cache")
 _SHAPE = Shape(
     "anthropic_usage_export",
     {
@@ -64,7 +65,9 @@ def _read(line: int, fields: Json, call_id: str) -> Entry:
     filled = {name: value for name, value in fields.items() if value not in (None, "", "--")}
     if filled.keys() <= set(_LABELS):
         return NO_CALL
-    get, counts = filled.get, read_as(_SHAPE, filled)
+    # Unlike `--`, an empty input count is one that was lost.
+    lost = {name: None for name in _INPUTS if fields.get(name, 0) in (None, "")}
+    get, counts = filled.get, read_as(_SHAPE, filled | lost)
     day = when(get("starting_at") or get("usage_date_utc"))[0]
     tier = get("service_tier") or get("usage_type")
     size = _prompt_size(get("context_window"), bool(get("requests")))

@@ -7,7 +7,7 @@ from ratecard.logs.formats.format import Format, each
 from ratecard.logs.records import NO_CALL, REPEATED, Entry, Record, Rows, when
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as
-from ratecard.usage.values import part
+from ratecard.usage.values import part, whole_number
 
 
 class _Payload(TypedDict, total=False):
@@ -51,6 +51,8 @@ class _Session:
 
     def _turn(self, line: int, fields: Json, info: Json) -> Entry:
         before, total = self._total, part(info, "total_token_usage")
+        for name in ("input_tokens", "output_tokens") if total else ():
+            whole_number(total.get(name), f"total_token_usage.{name}")
         self._total = total or before
         spelled = " ".join(str(total[name]) for name in sorted(total))
         event = hash((fields.get("timestamp"), spelled))

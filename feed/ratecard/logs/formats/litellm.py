@@ -25,7 +25,7 @@ def _read(line: int, fields: Json) -> Entry:
         counts = with_note(counts, _NO_SPLIT)
     counts = with_charge(counts, get("spend"), "spend")
     is_batch = "batch" in str(get("call_type"))
-    at = when(get("startTime") or get("starttime"))
+    at = when(get("startTime") or get("starttime") or get("start_time"))
     tier, size = ("batch", SUMMED) if is_batch else (None, None)
     return Record(
         line,

@@ -12,7 +12,7 @@ def _read(line: int, fields: Json, call_id: str) -> Entry:
         "value": fields["amount_value"],
         "currency": fields.get("amount_currency"),
     }
-    if amount["value"] in (None, ""):
+    if amount["value"] in (None, "") and not fields.get("line_item"):
         return NO_CALL  # a day with no use
     # An item is like `gpt-5, cached input`, or names a tool.
     item = str(fields.get("line_item") or "").strip()

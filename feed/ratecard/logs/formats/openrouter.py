@@ -30,8 +30,10 @@ def _read(line: int, fields: Json) -> Entry:
         exact_number(fields[name], name) for name in _CHARGES if get(name) not in (None, "")
     ]:
         counts = with_charge(counts, exact_sum(stated), "cost_total")
-    variant = get("variant")
-    model = fields["model_permaslug"] + ("" if variant in (None, "", "standard") else f":{variant}")
+    variant = str(get("variant") or "").strip()
+    model = fields["model_permaslug"].strip() + (
+        "" if variant in ("", "standard") else f":{variant}"
+    )
     return Record(
         line,
         model,
