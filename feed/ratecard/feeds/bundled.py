@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import ItemsView, Iterator, Mapping, ValuesView
 from functools import cache, cached_property
+from mmap import ACCESS_READ, mmap
 from typing import Any
 
 from ratecard.errors import FeedError
@@ -19,9 +20,11 @@ _SEARCHES_BEFORE_PARSING = 100
 class Lines(Mapping[str, Any]):
     """The `models` of a file that `layout.dump_lines` wrote."""
 
-    def __init__(self, content: bytes) -> None:
+    def __init__(self, content: bytes | mmap) -> None:
         self._content = content
-        self._start = content.index(_MODELS)
+        self._start = content.find(_MODELS)
+        if self._start < 0:
+            raise ValueError("it has no models")
         self._searches = 0
         self._found: Json = {}
 
@@ -32,7 +35,7 @@ class Lines(Mapping[str, Any]):
     @cached_property
     def _all(self) -> Json:
         self._searches = _SEARCHES_BEFORE_PARSING
-        models: Json = json.loads(self._content)["models"]
+        models: Json = json.loads(self._content[:])["models"]
         return models
 
     def __getitem__(self, row_id: str) -> Any:
@@ -46,7 +49,7 @@ class Lines(Mapping[str, Any]):
         if start < 0:
             raise KeyError(row_id)
         start += len(key)
-        line = self._content[start : self._content.index(b"\n", start)]
+        line = self._content[start : self._content.find(b"\n", start)]
         return self._found.setdefault(row_id, json.loads(line.rstrip(b",\r")))
 
     def __iter__(self) -> Iterator[str]:
@@ -84,6 +87,7 @@ def _companion(key: str) -> Json:
 def _read(path: str) -> Lines:
     try:
         with open(path, "rb") as file:  # noqa: PTH123
-            return Lines(file.read())
+            # Copying the whole file would take longer than finding the row.
+            return Lines(mmap(file.fileno(), 0, access=ACCESS_READ))
     except (OSError, ValueError) as error:
         raise FeedError(f"cannot read the bundled {path}: {error}; reinstall ratecard") from error
