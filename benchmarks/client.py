@@ -75,6 +75,7 @@ def warm() -> list[bool]:
     ours = best["ratecard"]
     return [
         target("time over cendor-core's", ours / best["cendor-core"], 0.5),
+        target("time over a twentieth of genai-prices'", ours * 20 / best["genai-prices"], 1),
         target("µs for an SDK object", best["an SDK object"], 10),
     ]
 

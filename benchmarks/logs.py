@@ -114,8 +114,10 @@ def memory_per_id(folder: Path, megabytes: int) -> None:
 
 def beside_json_loads(folder: Path, total: int) -> list[bool]:
     lines, sheet = folder / "flat.jsonl", folder / "flat.csv"
-    with lines.open("w") as log:
-        log.writelines(json.dumps(call) + "\n" for call in flat_calls(total))
+    tenth = folder / "tenth.jsonl"
+    for path, count in ((lines, total), (tenth, total // 10)):
+        with path.open("w") as log:
+            log.writelines(json.dumps(call) + "\n" for call in flat_calls(count))
     with sheet.open("w", newline="") as log:
         writer = csv.DictWriter(log, list(next(flat_calls(1))))
         writer.writeheader()
@@ -128,7 +130,8 @@ def beside_json_loads(folder: Path, total: int) -> list[bool]:
         priced = json.loads(one.output)["calls"]
         print(f"  {name:<11}{one.seconds:6.2f} s   {one.mib:.0f} MiB   {priced:,} calls")
         met.append(target("time over json.loads'", one.seconds / bare.seconds, 1.5))
-    return met
+    growth = ours[0].mib / report(tenth).mib
+    return [*met, target("memory over that for a tenth of the lines", growth, 1.1)]
 
 
 def main() -> None:

@@ -88,6 +88,7 @@ def test_real_rows_cut_from_their_pair_decode_but_are_not_published(
         and row["attributes"]["regionCode"] == "us-east-1"
     ]
     _, usage, price = read_product(row, offer["terms"]["OnDemand"][row["sku"]])
+    assert (usage.mantle_id, usage.is_global, usage.tier) == ("", True, "")
     assert (usage.long_context, usage.rate, price) == (long_context, rate, Decimal(amount))
     findings = list(SOURCE.parse(capture))
     assert model not in by_name(findings)
