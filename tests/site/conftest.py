@@ -1,4 +1,3 @@
-import os
 from contextlib import ExitStack
 from importlib.util import find_spec
 
@@ -6,6 +5,7 @@ import pytest
 
 from support import site_feed
 from support.browser import chromium, find_chromium, previewing, served_site
+from support.optional import skip_unless_required
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -26,7 +26,7 @@ def _lacking():
 @pytest.fixture(scope="module")
 def browser():
     if reason := _lacking():
-        (pytest.fail if os.environ.get("RATECARD_REQUIRE_BROWSER") == "1" else pytest.skip)(reason)
+        skip_unless_required("BROWSER", reason)
     with chromium() as running:
         yield running
 

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import * as ratecard from "ratecard";
+import { summary } from "./summary.js";
 
 const path = new URL("../../ratecard/billing/conformance.json", import.meta.url);
 const { feed, calls } = JSON.parse(readFileSync(path, "utf8"));
@@ -11,13 +12,6 @@ for (const { name, model, usage, conditions, error, ...expected } of calls) {
   test(name, () => {
     const price = () => table.cost(model, usage, conditions);
     if (error) return assert.throws(price, ratecard[error]);
-    const { rowId, total, lines, notes } = price();
-    const found = {
-      row_id: rowId,
-      total: total.toFixed(),
-      lines: lines.map((one) => [one.name, ...[one.count, one.rate, one.amount].map(String)]),
-      notes: notes.map((note) => note.code),
-    };
-    assert.deepEqual(found, expected);
+    assert.deepEqual(summary(price()), expected);
   });
 }

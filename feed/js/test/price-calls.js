@@ -1,17 +1,13 @@
 // For the Python tests: price the calls on standard input, on the feed that the argument names.
 import { json } from "node:stream/consumers";
 import { PriceTable, RatecardError } from "ratecard";
+import { summary } from "./summary.js";
 
 const table = await PriceTable.load(process.argv[2]);
 
 function outcome([model, usage, conditions]) {
   try {
-    const { rowId, total, lines, notes } = table.cost(model, usage, conditions);
-    const addends = lines.map((one) => [
-      one.name,
-      ...[one.count, one.rate, one.amount].map(String),
-    ]);
-    return { row_id: rowId, total, lines: addends, notes: notes.map((note) => note.code) };
+    return summary(table.cost(model, usage, conditions));
   } catch (error) {
     if (error instanceof RatecardError) return { error: error.name };
     throw error;

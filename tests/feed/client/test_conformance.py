@@ -8,6 +8,7 @@ import pytest
 
 import ratecard
 from ratecard import PriceTable, RatecardError
+from ratecard.model.rates import RATES
 from support.node import run_node
 from support.small_feeds import write
 
@@ -26,15 +27,6 @@ OPTIONS = {
     "quality": ["hd", "low", "standard"],
     "resolution": ["720p", "1080p", "1k"],
     "audio": [True, False],
-}
-UNITS = {
-    "per_image": "images",
-    "per_megapixel": "megapixels",
-    "per_video_second": "video_seconds",
-    "per_audio_hour": "audio_seconds",
-    "per_million_characters": "characters",
-    "per_page": "pages",
-    "per_query": "queries",
 }
 
 
@@ -85,7 +77,7 @@ def random_calls(table, count):
         usage = rescaled(pick.choice(VECTORS["calls"])["usage"], pick.choice([1, 7, 311]))
         if pool is pools[-1]:
             rates = [name for one in (row, *row.get("variants", ())) for name in one["rates"]]
-            usage = {UNITS[pick.choice(rates)]: pick.randrange(1, 100)}
+            usage = {RATES[pick.choice(rates)].usage_field: pick.randrange(1, 100)}
             chosen = {k: pick.choice(v) for k, v in OPTIONS.items() if pick.random() < 0.5}
             conditions["options"] = chosen
         model = pick.choice([row_id, row_id, *row.get("keys", {}).values()])

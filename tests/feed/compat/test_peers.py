@@ -16,6 +16,7 @@ from ratecard.publish.effective import EffectivePrices
 from ratecard.publish.exports import export_files
 from support import peer_client
 from support.node import run_node
+from support.optional import skip_unless_required
 
 SAMPLE = 200
 SHORT = {"input": 9000, "output": 700, "read": 4000, "write": 2000}
@@ -59,10 +60,7 @@ def table():
 def peer(server, exports):
     def run(client, calls):
         if not find_spec(client):
-            reason = f"needs {client}: pip install -e '.[peers]'"
-            (pytest.fail if os.environ.get("RATECARD_REQUIRE_PEERS") == "1" else pytest.skip)(
-                reason
-            )
+            skip_unless_required("PEERS", f"needs {client}: pip install -e '.[peers]'")
         url = server.serve("/export.json", exports[f"compat/{client.replace('_', '-')}.json"])
         marker = SHORT | {"model": MARKER["model"], "provider": "openai"}
         done = subprocess.run(

@@ -1,19 +1,19 @@
 """Usage as each library's own classes hold it."""
 
-import os
 from decimal import Decimal
 from importlib import import_module
 
-import pytest
-
 from ratecard import Usage, normalize_usage
+from support.optional import skip_unless_required
 
 CACHED = Usage(11_000, 100, cache_read_tokens=10_000, cache_write_tokens=2000)
 
 
 def library(name):
-    is_required = os.environ.get("RATECARD_REQUIRE_PEERS") == "1"
-    return import_module(name) if is_required else pytest.importorskip(name)
+    try:
+        return import_module(name)
+    except ModuleNotFoundError:
+        skip_unless_required("PEERS", f"needs {name}: pip install -e '.[sdks]'")
 
 
 def test_langchain():
