@@ -18,14 +18,14 @@ from statistics import median
 from typing import NamedTuple
 
 from ratecard import PriceTable, RatecardError
-from ratecard.build.backfill import replay
-from ratecard.build.readings import captured_in_all, from_disk, take
 from ratecard.model.holds import Question, new_questions
 from ratecard.model.price import When
-from ratecard.pipeline.compare import slots
-from ratecard.pipeline.ingest.claims import SourceState
-from ratecard.pipeline.reconcile.word import SourcedClaim
-from ratecard.pipeline.store.state import State
+from ratecard_pipeline.build.backfill import replay
+from ratecard_pipeline.build.readings import captured_in_all, from_disk, take
+from ratecard_pipeline.compare import slots
+from ratecard_pipeline.ingest.claims import SourceState
+from ratecard_pipeline.reconcile.word import SourcedClaim
+from ratecard_pipeline.store.state import State
 from ratecard_sources import all_sources
 from ratecard_sources.common.source import Source
 

@@ -11,9 +11,9 @@ from ratecard.billing.cost import Cost, itemized
 from ratecard.billing.pricer import Alias, Pricer
 from ratecard.billing.quote import EXACT, Quote
 from ratecard.errors import FeedError, UnknownModel, UnknownRate
-from ratecard.feeds.bundled import bundled_feed
-from ratecard.feeds.feed import Feed, History, Rows
-from ratecard.feeds.staleness import is_stale, stale_from, warn_once
+from ratecard.feedfile.bundled import bundled_feed
+from ratecard.feedfile.feed import Feed, History, Rows
+from ratecard.feedfile.staleness import is_stale, stale_from, warn_once
 from ratecard.model.price import Json
 from ratecard.model.row import Day, Header, Period
 from ratecard.model.times import Moment, days_after, read_moment, today
@@ -55,7 +55,7 @@ class PriceTable:
         return table
 
     def _load(self, source: Location, timeout: float, max_bytes: int) -> None:
-        from ratecard.feeds.files import read_feed
+        from ratecard.feedfile.files import read_feed
 
         feed = read_feed(source, timeout, max_bytes)
         with self._lock:
@@ -213,7 +213,7 @@ class PriceTable:
         self, url: Location | None = None, *, timeout: float = TIMEOUT, max_bytes: int = MAX_BYTES
     ) -> None:
         """Move to a newer feed, in memory. On FeedError the table stays as it was."""
-        from ratecard.feeds.files import read_feed
+        from ratecard.feedfile.files import read_feed
 
         kept = f"The table of {self.date} is kept"
         if not (url := url or self.header.get("url")):
@@ -237,7 +237,7 @@ class PriceTable:
 
     def save(self, path: Location) -> None:
         """Write the feed and its history as one file, without registered prices and aliases."""
-        from ratecard.feeds.files import write_feed
+        from ratecard.feedfile.files import write_feed
 
         write_feed(self._pricer.feed, path)
 

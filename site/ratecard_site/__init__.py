@@ -1,6 +1,6 @@
 """The static site that is published beside the feed."""
 
-from ratecard.feeds.feed import Feed
+from ratecard.feedfile.feed import Feed
 from ratecard_site.assets import asset_files
 from ratecard_site.offers import offers_of
 from ratecard_site.pages import page_files

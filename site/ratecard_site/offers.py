@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from ratecard.feeds.feed import Feed
+from ratecard.feedfile.feed import Feed
 from ratecard.identity.tables import TABLES, rewriter
 from ratecard.model.row import Day, Row
 from ratecard.wording.evidence import confirmed_on

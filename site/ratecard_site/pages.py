@@ -9,8 +9,8 @@ from hashlib import sha256
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ratecard.drift.shutdowns import SOON_DAYS
-from ratecard.feeds.feed import Feed
-from ratecard.feeds.staleness import STALE_AFTER_DAYS
+from ratecard.feedfile.feed import Feed
+from ratecard.feedfile.staleness import STALE_AFTER_DAYS
 from ratecard.wording.evidence import RULES
 from ratecard_site.offers import Offer
 from ratecard_site.search_index import CAPABILITIES

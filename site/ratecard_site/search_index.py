@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pydantic_core import to_json
 
 from ratecard.drift.shutdowns import shutdowns_in
-from ratecard.feeds.feed import Feed
+from ratecard.feedfile.feed import Feed
 from ratecard.model.money import plain
 from ratecard.model.price import Json, price_from_json
 from ratecard.model.row import Row

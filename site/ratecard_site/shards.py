@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from pydantic_core import to_json
 
-from ratecard.feeds.feed import Feed
+from ratecard.feedfile.feed import Feed
 from ratecard.model.price import Json
 from ratecard.model.row import Period
 from ratecard.wording import evidence

@@ -6,9 +6,9 @@ from decimal import Decimal
 
 import pytest
 
-from ratecard.build.readings import captured, from_disk, take
-from ratecard.pipeline.reconcile.feed import reconcile
-from ratecard.pipeline.store.state import State
+from ratecard_pipeline.build.readings import captured, from_disk, take
+from ratecard_pipeline.reconcile.feed import reconcile
+from ratecard_pipeline.store.state import State
 from ratecard_sources import all_sources
 from ratecard_sources.common.source import Capture
 from support.claims import pair_in

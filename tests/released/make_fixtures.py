@@ -15,7 +15,6 @@ from typer.testing import CliRunner
 import ratecard
 from ratecard.cli import make_app
 from released.guarded_call import guarded_call
-from released.interface import interface
 from support.provider import running_provider
 from support.tiny_source import litellm_table
 
@@ -83,8 +82,6 @@ def main(folder):
             guarded_call(provider.url, table, Path())
         kept = shutil.ignore_patterns("march", "april", "public", "*.lock", ".gitignore")
         shutil.copytree(".", folder, ignore=kept)
-    facts = interface(folder, Path(tempfile.mkdtemp()))
-    (folder / "interface.txt").write_text("".join(f"{fact}\n" for fact in sorted(facts)))
 
 
 if __name__ == "__main__":

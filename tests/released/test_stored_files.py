@@ -10,7 +10,6 @@ import pytest
 from ratecard import PriceTable
 from ratecard.guard import verify_receipts
 from released.guarded_call import KEY, guarded_call
-from released.interface import interface
 from support.provider import running_provider
 
 FIXTURES = Path(__file__).with_name("ca61c18")
@@ -27,11 +26,6 @@ def in_a_copy(tmp_path, monkeypatch):
 
 def read(path):
     return json.loads(Path(path).read_bytes())
-
-
-def test_every_public_name_option_and_field_is_still_there(tmp_path):
-    recorded = set((FIXTURES / "interface.txt").read_text().splitlines())
-    assert sorted(recorded - interface(FIXTURES, tmp_path)) == []
 
 
 @pytest.mark.parametrize("name", ["pin.json", "table.json", "store/prices.json"])

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from ratecard.feeds.files import whole_document
+from ratecard.feedfile.files import whole_document
 from ratecard_site import render_site
 from support import site_feed
 

@@ -5,7 +5,7 @@ import shutil
 import threading
 from contextlib import contextmanager
 
-from ratecard.publish.changes import change_files
+from ratecard_pipeline.publish.changes import change_files
 from ratecard_site import render_site
 from ratecard_site.preview import Preview
 

@@ -4,12 +4,12 @@ from decimal import Decimal
 
 from ratecard.model.observation import AsOf, Dated, Observation, SourceInfo
 from ratecard.model.price import BASE
-from ratecard.pipeline.gates.feed import feed_faults
-from ratecard.pipeline.ingest.capture import ingest
-from ratecard.pipeline.ingest.claims import SourceState
-from ratecard.pipeline.reconcile.corrections import read_corrections
-from ratecard.pipeline.reconcile.feed import reconcile
-from ratecard.pipeline.store.state import State
+from ratecard_pipeline.gates.feed import feed_faults
+from ratecard_pipeline.ingest.capture import ingest
+from ratecard_pipeline.ingest.claims import SourceState
+from ratecard_pipeline.reconcile.corrections import read_corrections
+from ratecard_pipeline.reconcile.feed import reconcile
+from ratecard_pipeline.store.state import State
 
 TRAITS = {
     "litellm": {"precedence": 1},

@@ -1,7 +1,7 @@
 """Feeds for the site's tests: a small made-up one with a row of each sort, and the bundled one."""
 
 from ratecard import PriceTable
-from ratecard.feeds.feed import Feed
+from ratecard.feedfile.feed import Feed
 
 DATE = "2026-03-10"
 HTML = "<img src=x onerror=alert(1)>\"'<b>&amp;"

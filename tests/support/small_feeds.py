@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from ratecard import PriceTable
-from ratecard.feeds.layout import dump_lines
+from ratecard.feedfile.layout import dump_lines
 
 TODAY = datetime.now(UTC).date().isoformat()
 

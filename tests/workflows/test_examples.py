@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from ratecard.feeds.layout import dump_lines
+from ratecard.feedfile.layout import dump_lines
 from support.github import PROJECT
 from support.small_feeds import document, row
 

@@ -1,6 +1,6 @@
 import json
 
-from ratecard.feeds.layout import dump_lines
+from ratecard.feedfile.layout import dump_lines
 from support.small_feeds import document, row
 
 BRANCH = "ratecard/pin"

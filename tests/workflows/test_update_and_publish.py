@@ -13,7 +13,7 @@ from urllib.request import urlopen
 import pytest
 
 from ratecard import PriceTable
-from ratecard.feeds.schemas import schema_faults
+from ratecard.feedfile.schemas import schema_faults
 from support.github import StepFailed
 from support.server import Reply
 from support.small_feeds import TODAY

@@ -5,7 +5,7 @@ from decimal import Decimal, InvalidOperation
 from typing import cast
 
 from ratecard.errors import InvalidPrice
-from ratecard.feeds.checks import CONDITIONS, UNIT_CONDITIONS, check_variant, is_known_variant
+from ratecard.feedfile.checks import CONDITIONS, UNIT_CONDITIONS, check_variant, is_known_variant
 from ratecard.model.money import plain
 from ratecard.model.price import Json
 from ratecard.model.rates import RATES, UNIT_RATES

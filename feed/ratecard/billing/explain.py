@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import NamedTuple, cast
 
 from ratecard.billing.notes import row_remarks
-from ratecard.feeds.feed import Feed
-from ratecard.feeds.staleness import is_stale, stale_message
+from ratecard.feedfile.feed import Feed
+from ratecard.feedfile.staleness import is_stale, stale_message
 from ratecard.identity.fact_ids import fact_id
 from ratecard.identity.logged_ids import parse_logged_id
 from ratecard.model.facts import FactRow, Facts

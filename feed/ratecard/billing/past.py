@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ratecard.feeds.feed import Feed
+from ratecard.feedfile.feed import Feed
 from ratecard.model.note import Note
 from ratecard.model.row import Day, Period, Row
 

@@ -11,7 +11,7 @@ from ratecard.billing.quote import Provenance
 from ratecard.billing.rules import Rules, rule_sets
 from ratecard.billing.tiers import billed_tier, label
 from ratecard.errors import UnknownModel
-from ratecard.feeds.feed import Feed
+from ratecard.feedfile.feed import Feed
 from ratecard.model.note import Note
 from ratecard.model.price import price_from_json
 from ratecard.model.row import Day, Row

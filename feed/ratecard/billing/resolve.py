@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 
 from ratecard.errors import UnknownModel
-from ratecard.feeds.feed import Feed
+from ratecard.feedfile.feed import Feed
 from ratecard.identity import identify, lab_of, row_id, seller_name
 from ratecard.identity.logged_ids import LoggedId, parse_logged_id, without_suffix
 from ratecard.identity.model_names import is_generic

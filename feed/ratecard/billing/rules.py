@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import NotRequired, TypedDict
 
-from ratecard.feeds.feed import Feed
+from ratecard.feedfile.feed import Feed
 from ratecard.model.price import Json
 from ratecard.model.row import Day, Row
 

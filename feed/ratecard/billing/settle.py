@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from ratecard.billing.rules import RuleSet
-from ratecard.feeds.feed import COMPANIONS
+from ratecard.feedfile.feed import COMPANIONS
 from ratecard.model.price import Json
 from ratecard.model.row import Day, Row
 

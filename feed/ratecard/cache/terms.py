@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ratecard.billing.quote import Quote
-from ratecard.feeds.bundled import bundled_feed
+from ratecard.feedfile.bundled import bundled_feed
 from ratecard.table import PriceTable
 
 

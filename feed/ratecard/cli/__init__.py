@@ -2,12 +2,11 @@
 
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 from io import TextIOWrapper
 from pkgutil import iter_modules
 
 import typer
-
-from ratecard.cli import commands
 
 
 def make_app() -> typer.Typer:
@@ -17,8 +16,10 @@ def make_app() -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
     )
-    for module in iter_modules(commands.__path__):
-        app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
+    for package in filter(find_spec, ("ratecard", "ratecard_pipeline")):
+        commands = import_module(f"{package}.cli.commands")
+        for module in iter_modules(commands.__path__):
+            app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
     return app
 
 

@@ -9,7 +9,7 @@ import typer
 
 from ratecard import PriceTable, RatecardError, StalePriceTableWarning
 from ratecard.cli.console import err, fail
-from ratecard.feeds.staleness import stale_message
+from ratecard.feedfile.staleness import stale_message
 
 FeedOption = Annotated[
     str | None,

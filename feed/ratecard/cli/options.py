@@ -11,7 +11,7 @@ DEFAULT_DEADLINE = 90.0
 
 
 def _source_names(names: list[str] | None) -> list[str]:
-    from ratecard.cli.source_options import source_names  # the adapters are slow to import
+    from ratecard_pipeline.cli.source_options import source_names  # the adapters are slow to import
 
     return source_names(names)
 

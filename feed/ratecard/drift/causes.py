@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ratecard.drift.rate_changes import of_the_pair, rate_changes, rate_name, repriced
 from ratecard.drift.records import Event, RateChange
-from ratecard.feeds.feed import Feed
+from ratecard.feedfile.feed import Feed
 from ratecard.model.compare import UNIT_SLIP, close, times_apart
 from ratecard.model.price import base_and_variants, when_from_json
 from ratecard.model.row import SELLERS_ACT, Change, Row

@@ -6,7 +6,7 @@ from typing import cast
 from ratecard.drift.causes import explained
 from ratecard.drift.rate_changes import rate_changes, repriced
 from ratecard.drift.records import About, Event, RowChange, RowRepair
-from ratecard.feeds.feed import Feed, Rows
+from ratecard.feedfile.feed import Feed, Rows
 from ratecard.identity import row_id
 from ratecard.model.row import Period, Priced, Repair, Row, Scheduled
 

@@ -8,7 +8,7 @@ from ratecard.drift.report import Drift
 from ratecard.drift.rule_changes import rule_changes
 from ratecard.drift.shutdowns import SOON_DAYS, new_shutdowns, shutdowns_in
 from ratecard.errors import FeedError
-from ratecard.feeds.feed import Feed
+from ratecard.feedfile.feed import Feed
 from ratecard.model.price import Json
 from ratecard.model.row import Day
 from ratecard.model.times import days_after

@@ -6,7 +6,7 @@ from itertools import pairwise
 from ratecard.drift.changes import about, row_repair, with_price
 from ratecard.drift.rate_changes import rate_changes, repriced
 from ratecard.drift.records import DatedChange, Event, RowRepair
-from ratecard.feeds.feed import Feed
+from ratecard.feedfile.feed import Feed
 from ratecard.model.row import Day, Period, Row
 from ratecard.wording.evidence import attribution
 

@@ -9,7 +9,7 @@ from ratecard.drift.changes import aliases, new_repairs, row_changes
 from ratecard.drift.records import AilingSource, RowChange, Shutdown, SourceHold, TableDrift
 from ratecard.drift.rule_changes import RuleChange, rule_changes
 from ratecard.drift.shutdowns import new_shutdowns
-from ratecard.feeds.feed import Feed
+from ratecard.feedfile.feed import Feed
 from ratecard.model.holds import new_questions
 from ratecard.model.price import Json
 from ratecard.model.row import Day, FeedDocument

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TypedDict
 
 from ratecard.billing.rules import Rule, rule_sets
-from ratecard.feeds.feed import Feed
+from ratecard.feedfile.feed import Feed
 
 # The others only inform `cache plan`.
 _BILLING_KINDS = ("tier", "region", "cache", "fee", "flag")

@@ -5,7 +5,7 @@ from typing import cast
 
 from ratecard.drift.changes import about
 from ratecard.drift.records import Shutdown
-from ratecard.feeds.feed import Feed
+from ratecard.feedfile.feed import Feed
 from ratecard.identity.fact_ids import alias_ids
 from ratecard.model.facts import FactRow
 from ratecard.model.row import Row

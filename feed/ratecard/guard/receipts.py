@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from typing import BinaryIO
 
-from ratecard.feeds.checksum import content_hash
+from ratecard.feedfile.checksum import content_hash
 from ratecard.guard.errors import ReceiptError
 from ratecard.guard.event import Event
 from ratecard.guard.turns import exclusive

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from ratecard import default_table
 from ratecard.errors import StalePriceTableWarning
-from ratecard.feeds.staleness import stale_message
+from ratecard.feedfile.staleness import stale_message
 from ratecard.guard.budget import Budget
 from ratecard.guard.call import Policy
 from ratecard.guard.cassette import Cassette

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ratecard.billing.quote import exact_sum
-from ratecard.feeds.checksum import without_repeats
+from ratecard.feedfile.checksum import without_repeats
 from ratecard.guard.errors import ReceiptError
 from ratecard.guard.receipts import FIRST_LINK, MAX_ENTRY_BYTES, digest, signature
 from ratecard.model.price import Json

@@ -4,13 +4,20 @@ import re
 from functools import lru_cache
 
 from ratecard.identity.tables import TABLES, Seller
+from ratecard.model.row import Row
 
 SELLERS = TABLES["sellers"]
 GATEWAYS = frozenset(name for name, seller in SELLERS.items() if seller.get("gateway"))
 MAJOR_SELLERS = tuple(name for name, seller in SELLERS.items() if seller.get("major"))
+ESTABLISHED_HOSTS = frozenset(TABLES["established_hosts"])
 
 _BY_ALIAS = {alias: name for name in SELLERS for alias in SELLERS[name].get("aliases", ())}
 _BY_PREFIX = {s["alias_prefix"]: name for name, s in SELLERS.items() if "alias_prefix" in s}
+
+
+def is_established(row: Row) -> bool:
+    """Tell whether a row is a lab's own, or a well-known host's."""
+    return not row["resale"] or row["seller"] in ESTABLISHED_HOSTS
 
 
 def traits_of(seller: str) -> Seller:

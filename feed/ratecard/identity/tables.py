@@ -63,6 +63,7 @@ class LoggedIds(TypedDict):
 
 
 class Tables(TypedDict):
+    established_hosts: list[str]  # watched by default, beside the labs
     sellers: dict[str, Seller]
     labs: dict[str, Lab]
     model_names: ModelNames

@@ -25,6 +25,8 @@ class SourceInfo:
     sellers: tuple[str, ...] = ()
     # Among aggregators that tie, the lowest wins.
     precedence: int = 100
+    # The sellers whose own catalogs an aggregator copies by program, not by hand.
+    copies: tuple[str, ...] = ()
     # It dates the seller's changes, so a price that it edits in place was its own error.
     dates_its_changes: bool = False
     # It states facts, such as shutdown dates, and no prices.
@@ -73,6 +75,8 @@ class Observation:
     by_title: bool = False  # `name` is made from a title, so it may match a row but add none
     reason: str = ""  # why the source says the price changed, in our words
     reason_url: str = ""  # the page that the source cites for it
+    cites: str = ""  # the seller's page that an aggregator names for this price
+    discounted: bool = False  # an undated discount is in the price, so it says nothing of the past
 
 
 class Skipped(NamedTuple):

@@ -56,6 +56,7 @@ SELLERS_ACT = ("first-hand", "effective-date", "two-sources")
 class Change(TypedDict):
     """What we know of a move from one published price to the next."""
 
+    cause: str  # `seller`, `reported` (by one source) or `correction` (of our data)
     # One of SELLERS_ACT, or `one-source` (it alone reports the move), `other-source` (nobody
     # moved, and we now follow another source), `correction` (a reviewer's) or `repair`.
     evidence: str
@@ -103,6 +104,38 @@ class PageOnly(Priced):
     source: str
 
 
+class Agreement(TypedDict):
+    """The last day on which the seller's own source gave the published price."""
+
+    source: str
+    on: Day
+
+
+class Stated(Priced):
+    """A price, who gives it, and since when."""
+
+    sources: list[str]
+    since: Day
+
+
+class OpenQuestion(TypedDict):
+    """What only a person can settle, by `ratecard accept` or `ratecard reject`."""
+
+    id: str  # a watched row's id, or a source's name
+    kind: str  # hold, dispute or source
+    reason: str
+    since: Day
+    published: NotRequired[Stated]  # absent for a withheld row and for a source
+    proposed: NotRequired[Stated]  # what accepting would publish; absent for a source
+    page: NotRequired[str]  # where the seller states its prices
+
+
+class KeptCapture(TypedDict):
+    day: Day
+    sha256: str
+    url: NotRequired[str]  # absent where the capture was not kept
+
+
 class CorrectionNote(TypedDict):
     reason: str
     evidence: str
@@ -119,7 +152,9 @@ class Row(Priced, total=False):
     base_region: str
     source: Required[str]
     as_of: Required[Day | None]
-    as_of_basis: str
+    as_of_basis: str  # effective, published, observed or entry
+    seller_agreed: Agreement  # on a row that is not `confirmed`
+    cites: str  # the seller's page that an aggregator names for this price
     first_seen: Required[Day]
     status: Required[str]
     agreed_by: list[str]
@@ -141,6 +176,8 @@ class SourceEntry(TypedDict):
     license: str
     gateway: NotRequired[bool]
     checked: Day | None
+    sha256: NotRequired[str]  # of the last good capture
+    capture: NotRequired[KeptCapture]  # the last one that changed a claim, so it shows them all
     status: str
     error: NotRequired[str]
     failure: NotRequired[str]  # beside `error`: fetch, unreadable or shrunk
@@ -166,6 +203,7 @@ class Header(_Dated, total=False):
     rows: int
     sources: Required[dict[str, SourceEntry]]
     withheld: dict[str, Hold]
+    questions: list[OpenQuestion]
     pin: dict[str, Any]
     sha256: str
 

@@ -9,10 +9,10 @@ from decimal import Decimal
 import pytest
 
 from ratecard import FeedError, PriceTable, StalePriceTableWarning, Usage
-from ratecard.feeds import staleness
-from ratecard.feeds.bundled import Lines
-from ratecard.feeds.checksum import with_checksum
-from ratecard.feeds.layout import dump_lines
+from ratecard.feedfile import staleness
+from ratecard.feedfile.bundled import Lines
+from ratecard.feedfile.checksum import with_checksum
+from ratecard.feedfile.layout import dump_lines
 from support.server import Reply
 from support.small_feeds import HISTORY, ROWS, document, rates, row, table_of, variant, write
 

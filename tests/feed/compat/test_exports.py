@@ -3,9 +3,9 @@ from decimal import Decimal, localcontext
 
 import pytest
 
-from ratecard.feeds.feed import Feed
-from ratecard.publish.effective import EffectivePrices
-from ratecard.publish.exports import export_files
+from ratecard.feedfile.feed import Feed
+from ratecard_pipeline.publish.effective import EffectivePrices
+from ratecard_pipeline.publish.exports import export_files
 
 PAIR = {"input": "2", "output": "8"}
 DEARER = {"input": "4", "output": "12"}

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from ratecard import PriceTable, Usage
-from ratecard.feeds.feed import Feed
-from ratecard.publish.effective import EffectivePrices
-from ratecard.publish.exports import export_files
+from ratecard.feedfile.feed import Feed
+from ratecard_pipeline.publish.effective import EffectivePrices
+from ratecard_pipeline.publish.exports import export_files
 from support import peer_client
 from support.node import run_node
 from support.optional import skip_unless_required

@@ -4,14 +4,14 @@ from datetime import date
 
 import pytest
 
-from ratecard.feeds.layout import dump_lines
+from ratecard.feedfile.layout import dump_lines
 from ratecard.identity import lab_of
 from ratecard.identity.fact_ids import fact_id
 from ratecard.model.facts import Facts
 from ratecard.model.observation import ModelFacts, SourceInfo
-from ratecard.pipeline.facts.merge import merged_facts
-from ratecard.pipeline.facts.statements import restated
-from ratecard.pipeline.ingest.claims import SourceState
+from ratecard_pipeline.facts.merge import merged_facts
+from ratecard_pipeline.facts.statements import restated
+from ratecard_pipeline.ingest.claims import SourceState
 
 SOURCES = {
     "page": SourceInfo("page", "witness", "u", "l", sellers=("openai",), facts_only=True),

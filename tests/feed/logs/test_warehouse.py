@@ -9,8 +9,8 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from ratecard.publish.effective import EffectivePrices
-from ratecard.publish.effective_csv import effective_csv
+from ratecard_pipeline.publish.effective import EffectivePrices
+from ratecard_pipeline.publish.effective_csv import effective_csv
 
 DUCKDB, SPARK, JOIN = re.findall(
     r"```sql\n(.*?)```", (Path(__file__).parents[3] / "docs/warehouse.md").read_text("utf-8"), re.S

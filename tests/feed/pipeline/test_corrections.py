@@ -1,6 +1,6 @@
 import pytest
 
-from ratecard.pipeline.reconcile.corrections import CorrectionError, read_corrections
+from ratecard_pipeline.reconcile.corrections import CorrectionError, read_corrections
 from support.claims import World, says
 
 JAN, FEB, MAR = "2026-01-01", "2026-02-01", "2026-03-01"

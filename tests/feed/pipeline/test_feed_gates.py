@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from ratecard.feeds.schemas import schema_faults
+from ratecard.feedfile.schemas import schema_faults
 from ratecard.model.price import When
-from ratecard.pipeline.gates.feed import feed_faults
+from ratecard_pipeline.gates.feed import feed_faults
 from ratecard_schema import load_schema
 from support.claims import World, rates, says
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from ratecard.pipeline.store.atomic_write import commit, locked
+from ratecard_pipeline.store.atomic_write import commit, locked
 
 OLD = {"a.json": b"old a", "sub/b.json": b"old b", "gone.json": b"old"}
 NEW = {"a.json": b"new a", "sub/b.json": b"new b", "gone.json": None}

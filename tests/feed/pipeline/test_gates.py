@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from ratecard.model.observation import Problem
 from ratecard.model.price import BASE, When
-from ratecard.pipeline.gates.plausible import Market
-from ratecard.pipeline.ingest.capture import ingest
-from ratecard.pipeline.ingest.claims import Claim
-from ratecard.pipeline.review.accept import NothingToAccept, accept, leave_out
+from ratecard_pipeline.gates.plausible import Market
+from ratecard_pipeline.ingest.capture import ingest
+from ratecard_pipeline.ingest.claims import Claim
+from ratecard_pipeline.review.accept import NothingToAccept, accept, leave_out
 from support.claims import World, rates, says
 
 DAY, NEXT, DAY_7, DAY_8 = "2026-01-01", "2026-01-02", "2026-01-08", "2026-01-09"

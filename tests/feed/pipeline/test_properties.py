@@ -6,8 +6,8 @@ from itertools import pairwise
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from ratecard.feeds.layout import dump_lines
-from ratecard.feeds.schemas import schema_faults
+from ratecard.feedfile.layout import dump_lines
+from ratecard.feedfile.schemas import schema_faults
 from support.claims import World, pair_in, says
 
 QUICK = [Phase.generate]  # shrinking a failing replay takes minutes

@@ -1,7 +1,7 @@
 import pytest
 
 from ratecard.model.price import When, Window, price_from_json
-from ratecard.pipeline.compare import states_all
+from ratecard_pipeline.compare import states_all
 from support.claims import World, pair_in, rates, says
 
 JAN, FEB, MAR, APR = "2026-01-01", "2026-02-01", "2026-03-01", "2026-04-01"

@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 import pytest
 
 from ratecard import PriceTable
-from ratecard.feeds.feed import Feed
-from ratecard.feeds.schemas import schema_faults
-from ratecard.publish.changes import change_files
+from ratecard.feedfile.feed import Feed
+from ratecard.feedfile.schemas import schema_faults
+from ratecard_pipeline.publish.changes import change_files
 from support.tiny_source import backfilled
 
 ATOM = "{http://www.w3.org/2005/Atom}"

@@ -1,6 +1,6 @@
 from datetime import date, timedelta
 
-from ratecard.publish.snapshots import PLAIN, SITE_BUDGET, ZIPPED, kept_on_site
+from ratecard_pipeline.publish.snapshots import PLAIN, SITE_BUDGET, ZIPPED, kept_on_site
 
 
 def ten_years(plain_bytes):

@@ -49,8 +49,8 @@ def pin(
     as_json: JsonOption = False,
 ) -> None:
     """Write a small feed of these models; or check it against a feed, or update it."""
-    from ratecard.feeds.files import write_feed
-    from ratecard.publish import pins
+    from ratecard.feedfile.files import write_feed
+    from ratecard.pins import pins
 
     if check and (update or models):
         fail("--check takes no model and no --update; name the pinned file with --to", ERROR)

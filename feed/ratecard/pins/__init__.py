@@ -1,0 +1,1 @@
+"""A copy of some rows that a user keeps, and its checks."""

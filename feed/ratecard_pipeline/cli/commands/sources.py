@@ -1,0 +1,104 @@
+"""`ratecard sources`: list the sources, or try each one."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ratecard.cli import options
+from ratecard.cli.console import out, print_json
+from ratecard.cli.feed_option import JsonOption
+from ratecard.cli.tables import print_table
+from ratecard.text import printable
+
+if TYPE_CHECKING:
+    from ratecard_pipeline.build.check import Check
+
+app = typer.Typer()
+
+_REASONS_SHOWN = 3
+
+
+@app.command()
+def sources(
+    check: Annotated[
+        bool, typer.Option("--check", help="Read each source and compare it with the store.")
+    ] = False,
+    store: options.Store = options.DEFAULT_STORE,
+    only: options.Only = None,
+    without: options.Without = None,
+    captures: options.Captures = None,
+    source_url: options.SourceUrl = None,
+    region: options.Region = None,
+    record: options.Record = None,
+    deadline: options.Deadline = options.DEFAULT_DEADLINE,
+    max_mb: options.MaxMb = options.DEFAULT_MAX_MB,
+    verbose: options.Verbose = False,
+    as_json: JsonOption = False,
+) -> None:
+    """List the sources. With --check, read them and write nothing; exits 1 if any fails."""
+    from ratecard_pipeline.build import check as checking
+    from ratecard_pipeline.build import run
+    from ratecard_pipeline.build.readings import newest_captures
+    from ratecard_pipeline.build.steps import load_store, writing_to
+    from ratecard_pipeline.cli import source_options
+    from ratecard_pipeline.cli.build_errors import reported
+
+    if not check and (record or captures or source_url):
+        raise typer.BadParameter("--record, --captures and --source-url go with --check")
+    chosen = source_options.chosen_sources(only, without)
+    urls = source_options.by_source(source_url, "--source-url")
+    regions = source_options.by_source(region, "--region")
+    max_bytes = int(max_mb * 1_000_000)
+    with reported(), writing_to():
+        state = load_store(store)
+        if not check:
+            read_on = {name: source.checked for name, source in state.sources.items()}
+            listed = [
+                {
+                    "source": name,
+                    "license": one.info.license,
+                    "checked": read_on.get(name),
+                    "url": one.info.url,
+                }
+                for name, one in chosen.items()
+            ]
+            rows = ([value or "never" for value in entry.values()] for entry in listed)
+            return (
+                print_json({"sources": listed})
+                if as_json
+                else print_table(("source", "licence", "last read", "address"), rows, ())
+            )
+        if captures:
+            readings = newest_captures(captures, chosen, max_bytes)
+        else:
+            readings = source_options.fetched(chosen, urls, regions, deadline, max_bytes)
+        if record:
+            run.record(record, readings)
+        checks = [checking.check(state, chosen[name], readings[name]) for name in readings]
+    if as_json:
+        print_json({"sources": [one._asdict() for one in checks]})
+    else:
+        _print_checks(checks, None if verbose else _REASONS_SHOWN)
+    raise typer.Exit(1 if any(one.error for one in checks) else 0)
+
+
+def _print_checks(checks: "list[Check]", most: int | None) -> None:
+    headings = ("source", "read", "joined", "agreeing", "unit prices", "facts", "unread", "")
+    rows = (
+        [
+            one.source,
+            *("-" if one.error else f"{count:,}" for count in one[2:8]),
+            "failed" if one.error else "",
+        ]
+        for one in checks
+    )
+    print_table(headings, rows, range(1, 7))
+    for one in checks:
+        lines = (
+            [one.error] if one.error else [f"needs a decision: {text}" for text in one.decisions]
+        )
+        lines += one.reasons[:most]
+        if hidden := len(one.reasons) - len(one.reasons[:most]):
+            lines.append(f"and {hidden:,} more kinds; --verbose lists them")
+        for line in lines:
+            out.print(printable(f"{one.source}: {line}"))

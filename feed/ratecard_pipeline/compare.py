@@ -1,0 +1,91 @@
+"""When two prices count as the same."""
+
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+
+from ratecard.model.compare import PAIR, close, times_apart
+from ratecard.model.price import BASE, Price, When
+from ratecard.model.row import Day
+from ratecard.model.times import days_after
+from ratecard_pipeline.thresholds import DAYS_TO_STAND, PAGE_ROUNDING_AT_MOST
+
+Slot = tuple[When, str]  # the place of one rate in a price
+
+
+def printed_as(rate: Decimal, printed: Decimal) -> bool:
+    """Tell whether a page that rounds to cents, or finer, would print `rate` this way."""
+    if close(rate, printed):
+        return True
+    places = max(2, -int(printed.normalize().as_tuple().exponent))
+    return abs(rate - printed) <= min(Decimal(5).scaleb(-places - 1), PAGE_ROUNDING_AT_MOST * rate)
+
+
+def headline(price: Price) -> Price:
+    """Give the rates that are decided as one: input and output, or a unit's standard rates."""
+    base = price.get(BASE, {})
+    if "input" in base:
+        return {BASE: {name: base[name] for name in PAIR if name in base}}
+    return {w: rates for w, rates in price.items() if rates and not (w.tier or w.region)}
+
+
+def agree(one: Price, other: Price, same: Callable[[Decimal, Decimal], bool] = close) -> bool:
+    """Tell whether two prices have a rate in common, and differ on none that both have."""
+    shared = False
+    for when, rates in one.items():
+        if theirs := other.get(when):
+            for name, rate in rates.items():
+                if name in theirs:
+                    if not same(rate, theirs[name]):
+                        return False
+                    shared = True
+    return shared
+
+
+def same_headline(one: Price, other: Price) -> bool:
+    return agree(headline(one), other)
+
+
+def slots(price: Price) -> Iterator[tuple[When, str, Decimal]]:
+    return ((when, name, rate) for when, rates in price.items() for name, rate in rates.items())
+
+
+def overlap(one: Price, other: Price) -> bool:
+    return any(not rates.keys().isdisjoint(other.get(when, ())) for when, rates in one.items())
+
+
+def differing(one: Price, other: Price) -> Price:
+    """Give the rates of `one` that `other` has at another amount."""
+    found: Price = {}
+    for when, rates in one.items():
+        if (theirs := other.get(when)) and theirs != rates:
+            for name, rate in rates.items():
+                if not close(rate, theirs.get(name, rate)):
+                    found.setdefault(when, {})[name] = rate
+    return found
+
+
+def states_all(price: Price, part: Price) -> bool:
+    """Tell whether `price` has every rate of `part`, at the same amount."""
+    return all(n in price.get(w, ()) and close(rate, price[w][n]) for w, n, rate in slots(part))
+
+
+def overlaid(price: Price, part: Price) -> Price:
+    return price | {when: price.get(when, {}) | rates for when, rates in part.items()}
+
+
+def without(price: Price, part: Price) -> Price:
+    kept = {
+        when: {name: rate for name, rate in rates.items() if name not in part.get(when, ())}
+        for when, rates in price.items()
+    }
+    return {when: rates for when, rates in kept.items() if rates or when == BASE}
+
+
+def largest_move(old: Price, new: Price) -> Decimal:
+    shared = ((rate, new[w][n]) for w, n, rate in slots(old) if n in new.get(w, ()))
+    return max((times_apart(*rates) for rates in shared), default=Decimal(1))
+
+
+def has_stood_on(since: Day) -> Day:
+    """Give the day on which something first seen on `since` has stood long enough."""
+    return days_after(since, DAYS_TO_STAND)

@@ -1,0 +1,157 @@
+"""From every source's statements to facts.json."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from datetime import date
+from functools import cache
+from typing import Protocol, cast
+
+from ratecard.identity import lab_of
+from ratecard.identity.fact_ids import alias_ids
+from ratecard.model.facts import FACTS_SCHEMA, FactRow, FactsDocument
+from ratecard.model.observation import SourceInfo
+from ratecard.model.row import Day, Row
+from ratecard_pipeline.facts.fields import LIFECYCLE, POINTERS
+from ratecard_pipeline.facts.lifecycle import endings
+from ratecard_pipeline.facts.statements import Sourced, Statement
+from ratecard_pipeline.facts.traits import Line, traits_of
+
+
+class StoredSource(Protocol):
+    info: SourceInfo
+    checked: Day | None
+    facts: dict[str, Statement]
+
+
+def merged_facts(
+    sources: Mapping[str, StoredSource],
+    rows: Mapping[str, Row],
+    previous: Mapping[str, FactRow],
+    day: Day,
+) -> FactsDocument:
+    """`rows` are the token and unit rows of `day`, and `previous` the lines last published."""
+    merger = _Merger(sources, rows, day)
+    lines = dict(merger.lines())
+    if previous:  # In a first build, no date is news.
+        for id_, line in lines.items():
+            if "shutdown_on" in line:
+                line |= _news(line["shutdown_on"], previous.get(id_, {}), day)
+    return {
+        "schema": FACTS_SCHEMA,
+        "date": day,
+        "sources": {
+            name: {"url": source.info.url, "license": source.info.license, "checked": checked}
+            for name, source in sorted(sources.items())
+            if source.facts and (checked := source.checked)
+        },
+        "models": {id_: cast(FactRow, lines[id_]) for id_ in sorted(lines)},
+    }
+
+
+class _Merger:
+    def __init__(
+        self, sources: Mapping[str, StoredSource], rows: Mapping[str, Row], day: Day
+    ) -> None:
+        self._rows, self._day = rows, day
+        self._by_row: dict[str, list[Sourced]] = defaultdict(list)
+        self._aliases = {id_: alias_ids(row) for id_, row in rows.items() if "aliases" in row}
+        self._row_of = {id_: row for row in sorted(self._aliases) for id_ in self._aliases[row]}
+        for source in sources.values():
+            for one in _sourced(source):
+                if one.id in rows:
+                    self._by_row[one.id].append(one)
+                if (plain := one.statement.get("of", "")) in rows:
+                    self._by_row[plain].append(one)
+
+    def lines(self) -> Iterator[tuple[str, Line]]:
+        for row, stated in self._by_row.items():
+            _sort(stated, row)
+            if all(LIFECYCLE.keys().isdisjoint(one.statement) for one in stated):
+                if line := _with_sources(*traits_of(stated)):
+                    yield row, line
+                continue
+            aliases = self._aliases.get(row, [])
+            ends = endings(row, stated, aliases)
+            if line := self._line(row, stated, ends[row]):
+                yield row, line
+            for id_ in aliases:
+                if id_ not in self._rows and _day_of(ends.get(id_, ends[row])) != _day_of(
+                    ends[row]
+                ):
+                    # Even an empty line says something: that the row's end is not this name's.
+                    own_first = sorted(stated, key=lambda one: one.id != id_)
+                    yield id_, self._line(id_, own_first, ends[id_])
+
+    def _line(self, id_: str, stated: list[Sourced], end: Sourced | None) -> Line:
+        line, sources = traits_of(stated)
+        own = [one for one in stated if one.id == id_]
+        if end:
+            line["shutdown_on"], sources["shutdown_on"] = _day_of(end), end.source
+            if line.get("released_on", "") > line["shutdown_on"]:
+                del line["released_on"], sources["released_on"]
+            own = sorted([*own, end], key=lambda one: one.rank)
+        for name in POINTERS:
+            for one in own:
+                # Routing that is announced with a shutdown begins on that day.
+                if name == "routed_to" and one.statement.get("shutdown_on", "") > self._day:
+                    break
+                target = one.statement.get(name)
+                target = target if target in self._rows else self._row_of.get(target or "")
+                if target and target != id_:
+                    line[name], sources[name] = target, one.source
+                    break
+        return _with_sources(line, sources)
+
+
+def _sourced(source: StoredSource) -> Iterator[Sourced]:
+    info, checked = source.info, source.checked or ""
+    is_own = cache(info.speaks_for)
+    for id_, statement in source.facts.items():
+        seller, slash, _ = id_.partition("/")
+        first_hand = info.kind != "aggregator" and is_own(seller if slash else lab_of(id_) or "")
+        dropped = statement.get("dropped")
+        age = (date.max - date.fromisoformat(dropped)).days if dropped else 0
+        goes_on = first_hand and not dropped and "shutdown_on" not in statement
+        yield Sourced(
+            (not first_hand, age, info.precedence, info.name),
+            info.name,
+            id_,
+            statement,
+            checked if goes_on and info.gateway else "",
+            checked if goes_on and info.facts_only else "",
+        )
+
+
+def _sort(stated: list[Sourced], row: str) -> None:
+    """Put the most trusted first; within a source, the plain name and then the newest snapshot."""
+    if len(stated) > 1:
+        stated.sort(key=lambda one: (one.id == row, one.id.startswith(row), one.id), reverse=True)
+        stated.sort(key=lambda one: one.rank)
+
+
+def _day_of(end: Sourced | None) -> Day | None:
+    return end.statement["shutdown_on"] if end else None
+
+
+def _with_sources(line: Line, sources: dict[str, str]) -> Line:
+    """Name the source of most traits once, which halves the file."""
+    if of_traits := [source for name, source in sources.items() if name not in LIFECYCLE]:
+        line["source"] = usual = max(of_traits, key=of_traits.count)
+        sources = {
+            name: source
+            for name, source in sources.items()
+            if source != usual or name in LIFECYCLE or "." in name
+        }
+    if sources:
+        line["sources"] = sources
+    return line
+
+
+def _news(shutdown_on: Day, old: FactRow, day: Day) -> Line:
+    """Say since when a date has stood, and which date it replaced."""
+    seen, was = old.get("shutdown_seen"), old.get("shutdown_was")
+    if shutdown_on != old.get("shutdown_on"):
+        # A second build on one day still compares with the day before.
+        seen, was = day, was if seen == day else old.get("shutdown_on")
+    news = {"shutdown_seen": seen, "shutdown_was": was != shutdown_on and was}
+    return {name: value for name, value in news.items() if value}

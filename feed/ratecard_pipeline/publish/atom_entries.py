@@ -1,0 +1,106 @@
+"""What the Atom files say."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from urllib.parse import urlencode
+
+from ratecard.drift.change_sections import kind_of
+from ratecard.drift.rate_changes import changes_text
+from ratecard.drift.records import DatedChange, RowRepair, Shutdown
+from ratecard.drift.shutdowns import SOON_DAYS
+from ratecard.model.row import Day
+from ratecard.model.times import days_after
+from ratecard.text import printable
+from ratecard.wording import evidence
+from ratecard.wording.facts import next_model_text
+from ratecard.wording.prices import UNITS_NOTE, brief_price, whole_price
+from ratecard_pipeline.publish.atom import Entry
+
+_LINES_PER_ENTRY = 25
+_RATES_PER_LINE = 4
+# In the order in which an entry lists them.
+_KINDS = {
+    "seller": "repriced",
+    "reported": "reportedly repriced",
+    "shutdown": "given a shutdown date",
+    "correction": "corrected in our data",
+    "repair": "repaired in our history",
+    "added": "added",
+    "retired": "retired",
+}
+
+_Record = DatedChange | RowRepair | Shutdown
+
+
+def by_day(
+    changes: Iterable[DatedChange], shutdowns: Iterable[Shutdown], repairs: Iterable[RowRepair]
+) -> list[Entry]:
+    """Give one entry per seller and day, newest first, so that a bulk import floods no reader."""
+    lines: defaultdict[tuple[Day, bool, str], list[tuple[str, str]]] = defaultdict(list)
+
+    def add(day: Day, record: _Record, kind: str, detail: str) -> None:
+        line = f"{record['id']} {_KINDS[kind]}: {detail}"
+        lines[day, record["resale"], record["seller"]].append((kind, line))
+
+    for change in changes:
+        add(change["date"], change, kind_of(change), _change_detail(change))
+    for shutdown in shutdowns:
+        add(shutdown["date"], shutdown, "shutdown", _shutdown_detail(shutdown))
+    for repair in repairs:
+        rates = changes_text(repair["moves"], _RATES_PER_LINE)
+        detail = f"{evidence.repair_days(repair)}, {rates} ({evidence.repair_cause(repair)})"
+        add(repair["on"], repair, "repair", detail)
+
+    # A lab that also resells has one entry for both.
+    days: defaultdict[tuple[Day, str], list[tuple[str, str]]] = defaultdict(list)
+    for day, resale, seller in sorted(sorted(lines), key=lambda key: key[0], reverse=True):
+        days[day, seller] += lines[day, resale, seller]
+    return [_entry(day, seller, its_lines) for (day, seller), its_lines in days.items()]
+
+
+def _entry(day: Day, seller: str, lines: list[tuple[str, str]]) -> Entry:
+    order = list(_KINDS)
+    lines.sort(key=lambda line: order.index(line[0]))
+    counts = Counter(kind for kind, _ in lines)
+    summary = ", ".join(f"{count:,} {_KINDS[kind]}" for kind, count in counts.items())
+    shown, path = [text for _, text in lines[:_LINES_PER_ENTRY]], f"changes/{seller}.json"
+    title = f"{seller}: {shown[0] if len(lines) == 1 else summary}"
+    if len(lines) > len(shown):
+        shown.append(f"and {len(lines) - len(shown):,} more in {path}")
+    page = f"changes.html?{urlencode({'seller': seller})}"
+    return Entry(f"{seller}/{day}", seller, day, title, shown, page, f"{UNITS_NOTE}.")
+
+
+def _change_detail(change: DatedChange) -> str:
+    if "moves" in change:
+        why = evidence.change_with_reason(
+            change.get("changed"), change.get("cause"), change["source"]
+        )
+        return f"{changes_text(change['moves'], _RATES_PER_LINE)} ({why})"
+    if "variants" in change:
+        price = brief_price({"rates": change["rates"], "variants": change["variants"]})
+    else:
+        price = whole_price({"rates": change["rates"]})
+    return f"{price} (source: {change['source']})"
+
+
+def _shutdown_detail(shutdown: Shutdown) -> str:
+    moved = f", moved from {shutdown['was']}" if shutdown["was"] else ""
+    parts = (shutdown["shutdown_on"] + moved, next_model_text(shutdown))
+    return f"{'; '.join(filter(None, parts))} (source: {shutdown['source']})"
+
+
+def ending_soon(shutdowns: Iterable[Shutdown], today: Day) -> list[Entry]:
+    """Give one entry per model, labs first. A date that moves makes a new entry."""
+    soon = (one for one in shutdowns if today <= one["shutdown_on"] <= days_after(today, SOON_DAYS))
+    return [
+        Entry(
+            f"shutdown/{one['id']}/{one['shutdown_on']}",
+            one["seller"],
+            max(one.get("date", ""), days_after(one["shutdown_on"], -SOON_DAYS)),
+            f"{one['id']} shuts down on {one['shutdown_on']}",
+            [f"{one['id']} shuts down at {one['seller']} on {_shutdown_detail(one)}"],
+            f"model.html?{urlencode({'id': printable(one['id'])})}",
+        )
+        for one in sorted(soon, key=lambda one: one["resale"])
+    ]

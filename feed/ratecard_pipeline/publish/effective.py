@@ -1,0 +1,93 @@
+"""The rates that the client would bill under each condition, for readers that derive none."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from ratecard.billing.offer import Offer, Windows
+from ratecard.billing.quote import Provenance, Quote
+from ratecard.billing.rules import Rules, RuleSet, rule_sets
+from ratecard.errors import UnknownRate, UnknownTier
+from ratecard.feedfile.feed import Feed
+from ratecard.model.price import Price, Rates, price_from_json
+from ratecard.model.row import Day, Priced, Row
+
+_NOBODY = Provenance("", "", "", "", None, "", None)
+
+
+class Line(NamedTuple):
+    tier: str  # empty for the standard one
+    above: int
+    up_to: int | None
+    windows: Windows
+    quote: Quote
+
+    def rates(self, names: Iterable[str]) -> Rates:
+        return {name: rate for name in names if (rate := self.quote.get(name)) is not None}
+
+
+class EffectivePrice:
+    """One price under one day's rules."""
+
+    def __init__(self, row: Row, price: Price, rules: Rules) -> None:
+        self._row, self.price, self.rules = row, price, rules
+        self._lines: dict[str, list[Line]] = {}
+
+    def _ruled(self, kind: str) -> set[str]:
+        return {subject for its_kind, subject in self.rules.in_force if its_kind == kind}
+
+    @cached_property
+    def regions(self) -> list[str]:
+        named = {when.region for when in self.price if when.region} | self._ruled("region")
+        return sorted(named | {"us", "eu"} if "regional" in named else named)
+
+    def lines(self, region: str = "") -> list[Line]:
+        """The standard tier's come first. There are none for a region that has no price."""
+        if region not in self._lines:
+            self._lines[region] = list(self._find_lines(region))
+        return self._lines[region]
+
+    def _find_lines(self, region: str) -> Iterator[Line]:
+        tiers = {when.tier for when in self.price} | self._ruled("tier")
+        if self.rules.holds("fast_is_priority") and tiers & {"fast", "priority"}:
+            tiers |= {"fast", "priority"}
+        for tier in sorted(tiers):
+            try:
+                offer = Offer(
+                    _NOBODY, self._row, self.price, tier or "standard", region, self.rules, (), ()
+                )
+            except (UnknownRate, UnknownTier):
+                continue
+            if all(note.code != "region_unpriced" for note in offer.usual.notes):
+                yield from (Line(tier, *found) for found in offer.every_quote())
+
+
+class EffectivePrices:
+    """Thousands of rows have the same price and rules as another, and share its lines."""
+
+    def __init__(self, feed: Feed) -> None:
+        self.feed = feed
+        self._shared: dict[tuple[object, ...], EffectivePrice] = {}
+        self._sets: dict[str, dict[str, RuleSet]] = {}
+
+    def _sets_of(self, row_id: str) -> dict[str, RuleSet]:
+        if row_id not in self._sets:
+            self._sets[row_id] = rule_sets(self.feed, row_id, self.feed.rows[row_id])
+        return self._sets[row_id]
+
+    def rule_days(self, row_id: str) -> list[Day]:
+        """Give the days on which one of a row's rules begins or ends."""
+        rules = (rule for one in self._sets_of(row_id).values() for rule in one["rules"])
+        return sorted(
+            {day for rule in rules for day in (rule.get("from"), rule.get("until")) if day}
+        )
+
+    def of(self, row_id: str, priced: Priced, day: Day) -> EffectivePrice:
+        row, sets = self.feed.rows[row_id], self._sets_of(row_id)
+        traits = (row.get("kind"), row.get("base_region"), *sets)
+        era = sum(edge <= day for edge in self.rule_days(row_id)) if len(sets) > 1 else 0
+        key = (*priced["rates"].items(), str(priced.get("variants")), era, *traits)
+        if key not in self._shared:
+            rules = Rules(list(sets.values()), day)
+            self._shared[key] = EffectivePrice(row, price_from_json(priced), rules)
+        return self._shared[key]

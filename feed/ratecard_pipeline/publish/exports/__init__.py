@@ -1,0 +1,15 @@
+"""The feed in the formats that other libraries read. docs/exports.md says what each one loses."""
+
+from ratecard_pipeline.publish.effective import EffectivePrices
+from ratecard_pipeline.publish.exports import cendor, genai_prices, litellm
+from ratecard_pipeline.publish.exports.listings import listings
+
+
+def export_files(prices: EffectivePrices, litellm_map: bytes = b"") -> dict[str, bytes]:
+    """Give each export, by its path in the published folder."""
+    feed, listed = prices.feed, listings(prices)
+    return {
+        "compat/cendor.json": cendor.export(feed, listed),
+        "compat/litellm.json": litellm.export(feed, listed, litellm_map),
+        "compat/genai-prices.json": genai_prices.export(feed, listed),
+    }

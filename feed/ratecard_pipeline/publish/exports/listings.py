@@ -1,0 +1,79 @@
+"""Rows as the exports see them: one price for each set of names, with no regions left in it."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ratecard.billing.offer import Windows
+from ratecard.identity.bedrock import PROFILES
+from ratecard.model.price import BASE, Rates
+from ratecard.model.rates import CACHE_RATES
+from ratecard.model.row import Row
+from ratecard_pipeline.publish.effective import EffectivePrice, EffectivePrices
+from ratecard_pipeline.publish.exports.names import bedrock_ids, names_by_row
+
+
+class Step(NamedTuple):
+    """The rates on a tier, above a prompt size or in off-peak hours."""
+
+    tier: str
+    above: int
+    windows: Windows
+    rates: Rates
+
+
+class Listing(NamedTuple):
+    row_id: str
+    row: Row
+    price: EffectivePrice
+    names: Sequence[str]
+    rates: Rates
+    variants: Sequence[Step]
+    scope: str = ""  # a cloud's region, where the names do not hold it
+
+    @property
+    def is_whole(self) -> bool:
+        """The formats would bill a missing output rate at $0, and a variant's at the base rate."""
+        if "output" not in self.rates:
+            return self.row.get("kind") == "embedding"
+        return all(step.tier or step.rates.keys() >= {"input", "output"} for step in self.variants)
+
+    @property
+    def off_peak(self) -> list[Step]:
+        return [step for step in self.variants if step.windows and not step.tier]
+
+
+def listings(prices: EffectivePrices) -> list[Listing]:
+    rows = prices.feed.rows
+    names, steps = names_by_row(rows), cache(_steps)
+    found = []
+    for row_id, row in sorted(rows.items()):
+        price = prices.of(row_id, row, prices.feed.header["date"])
+        for region, its_names, scope in _places(row, price, names[row_id]):
+            if (own := steps(price, region)) and "input" in own[0].rates:
+                found.append(Listing(row_id, row, price, its_names, own[0].rates, own[1:], scope))
+    return found
+
+
+def _places(
+    row: Row, price: EffectivePrice, names: list[str]
+) -> Iterator[tuple[str, list[str], str]]:
+    """Give each region that callers can name, with its names and scope."""
+    yield "", names, ""
+    if row["seller"] == "azure":
+        yield from ((zone, names, zone) for zone in ("eu", "us") if zone in price.regions)
+    elif row["seller"] == "bedrock" and (wire_ids := bedrock_ids(names)):
+        yield from ((at, [f"{at}.{name}" for name in wire_ids], "") for at in PROFILES)
+        yield from ((at, wire_ids, at) for at in price.regions if at[-1].isdigit())
+
+
+def _steps(price: EffectivePrice, region: str) -> list[Step]:
+    """Carry the stated rates, and a vendor's rules where other clients would bill input."""
+    ruled = (
+        name for name in CACHE_RATES if (rule := price.rules.value("cache", name)) and rule[0] != 1
+    )
+    fees = (name for kind, name in price.rules.in_force if kind == "fee")
+    names = (*price.price[BASE], *ruled, *fees)
+    return [
+        Step(line.tier, line.above, line.windows, line.rates(names)) for line in price.lines(region)
+    ]

@@ -1,0 +1,139 @@
+"""LiteLLM's own cost map, with our prices laid over it and our other rows added.
+
+The map is also LiteLLM's table of routes and capabilities, so nothing is taken out of it.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from ratecard.feedfile.feed import Feed
+from ratecard.identity import seller_name
+from ratecard.model.price import Json
+from ratecard_pipeline.publish.exports.listings import Listing
+from ratecard_pipeline.publish.exports.litellm_fields import (
+    can_carry,
+    price_fields,
+    unstated_fields,
+)
+from ratecard_pipeline.publish.exports.names import bedrock_ids
+from ratecard_pipeline.publish.exports.spelling import credit, in_lines
+
+# Sellers that LiteLLM lists under bare keys or several prefixes. Its own keys name the others.
+_PROVIDERS = {
+    "ai21": ("ai21",),
+    "amazon-nova": ("amazon_nova",),
+    "anthropic": ("anthropic",),
+    "azure": ("azure", "azure_ai"),
+    "bedrock": ("bedrock",),
+    "cohere": ("cohere", "cohere_chat"),
+    "google": ("gemini",),
+    "inception": ("inception",),
+    "jina": ("jina_ai",),
+    "mistral": ("mistral",),
+    "openai": ("openai",),
+    "openrouter": ("openrouter",),
+    "vercel": ("vercel_ai_gateway",),
+    "vertex": ("vertex_ai",),
+}
+_CAPABILITIES = {
+    "tools": "supports_function_calling",
+    "reasoning": "supports_reasoning",
+    "structured_output": "supports_response_schema",
+    "caching": "supports_prompt_caching",
+}
+_PRICE_FIELD = re.compile("cost|pric|multiplier|provider_specific_entry|^aliases$")
+_SURROGATE = re.compile(r"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..")
+_CREDIT = "LiteLLM's model_prices_and_context_window.json, MIT, Copyright (c) 2023 Berri AI"
+
+
+def export(feed: Feed, listings: Sequence[Listing], own_map: bytes) -> bytes:
+    """With no `own_map`, the export holds only our rows."""
+    theirs: Json = _read(own_map) if own_map else {}
+    spelled: dict[str, list[str]] = {}
+    for key, entry in theirs.items():
+        if isinstance(entry, dict):
+            spelled.setdefault(key.lower(), []).append(key)
+    about = {
+        "feed": "ratecard",
+        "date": feed.header["date"],
+        "laid_over": _CREDIT if own_map else None,
+    }
+    models = {**theirs, "sample_spec": theirs.get("sample_spec", {}) | about}
+    providers = _providers_in(listings) | _PROVIDERS
+    for listing in listings:
+        if not ((known_as := providers.get(listing.row["seller"])) and can_carry(listing)):
+            continue
+        prices = price_fields(listing) | {"source": f"ratecard: {credit(listing.row)}"}
+        unstated, settings = unstated_fields(listing), _settings(feed, listing, theirs)
+        for provider, key in _keys(listing, known_as):
+            if key not in spelled:
+                models[key] = {**settings, **_route(provider, settings), **unstated, **prices}
+            for name in spelled.get(key, ()):
+                if _is_priced_alike(theirs[name], listing):
+                    models[name] = {**theirs[name], **unstated, **prices}
+    return in_lines(models)
+
+
+def _read(own_map: bytes) -> Json:
+    """NaN and half a surrogate pair pass Python's reader, and cannot be written as JSON."""
+    text = _SURROGATE.sub(lambda found: found[1] or "\ufffd", own_map.decode("utf-8-sig"))
+    entries: Json = json.loads(text, parse_float=Decimal, parse_constant=lambda _: None)
+    return entries
+
+
+def _is_priced_alike(entry: Json, listing: Listing) -> bool:
+    """Ranges would outrank our rates, and a bare key may be another seller's."""
+    return (
+        seller_name(str(entry.get("litellm_provider"))) == listing.row["seller"]
+        and entry.keys().isdisjoint(("tiered_pricing", "alias_of"))
+        and "input_cost_per_token" in entry
+    )
+
+
+def _settings(feed: Feed, listing: Listing, theirs: Json) -> Json:
+    """A new key gets the mode and capabilities of the row's key in the map, or else our facts."""
+    if sibling := theirs.get(listing.row.get("keys", {}).get("litellm", "")):
+        return {name: value for name, value in sibling.items() if not _PRICE_FIELD.search(name)}
+    facts = feed.fact_rows.get(listing.row_id, {})
+    known = {
+        "mode": {None: "chat", "embedding": "embedding"}.get(listing.row.get("kind")),
+        "max_input_tokens": facts.get("max_input_tokens") or facts.get("context_tokens"),
+        "max_output_tokens": facts.get("max_output_tokens"),
+        "supports_vision": "image" in facts.get("input_modalities", ()),
+        **{field: facts.get("capabilities", {}).get(name) for name, field in _CAPABILITIES.items()},
+    }
+    return {name: value for name, value in known.items() if value}
+
+
+def _route(provider: str, settings: Json) -> Json:
+    """A family such as `bedrock_converse` also says which API a request goes to."""
+    family = str(settings.get("litellm_provider"))
+    in_family = family == "bedrock_converse" or family.startswith(f"{provider}-")
+    return {} if in_family else {"litellm_provider": provider}
+
+
+def _providers_in(listings: Sequence[Listing]) -> dict[str, tuple[str, ...]]:
+    found: dict[str, tuple[str, ...]] = {}
+    for listing in listings:
+        prefix, slash, _ = listing.row.get("keys", {}).get("litellm", "").partition("/")
+        if slash and seller_name(prefix) == listing.row["seller"]:
+            found.setdefault(listing.row["seller"], (prefix,))
+    return found
+
+
+def _keys(listing: Listing, providers: Sequence[str]) -> Iterator[tuple[str, str]]:
+    names = listing.names
+    for provider in providers:
+        if listing.scope:
+            keys = [f"{provider}/{listing.scope}/{name}" for name in names]
+        elif provider in ("anthropic", "openai"):
+            keys = [name for name in names if "/" not in name]
+        elif provider == "bedrock":
+            keys = bedrock_ids(names)
+        else:
+            keys = [f"{provider}/{name}" for name in names]
+        if provider == "vertex_ai":  # To LiteLLM, a bare Gemini id means Vertex.
+            keys += [name for name in names if name.startswith("gemini-")]
+        yield from ((provider, key) for key in keys)
