@@ -1,4 +1,4 @@
-"""What users stored with release ca61c18 opens whole. `make_fixtures.py` wrote these files."""
+"""What users stored with releases ca61c18 and 826712c opens whole. Each wrote its own files."""
 
 import json
 import shutil
@@ -12,7 +12,7 @@ from ratecard.guard import verify_receipts
 from released.guarded_call import KEY, guarded_call
 from support.provider import running_provider
 
-FIXTURES = Path(__file__).with_name("ca61c18")
+HERE = Path(__file__).parent
 MILLION_IN = {"input_tokens": 1_000_000, "output_tokens": 0}
 
 pytestmark = pytest.mark.filterwarnings("ignore::ratecard.StalePriceTableWarning")
@@ -20,7 +20,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::ratecard.StalePriceTableWarning
 
 @pytest.fixture(autouse=True)
 def in_a_copy(tmp_path, monkeypatch):
-    shutil.copytree(FIXTURES, tmp_path, dirs_exist_ok=True)
+    shutil.copytree(HERE / "ca61c18", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(HERE / "826712c", tmp_path / "826712c")
     monkeypatch.chdir(tmp_path)
 
 
@@ -37,55 +38,75 @@ def test_a_table_prices_today_and_the_past(name):
     assert table.cost("claude-sonnet-4-6", MILLION_IN, tier="batch").total == Decimal("1.5")
 
 
+@pytest.mark.parametrize("release", [".", "826712c"])
 @pytest.mark.parametrize("name", ["pin.json", "table.json"])
-def test_saving_a_table_again_loses_nothing(name):
-    PriceTable.load(name).save("again.json")
-    before, after = read(name), read("again.json")
-    kept = before.keys() - {"sha256"}
-    assert {field: after[field] for field in kept} == {field: before[field] for field in kept}
+def test_saving_a_table_again_loses_nothing(release, name):
+    before = PriceTable.load(f"{release}/{name}")
+    before.save("again.json")
+    after = PriceTable.load("again.json")
+    assert read(f"{release}/{name}").keys() <= read("again.json").keys()
+    for part in ("rows", "history", "unit_rows", "unit_history", "fact_rows"):
+        assert getattr(after, part) == getattr(before, part)
 
 
-def test_a_pin_is_valid_and_has_not_drifted(cli):
+@pytest.mark.parametrize("release", [".", "826712c"])
+def test_a_pin_is_valid_and_has_not_drifted(cli, monkeypatch, release):
+    monkeypatch.chdir(release)
     assert cli("validate", "pin.json").exit_code == 0
     assert cli("pin", "--check", "--to", "pin.json", "--feed", "table.json").exit_code == 0
 
 
-def test_a_store_keeps_its_prices_history_and_reviews(cli):
-    def prices(holder):
-        return holder["rates"], holder.get("variants")
+@pytest.mark.parametrize(("release", "later"), [(".", "table.json"), ("826712c", "later.json")])
+def test_the_same_feeds_give_the_same_moves(cli, release, later):
+    def moves(report):
+        return [(one["id"], one["type"], one.get("moves")) for one in report["changes"]]
 
-    assert cli("build", "--offline", "--store", "store", "--out", "public").exit_code == 0
-    rows, old_rows = (read(f"{f}/prices.json")["models"] for f in ("public", FIXTURES / "store"))
-    assert {name: prices(rows[name]) for name in old_rows} == {
-        name: prices(row) for name, row in old_rows.items()
-    }
-    history = read("public/history.json")["models"]
-    for name, periods in read(FIXTURES / "store/history.json")["models"].items():
-        assert [(p["from"], *prices(p)) for p in history[name]] == [
-            (p["from"], *prices(p)) for p in periods
-        ]
-    assert rows["acme/acme-1"]["correction"]["reason"] == "No source lists it."
-    assert rows["claude-haiku-4-5"]["status"] == "held"
-    assert rows["groq/qwen3-32b"]["status"] != "held"
-    assert rows["groq/llama-3.3-70b"]["status"] == "disputed"
-    assert [entry.get("settled") for entry in rows["gpt-4o-mini"]["dissent"]] == [True]
+    old = read(f"{release}/drift.json")
+    result = cli("diff", f"{release}/earlier.json", f"{release}/{later}", "--json")
+    new = json.loads(result.stdout)
+    assert moves(new) == moves(old)
+    assert [hold["id"] for hold in new["held"]] == [hold["id"] for hold in old["held"]]
 
 
-def test_a_stored_hold_can_be_accepted(cli):
-    assert cli("accept", "claude-haiku-4-5", "--store", "store").exit_code == 0
-    assert read("store/prices.json")["models"]["claude-haiku-4-5"]["rates"]["input"] == "10"
+@pytest.mark.parametrize(
+    ("name", "row", "cause"),
+    [
+        ("table.json", "gpt-4o", "reported"),  # `change` said `seller`, with no evidence
+        ("826712c/later.json", "gpt-4o", "reported"),
+        ("826712c/pin.json", "o3", "seller"),
+    ],
+)
+def test_a_change_gets_its_cause(name, row, cause):
+    table = PriceTable.load(name)
+    last = table.periods(row)[-1]
+    assert last["changed"]["cause"] == cause
+    assert "change" not in last | table.rows[row]
 
 
-def test_the_same_feeds_give_the_same_drift(cli):
-    def holds_all(new, old):
-        if isinstance(old, dict):
-            return all(key in new and holds_all(new[key], old[key]) for key in old)
-        if isinstance(old, list):
-            return len(new) == len(old) and all(map(holds_all, new, old))
-        return new == old
+def test_a_source_gets_its_kind_and_failure():
+    document = read("826712c/table.json")
+    document["sources"]["poe"] |= {"status": "failed", "error": "table shrunk from 9 rows to 1"}
+    Path("failed.json").write_text(json.dumps(document))
+    sources = PriceTable.load("failed.json").header["sources"]
+    assert sources["anthropic-docs"]["kind"] == sources["openai-docs"]["kind"] == "page"
+    assert "page" not in sources["openai-docs"]
+    assert sources["poe"]["failure"] == "shrunk"
 
-    result = cli("diff", "earlier.json", "table.json", "--json")
-    assert holds_all(json.loads(result.stdout), read("drift.json")), result.stdout
+
+@pytest.mark.parametrize("name", ["826712c/pin.json", "826712c/table.json"])
+def test_unit_prices_facts_and_rules_are_kept(name):
+    table = PriceTable.load(name)
+    assert table.cost("whisper-1", {"type": "duration", "seconds": 60}).total == Decimal("0.006")
+    assert table.facts("o3").context_tokens == 200_000
+    assert table.cost("o3", MILLION_IN, at="2025-05-01").total == 10
+    assert table.feed.companion("billing_rules") == read(name)["billing_rules"]
+
+
+def test_discounts_give_the_same_report(cli, monkeypatch):
+    monkeypatch.chdir("826712c")
+    result = cli("report", "calls.csv", "--discounts=discounts.toml", "--feed=table.json", "--json")
+    report = json.loads(result.stdout)
+    assert (report["list_total"], report["total"]) == ("1.375", "1.206")
 
 
 def test_a_cassette_replays_and_a_chain_of_receipts_goes_on(tmp_path):

@@ -32,21 +32,22 @@ def check_header(document: Any, origin: str) -> None:
     _check_each({"the header": document}, _check_header, origin)
 
 
-def readable_rows(rows: Any, origin: str, *, units: bool = False) -> Json:
-    """Check rows, and leave out the rows and variants that only a later release can price."""
+def check_rows(rows: Any, origin: str, *, units: bool = False) -> set[str]:
+    """Take out the rows and variants that only a later release can price. Give those rows' ids."""
     _check_each(rows, lambda row: row["seller"], origin)
-    kept = {row_id: row for row_id, row in rows.items() if _can_price(row, units)}
-    _check_each(kept, lambda row: _check_row(row, units), origin)
-    return kept
+    unreadable = {row_id for row_id, row in rows.items() if not _can_price(row, units)}
+    for row_id in unreadable:
+        del rows[row_id]
+    _check_each(rows, lambda row: _check_row(row, units), origin)
+    return unreadable
 
 
-def checked_companion(key: str, document: Json, origin: str) -> Json:
+def check_companion(key: str, document: Json, origin: str) -> set[str]:
     """Check a file that stands beside a feed, or what a feed embeds under `key`."""
     models, units = document.get("models"), key.startswith("unit_")
     if key == "unit_prices":
         _check_each({"the header": document}, _check_unit_header, origin)
-        rows = readable_rows(models, origin, units=True)
-        return {**document, "models": rows, "unreadable": document["models"].keys() - rows.keys()}
+        return check_rows(models, origin, units=True)
     if key == "facts":
         _check_each(models, _check_facts, origin)
     elif key == "billing_rules":
@@ -56,7 +57,7 @@ def checked_companion(key: str, document: Json, origin: str) -> Json:
         _check_each({"default": document}, lambda d: [d["sets"][n] for n in d["default"]], origin)
     else:
         _check_each(models, lambda periods: _check_periods(periods, units), origin)
-    return document
+    return set()
 
 
 def _can_price(row: Json, units: bool) -> bool:
@@ -114,7 +115,7 @@ def _check_unit_header(document: Json) -> None:
 
 def _check_sources_and_holds(sources: Json, withheld: Json) -> None:
     for source in sources.values():
-        _check_texts(source.get("checked") or "")
+        _check_texts(source.get("checked") or "", source.get("error", ""))
     for hold in withheld.values():
         _check_texts(*(hold[name] for name in _HOLD))
 
@@ -156,6 +157,8 @@ def _check_rule_set(rule_set: Json) -> None:
 
 
 def _check_price(holder: Json, units: bool) -> None:
+    if "changed" in holder:
+        _check_texts(holder["changed"]["evidence"], holder["changed"]["on"])
     _check_rates(holder["rates"])
     _check_variants(holder, units)
 

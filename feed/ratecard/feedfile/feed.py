@@ -30,7 +30,8 @@ class Feed:
     """A header and rows that never change, with companions that are read on first use.
 
     `read` gives the document for a key of COMPANIONS, or an empty one if the feed has none.
-    `unreadable` holds the ids of rows that were left out as being of a later release's form.
+    `unreadable` holds the ids of rows that were left out as being of a later release's form,
+    those of unit prices too once these are read.
     """
 
     def __init__(
@@ -59,14 +60,14 @@ class Feed:
     def units(self) -> "Feed":
         """The unit prices as a feed of their own, with their history."""
         document = dict(self.companion("unit_prices"))
-        rows, unreadable = document.pop("models", {}), document.pop("unreadable", ())
+        rows = document.pop("models", {})
         header = cast(Header, {**self.header, "withheld": {}, "rows": len(rows), **document})
 
         def read(key: str) -> Json:
             shared = self.companion(key) if key in ("facts", "billing_rules") else {}
             return self.companion("unit_history") if key == "history" else shared
 
-        return Feed(header, rows, read, unreadable)
+        return Feed(header, rows, read, self.unreadable)
 
     @property
     def unit_rows(self) -> Rows:

@@ -11,15 +11,17 @@ from urllib.parse import urljoin, urlsplit
 from uuid import uuid4
 
 from ratecard.errors import FeedError
-from ratecard.feedfile.checks import check_header, checked_companion, readable_rows
+from ratecard.feedfile.checks import check_companion, check_header, check_rows
 from ratecard.feedfile.checksum import verify_checksum, with_checksum
 from ratecard.feedfile.feed import COMPANIONS, Feed
 from ratecard.feedfile.layout import dump_lines
+from ratecard.feedfile.upgrade import missing_rules, upgrade
 from ratecard.identity.fact_ids import alias_ids
 from ratecard.model.price import Json
 
 # The published folder of one-seller feeds, whose companions stand one level up.
 _SUBSETS = "sellers"
+Found = tuple[Json, str] | None  # a companion, and where it is
 
 
 def read_feed(source: str | os.PathLike[str], timeout: float, max_bytes: int) -> Feed:
@@ -42,26 +44,36 @@ def read_feed(source: str | os.PathLike[str], timeout: float, max_bytes: int) ->
     return feed
 
 
-def feed_of(document: Any, origin: str, beside: Callable[[str], Json] = lambda _: {}) -> Feed:
+def feed_of(document: Any, origin: str, beside: Callable[[str], Found] = lambda _: None) -> Feed:
     """Check a parsed feed and take it apart. `beside` finds a companion that it does not embed."""
     check_header(document, origin)
     verify_checksum(document, origin)
-    listed = document.pop("models")
-    rows = readable_rows(listed, origin)
-    if listed and not rows:
+    unreadable = check_rows(document["models"], origin)
+    if unreadable and not document["models"]:
         raise FeedError(f"{origin} has no row that this release can price: upgrade ratecard")
     is_whole = "history" in document or "pin" in document
+
+    def checked(key: str, part: Json, place: str) -> Json:
+        unreadable.update(check_companion(key, part, place))
+        return part if key in ("facts", "billing_rules") else upgrade(part)
+
     embedded = {}
     for key in COMPANIONS.keys() & document.keys():
         part = document.pop(key)
         if key != "billing_rules" or not isinstance(part, dict):
             part = {"models": part}
-        embedded[key] = checked_companion(key, part, origin)
+        embedded[key] = checked(key, part, origin)
 
     def read(key: str) -> Json:
-        return embedded.get(key) or ({} if is_whole else beside(key))
+        if key in embedded:
+            return embedded[key]
+        if not is_whole and (found := beside(key)):
+            return checked(key, *found)
+        return missing_rules(feed) if key == "billing_rules" else {}
 
-    return Feed(document, rows, read, listed.keys() - rows.keys())
+    rows = upgrade(document).pop("models")
+    feed = Feed(document, rows, read, unreadable)
+    return feed
 
 
 def whole_document(feed: Feed) -> Json:
@@ -131,12 +143,12 @@ def _parse(content: bytes, origin: str) -> Any:
         raise FeedError(f"{origin} is not valid JSON: {error}") from None
 
 
-def _read_beside(folder: Path, key: str, max_bytes: int) -> Json:
+def _read_beside(folder: Path, key: str, max_bytes: int) -> Found:
     path = folder / COMPANIONS[key].file
-    return _companion(key, _read_file(path, max_bytes), str(path)) if path.is_file() else {}
+    return _companion(key, _read_file(path, max_bytes), str(path)) if path.is_file() else None
 
 
-def _fetch_beside(urls: Iterable[str], key: str, deadline: float, max_bytes: int) -> Json:
+def _fetch_beside(urls: Iterable[str], key: str, deadline: float, max_bytes: int) -> Found:
     """Look beside the URL that was asked for, and then beside the one it redirected to."""
     from ratecard.feedfile.download import NotThere, download
 
@@ -147,13 +159,13 @@ def _fetch_beside(urls: Iterable[str], key: str, deadline: float, max_bytes: int
             content, _ = download(beside, deadline, max_bytes)
             # Some hosts answer for a missing file with a web page, or a redirect to one.
             is_page = content.lstrip().startswith(b"<")
-            if not is_page and (document := _companion(key, content, beside)):
-                return document
-    return {}
+            if not is_page and (found := _companion(key, content, beside)):
+                return found
+    return None
 
 
-def _companion(key: str, content: bytes, origin: str) -> Json:
+def _companion(key: str, content: bytes, origin: str) -> Found:
     document = _parse(content, origin)
     if not (isinstance(document, dict) and document.get("schema") == COMPANIONS[key].schema):
-        return {}  # Some other file of that name.
-    return checked_companion(key, document, origin)
+        return None  # Some other file of that name.
+    return document, origin

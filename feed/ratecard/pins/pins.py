@@ -4,16 +4,15 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import cast
 
 from ratecard import FeedError, PriceTable, UnknownModel
-from ratecard.billing.settle import rules_document
 from ratecard.drift.pin_check import PinCheck, check_pin
 from ratecard.feedfile.feed import Feed, Rows
+from ratecard.feedfile.snapshot import snapshot_of
 from ratecard.identity.fact_ids import alias_ids, spelled_id
 from ratecard.identity.logged_ids import parse_logged_id
 from ratecard.model.price import Json
 from ratecard.model.row import Header, Row, SourceEntry
 from ratecard.model.times import today
 from ratecard.wording.facts import ending_text
-from ratecard_pipeline.publish.snapshots import snapshot_of
 
 _CARRIED = ("schema", "url", "date", "currency", "unit")
 # The snapshot that a pin names has these.
@@ -26,7 +25,7 @@ def make_pin(table: PriceTable, models: Mapping[str, str], *, history: bool) -> 
     rows, unit_rows = (_pinned(part.rows, ids) for part in (feed, feed.units))
     header: Json = {name: value for name, value in feed.header.items() if name in _CARRIED}
     header["rows"] = len(rows)
-    header["pin"] = {"snapshot": _snapshot_of(feed), "subset": bool(ids)}
+    header["pin"] = {"snapshot": snapshot_of(feed), "subset": bool(ids)}
     if aliases := _aliases_among(models, {**unit_rows, **rows} if ids else {}):
         header["pin"]["aliases"] = aliases
     header["sources"] = sources = feed.units.header["sources"] | feed.header["sources"]
@@ -35,14 +34,7 @@ def make_pin(table: PriceTable, models: Mapping[str, str], *, history: bool) -> 
     elif "withheld" in feed.header:
         header["withheld"] = feed.header["withheld"]
     header["sha256"] = ""  # `write_feed` fills it in
-    made = feed.subset(cast(Header, header), rows, unit_rows, history=history)
-    if feed.companion("billing_rules"):
-        return made
-    # An older feed is billed by this release's rules, and its pin must not drift with them.
-    rules = rules_document({**unit_rows, **rows}, feed.header["date"])
-    return Feed(
-        made.header, rows, lambda key: rules if key == "billing_rules" else made.companion(key)
-    )
+    return feed.subset(cast(Header, header), rows, unit_rows, history=history)
 
 
 def renewed(pin: PriceTable, table: PriceTable, more: Mapping[str, str]) -> Feed:
@@ -52,7 +44,7 @@ def renewed(pin: PriceTable, table: PriceTable, more: Mapping[str, str]) -> Feed
     if pin.header["pin"].get("subset", True):
         present = _present_ids(pin, table)
         for name in (*pin.rows, *pin.unit_rows):
-            if name in table.feed.unreadable or name in table.feed.units.unreadable:
+            if name in table.feed.unreadable:
                 raise FeedError(f"only a later release can price {name} now; upgrade ratecard")
             if name not in present:
                 raise FeedError(f"the feed no longer has {name}; pin the models you need afresh")
@@ -150,8 +142,3 @@ def _cited(sources: Mapping[str, SourceEntry], rows: list[Row]) -> Json:
         for name, source in sources.items()
         if name in cited
     }
-
-
-def _snapshot_of(feed: Feed) -> str:
-    named = feed.header.get("snapshot") or feed.header.get("pin", {}).get("snapshot")
-    return str(named or snapshot_of(feed))

@@ -4,10 +4,10 @@ from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
+from ratecard.billing.effective import EffectivePrices
 from ratecard_pipeline.publish import snapshots
 from ratecard_pipeline.publish.changes import change_files
 from ratecard_pipeline.publish.client_files import client_files
-from ratecard_pipeline.publish.effective import EffectivePrices
 from ratecard_pipeline.publish.effective_csv import effective_csv
 from ratecard_pipeline.publish.exports import export_files
 from ratecard_pipeline.publish.prices_csv import prices_csv

@@ -5,10 +5,10 @@ import io
 from collections.abc import Iterator
 from functools import cache
 
+from ratecard.billing.effective import EffectivePrice, EffectivePrices
 from ratecard.model.money import plain
 from ratecard.model.row import Day, Priced
 from ratecard.text import inert
-from ratecard_pipeline.publish.effective import EffectivePrice, EffectivePrices
 
 RATES = (
     *("input", "output", "cache_read", "cache_write", "cache_write_1h", "reasoning"),

@@ -3,8 +3,8 @@ from decimal import Decimal, localcontext
 
 import pytest
 
+from ratecard.billing.effective import EffectivePrices
 from ratecard.feedfile.feed import Feed
-from ratecard_pipeline.publish.effective import EffectivePrices
 from ratecard_pipeline.publish.exports import export_files
 
 PAIR = {"input": "2", "output": "8"}

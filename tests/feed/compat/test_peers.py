@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from ratecard import PriceTable, Usage
+from ratecard.billing.effective import EffectivePrices
 from ratecard.feedfile.feed import Feed
-from ratecard_pipeline.publish.effective import EffectivePrices
 from ratecard_pipeline.publish.exports import export_files
 from support import peer_client
 from support.node import run_node

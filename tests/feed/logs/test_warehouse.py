@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from ratecard_pipeline.publish.effective import EffectivePrices
+from ratecard.billing.effective import EffectivePrices
 from ratecard_pipeline.publish.effective_csv import effective_csv
 
 DUCKDB, SPARK, JOIN = re.findall(

@@ -1,6 +1,6 @@
 """The feed in the formats that other libraries read. docs/exports.md says what each one loses."""
 
-from ratecard_pipeline.publish.effective import EffectivePrices
+from ratecard.billing.effective import EffectivePrices
 from ratecard_pipeline.publish.exports import cendor, genai_prices, litellm
 from ratecard_pipeline.publish.exports.listings import listings
 

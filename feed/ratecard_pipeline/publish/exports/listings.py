@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from ratecard.billing.effective import EffectivePrice, EffectivePrices
 from ratecard.billing.offer import Windows
 from ratecard.identity.bedrock import PROFILES
 from ratecard.model.price import BASE, Rates
 from ratecard.model.rates import CACHE_RATES
 from ratecard.model.row import Row
-from ratecard_pipeline.publish.effective import EffectivePrice, EffectivePrices
 from ratecard_pipeline.publish.exports.names import bedrock_ids, names_by_row
 
 
