@@ -1,6 +1,6 @@
 import pytest
 
-from ratecard.identity import identify, row_id, seller_name
+from ratecard.identity import identify, is_resale, maker_of, row_id, seller_name
 from ratecard.identity.logged_ids import parse_logged_id, without_suffix
 from ratecard.identity.model_names import is_generic
 from ratecard.identity.regions import data_zone, widening
@@ -47,12 +47,50 @@ from ratecard.identity.sellers import region_at, seller_at
         ("elevenlabs", "eleven_v3", "eleven-v3"),
         ("fal_ai", "fal-ai/flux-2-pro/edit", "fal-ai/flux-2-pro/edit"),
         ("fal_ai", "google/nano-banana-2.1/edit", "fal-ai/google/nano-banana-2.1/edit"),
+        ("qwencloud", "qwen-plus", "qwen-plus"),
+        ("qwen_ai_platform", "qwen-plus", "qwen-ai-platform/qwen-plus"),
+        ("xai", "grok-4.20", "grok-4.20-0309-reasoning"),
+        ("xai", "grok-4.20-experimental-beta-0304-reasoning", "grok-4.20-0309-reasoning"),
+        ("xai", "grok-4.20-beta-latest-non-reasoning", "grok-4.20-0309-non-reasoning"),
+        ("xai", "grok-4.20-multi-agent-beta-0309", "grok-4.20-multi-agent-0309"),
+        ("xai", "grok-4.20-heavy", "grok-4.20-heavy"),
+        ("openrouter", "x-ai/grok-4.20", "openrouter/grok-4.20"),
+        ("databricks", "system.ai.gpt-oss-20b", "databricks/gpt-oss-20b"),
         ("../Odd Host", "m", "odd-host/m"),
     ],
 )
 def test_row_ids(provider, spelled, row):
     seller = seller_name(provider)
     assert row_id(seller, identify(seller, spelled).model) == row
+
+
+@pytest.mark.parametrize(
+    ("seller", "model", "maker", "resale"),
+    [
+        ("deepgram", "base", "deepgram", False),
+        ("deepgram", "streaming/nova-3", "deepgram", False),
+        ("deepgram", "whisper-large", "openai", True),
+        ("assemblyai", "best", "assemblyai", False),
+        ("amazon-nova", "nova-pro-v1", "amazon", False),
+        ("groq", "base", None, True),
+        ("openai", "gpt-4o", "openai", False),
+    ],
+)
+def test_a_sellers_own_model_is_no_resale_whatever_its_name(seller, model, maker, resale):
+    assert (maker_of(seller, model), is_resale(seller, model)) == (maker, resale)
+
+
+@pytest.mark.parametrize(
+    ("host", "seller", "region"),
+    [
+        ("api.eu.mistral.ai", "mistral", "eu"),
+        ("api.us.mistral.ai", "mistral", "us"),
+        ("api.mistral.ai", "mistral", None),
+        ("us.api.x.ai", "xai", "us"),
+    ],
+)
+def test_regional_hosts_of_labs(host, seller, region):
+    assert (seller_at(host), region_at(host)) == (seller, region)
 
 
 def test_a_bedrock_profile_names_the_region():

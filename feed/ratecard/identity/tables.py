@@ -21,6 +21,7 @@ class Seller(TypedDict, total=False):
     region_in_host: str  # a pattern whose group is the region that a host bills
     region_in_id: bool  # `eu/model` is the model in a region
     id_form: str  # a pattern for ids that no other seller uses
+    own_models: str  # a pattern for the models that it made, where no family below says so
     path_is_name: bool  # `flux/dev` is one endpoint, not the model `dev` by the maker `flux`
     threshold_is_long: bool  # a prompt of exactly the long-context threshold is billed as long
     rewrites: list[list[str]]  # from its own ids to the usual ones
