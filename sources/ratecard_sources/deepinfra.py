@@ -45,7 +45,7 @@ def _read_price(model: str, row: Fields) -> Iterator[Finding]:
         return
     charged = {name: scaled(rate, 1 - discount) for name, rate in without_noise(rates).items()}
     unread = others_in(pricing, *known) + other_prices(fields, "discount")
-    yield from listed(_SELLER, model, {BASE: charged}, unread, kind=kind, discount=discount)
+    yield from listed(_SELLER, model, {BASE: charged}, unread, kind=kind, discounted=bool(discount))
 
 
 def _read_facts(model: str, row: Fields) -> Iterator[Finding]:

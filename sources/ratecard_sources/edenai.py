@@ -13,7 +13,8 @@ _SELLER = "edenai"
 def _read_price(model: str, row: Fields) -> Iterator[Finding]:
     pricing = pricing_of(row)  # after the discount; `list_pricing` is before it
     unread = unread_prices(name for name in pricing if pricing[name])
-    yield from listed(_SELLER, model, token_price(pricing), unread, discount=discount_of(row))
+    discounted = bool(discount_of(row)) or row.get("list_pricing") not in (None, {}, pricing)
+    yield from listed(_SELLER, model, token_price(pricing), unread, discounted=discounted)
 
 
 def _read_facts(model: str, row: Fields) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, TypeAdapter
 
-from ratecard.identity import seller_name
+from ratecard.identity import identify, seller_name
 from ratecard.model.observation import (
     AsOf,
     Finding,
@@ -15,6 +15,7 @@ from ratecard.model.observation import (
     ModelKind,
     Observation,
     Problem,
+    Remark,
     Skipped,
     SourceInfo,
 )
@@ -32,7 +33,10 @@ from ratecard_sources.common.json_rows import (
     threshold,
     unread_fields,
 )
+from ratecard_sources.common.links import cited_page
 from ratecard_sources.common.listed_facts import at, stated
+from ratecard_sources.common.long_context import long_context_threshold
+from ratecard_sources.common.meters import Undecoded
 from ratecard_sources.common.source import Capture, Source
 
 _SAME_NAMES = (
@@ -57,6 +61,10 @@ _KINDS: dict[str | None, ModelKind] = {
 }
 _PLAN = re.compile(r"-plan(-|$)")
 _SIDE_PROVIDERS = ("azure-cognitive-services", "google-vertex-anthropic")
+# The sellers whose prices its hourly sync takes: `sync.md` and `packages/core/src/sync/` there.
+_COPIED = """baseten chutes cloudflare cloudflare-ai-gateway cortecs crossmodel deepinfra
+    digitalocean edenai fireworks github-copilot huggingface kilo llmgateway merge-gateway meta
+    nano-gpt novita openrouter ovhcloud requesty tinfoil venice vercel wandb xai"""
 
 
 class _Rates(BaseModel, extra="allow"):
@@ -80,7 +88,7 @@ class _Tier(_Rates):
 
 class _Cost(_Rates):
     tiers: tuple[_Tier, ...] = ()
-    context_over_200k: Any = None  # repeats the first tier, whatever its size
+    context_over_200k: _Rates | None = None  # the first tier, whatever its size
     currency: str = "USD"
 
 
@@ -113,12 +121,13 @@ def parse(capture: Capture) -> Iterator[Finding]:
         if not isinstance(models, dict):
             yield Problem(provider, "malformed: a provider without a table of models")
             continue
+        page = cited_page(entry.get("doc"))
         for name, raw in models.items():
             key = f"{provider}/{name}"
             if _PLAN.search(provider):
                 yield Skipped(key, "a subscription plan")
             else:
-                reader = _read(key, provider, name, raw, capture.day)
+                reader = _read(key, provider, name, raw, capture.day, page)
                 yield from one_row(reader, key, seller_name(provider), name)
                 if isinstance(raw, dict):
                     yield from _facts(key, seller_name(provider), name, raw)
@@ -145,7 +154,7 @@ def _facts(key: str, seller: str, name: str, row: dict[str, Any]) -> Iterator[Mo
     )
 
 
-def _read(key: str, provider: str, name: str, raw: Any, day: Day) -> Iterator[Finding]:
+def _read(key: str, provider: str, name: str, raw: Any, day: Day, page: str) -> Iterator[Finding]:
     model = _Model.model_validate(raw)
     kind = _KINDS.get(model.type) or kind_by_name(name)
     names = _RATES
@@ -159,6 +168,13 @@ def _read(key: str, provider: str, name: str, raw: Any, day: Day) -> Iterator[Fi
             for step in cost.tiers:
                 when = When(tier=tier, above_tokens=threshold(step.tier.size))
                 put(price, when, rates_of(vars(step), names))
+    if model.cost and (long := model.cost.context_over_200k) and not model.cost.tiers:
+        # Files from before May 2026 have no `tiers`.
+        try:
+            size = long_context_threshold(identify(seller_name(provider), name).model)
+            put(price, When(above_tokens=size), rates_of(vars(long), names))
+        except Undecoded:
+            yield Remark(key, "long-context rates with no known threshold")
     if model.cost and model.cost.currency != "USD":
         yield Skipped(key, "not priced in USD")
     elif reason := out_of_scope(price, kind):
@@ -173,6 +189,7 @@ def _read(key: str, provider: str, name: str, raw: Any, day: Day) -> Iterator[Fi
             as_of=_entry_date(model.last_updated, day),
             rank=int(provider in _SIDE_PROVIDERS),
             free=says_free(name),
+            cites=page,
         )
     if model.cost and model.cost.model_extra:
         yield from unread_fields(key, model.cost.model_extra)
@@ -195,5 +212,13 @@ def _entry_date(last_updated: str, day: Day) -> AsOf | None:
 
 
 SOURCE = Source(
-    SourceInfo("modelsdev", "aggregator", "https://models.dev/api.json", "MIT", precedence=3), parse
+    SourceInfo(
+        "modelsdev",
+        "aggregator",
+        "https://models.dev/api.json?type=all",
+        "MIT",
+        precedence=3,
+        copies=tuple(_COPIED.split()),
+    ),
+    parse,
 )

@@ -22,11 +22,13 @@ _RATES = {
 }
 _PLAIN_RATES = {"input_token_price_per_m": "input", "output_token_price_per_m": "output"}
 _MEDIA = ("audio", "image", "video")
+_MEDIA_PRICES = [
+    f"{side}put_token_{p}_price" for p in ("discount", "base") for side in ("in", "out")
+]
 
 
 class _Rate(BaseModel):
-    """The current price. The one before any discount is `origin_price_per_m`."""
-
+    origin_price_per_m: Amount | None = None  # before any discount
     price_per_m: Amount | None = None
     price_per_m_decimal: Amount | None = None
 
@@ -36,9 +38,7 @@ class _Rate(BaseModel):
 
 class _MediaRate(BaseModel):
     modals: list[str]
-    price: Amount = Field(
-        validation_alias=AliasChoices("input_token_discount_price", "output_token_discount_price")
-    )
+    price: Amount = Field(validation_alias=AliasChoices(*_MEDIA_PRICES))
 
 
 class _Pricing(BaseModel, extra="allow"):
@@ -86,7 +86,10 @@ def _read_price(model: str, fields: Fields) -> Iterator[Finding]:
         put(price, when, tier.pricing.rates())
         unread += others_in(tier.model_extra or {}) + others_in(tier.pricing.model_extra or {})
     price[BASE] = rates_in(fields, _PLAIN_RATES, _UNIT) | pricing.rates() | price.get(BASE, {})
-    yield from listed(_SELLER, model, price, unread)
+    sets = (pricing, *(tier.pricing for tier in tiers or ()))
+    pair = [rate for one in sets for rate in (one.prompt, one.completion) if rate]
+    discounted = any(rate.dollars() < (rate.origin_price_per_m or 0) * _UNIT for rate in pair)
+    yield from listed(_SELLER, model, price, unread, discounted=discounted)
 
 
 def _read_facts(model: str, row: Fields) -> Iterator[Finding]:

@@ -19,6 +19,7 @@ from ratecard.model.rates import TOKEN_RATES
 from ratecard_sources.common import weekly_hours
 from ratecard_sources.common.json_rows import (
     Amount,
+    kind_by_name,
     one_row,
     out_of_scope,
     put,
@@ -145,8 +146,14 @@ def _read(raw: Any) -> Iterator[Finding]:
     price: Price = {}
     unread = _collect(price, BASE, pricing, _IMAGE_RATES if kind == "image" else _TOKEN_RATES)
     no_tokens = out_of_scope(price, kind)
-    if not no_tokens:  # beside tokens, a list of image prices holds estimates
+    if not no_tokens:
         price = _with_peak(price, pricing.peak_pricing) if pricing.peak_pricing else price
+        draws = "image" in str(at(raw, "modalities", "output"))
+        # Beside a rate for image tokens, these are estimates. A language model has no such rate.
+        if kind == "chat" and (draws or kind_by_name(model.id) == "image"):
+            kind = "image"
+            for when, rates in _unit_price(pricing).items():
+                put(price, when, rates)
     else:
         price, kind = _unit_price(pricing), "audio" if kind == "chat" else kind
     if no_tokens and not price:

@@ -36,6 +36,26 @@ def test_openrouter_overrides_by_size_and_by_hour():
     assert long == {"above_tokens": 272000, "rates": {"input": "4"}}
 
 
+def test_a_language_model_that_draws_is_an_image_model_with_its_prices():
+    sizes = [{"size": "default", "cost": "0.1"}, {"size": "4K", "cost": "0.2"}]
+    row = {"id": "google/gemini-9", "modalities": {"output": ["text", "image"]}}
+    row["pricing"] = {**INPUT, "image_dimension_quality_pricing": sizes}
+    found = read(vercel.SOURCE, {"data": [row]})
+    assert found[0].kind == "image"
+    assert only_price(found)["rates"] == {"input": "2", "output": "10", "per_image": "0.1"}
+    (found,) = at_openrouter({"prompt": "0.00001", "completion": "0.00001"}, "a", ["image", "text"])
+    assert found.kind == "image"
+
+
+@pytest.mark.parametrize(
+    ("name", "aliases"),
+    [("a/b", ("a/b-1",)), ("a/b:free", ("a/b-1:free",)), ("a/b:batch", ()), ("~a/b-latest", ())],
+)
+def test_openrouters_slug_is_an_alias_of_the_id_that_owns_it(name, aliases):
+    row = {"id": name, "canonical_slug": "a/b-1", "pricing": PROMPT}
+    assert read(openrouter.SOURCE, {"data": [row]})[0].aliases == aliases
+
+
 def test_only_an_id_that_says_free_is_free():
     assert [at_openrouter(PROMPT, name)[0].free for name in ("a/b:free", "a/freeze")] == [
         True,

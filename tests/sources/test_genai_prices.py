@@ -64,11 +64,43 @@ def test_google_is_two_sellers(name, seller):
     assert one([entry(1, 2)], "google", name)[0].seller == seller
 
 
-def test_only_dated_names_are_aliases():
-    match = {
-        "or": [{"equals": "gpt-9-2026-01-01"}, {"equals": "gpt-9-mini"}, {"starts_with": "gpt-9"}]
-    }
-    assert one([entry(1, 2)], match=match)[0].aliases == ("gpt-9-2026-01-01",)
+def test_dated_names_are_aliases_and_other_exact_ids_get_the_price_but_add_no_row():
+    ids = ("gpt-9-2026-01-01", "gpt-9-chat", "gpt-latest", "gpt-9-mini", "gpt-9:batch")
+    match = {"or": [*({"equals": name} for name in ids), {"starts_with": "gpt-9-"}]}
+    prices = [entry(10, 40), entry(2, 8, start_date="2026-04-01")]
+    models = [{"id": "gpt-9", "prices": prices, "match": match}]
+    models.append({"id": "gpt-9-mini", "prices": [entry(1, 2)]})
+    found = read(SOURCE, [{"id": "openai", "models": models}])
+    assert [(f.name, pair_text(f.price[BASE]), f.by_title, len(f.past)) for f in found] == [
+        ("gpt-9", "2/8", False, 1),
+        ("gpt-9-chat", "2/8", True, 1),
+        ("gpt-latest", "2/8", True, 0),
+        ("gpt-9-mini", "1/2", False, 0),
+    ]
+    assert found[0].aliases == ("gpt-9-2026-01-01",)
+
+
+@pytest.mark.parametrize(("peak_output", "second"), [(6, [["8/16", "4/8"]]), (7, [])])
+def test_a_past_period_has_its_peak_as_its_base_or_is_left_out(peak_output, second):
+    prices = [
+        entry(1, 2),
+        entry(4, 8, start_date="2026-02-01"),
+        entry(2, 3, start_date="2026-04-01"),
+        entry(4, peak_output, start_time="01:00:00Z", end_time="04:00:00Z"),
+    ]
+    (found,) = one(prices, price_comments="Rates: flat before 2026-02-01.")
+    past = [[pair_text(price[when]) for when in sorted(price)] for _, price in found.past]
+    assert past == [["1/2"], *second]
+
+
+def test_the_sellers_page_is_cited_without_its_secrets():
+    pages = ["https://ai.google.dev/pricing?key=1", "https://me:pw@cloud.google.com/pricing#a"]
+    models = [{"id": name, "prices": [entry(1, 2)]} for name in ("gemini-9", "claude-opus-9")]
+    found = read(SOURCE, [{"id": "google", "pricing_urls": pages, "models": models}])
+    assert [one.cites for one in found] == [
+        "https://ai.google.dev/pricing",
+        "https://cloud.google.com/pricing",
+    ]
 
 
 @pytest.mark.parametrize(

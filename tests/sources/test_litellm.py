@@ -115,3 +115,10 @@ def test_every_row_is_mapped_skipped_or_reported():
         Observation,
         Remark,
     ]
+
+
+def test_an_azure_key_is_azures_though_an_old_file_names_openai():
+    row = litellm_row(provider="text-completion-openai", source="https://a.example/p?sig=1")
+    (found,) = read(SOURCE, {"azure/gpt-35-turbo-instruct": row})
+    assert (found.seller, found.name) == ("azure", "gpt-35-turbo-instruct")
+    assert found.cites == "https://a.example/p"

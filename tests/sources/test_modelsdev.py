@@ -1,6 +1,6 @@
 import pytest
 
-from ratecard.model.observation import Observation, Problem, Skipped
+from ratecard.model.observation import Observation, Problem, Remark, Skipped
 from ratecard_sources.modelsdev import SOURCE
 from support.documents import only_price, read
 
@@ -22,6 +22,27 @@ def test_tiers_and_modes_are_read_and_the_misnamed_copy_is_not():
             {"tier": "flex", "rates": {"input": "2", "output": "10"}},
         ],
     }
+
+
+def test_an_old_files_long_context_rates_are_read_only_where_the_threshold_is_known():
+    cost = {**COST, "context_over_200k": {"input": 8, "output": 30}}
+    assert only_price(one(name="gpt-5.4", cost=cost))["variants"][0]["above_tokens"] == 272000
+    remark, found = one(name="qwen9", cost=cost)
+    assert (type(remark), len(found.price)) == (Remark, 1)
+
+
+@pytest.mark.parametrize(
+    ("doc", "cited"),
+    [
+        ("https://a.example/prices?sig=1", "https://a.example/prices"),
+        ("https://a.example/models/@cf/meta", ""),
+        ("javascript:alert(1)", ""),
+        (7, ""),
+    ],
+)
+def test_only_a_web_page_is_cited(doc, cited):
+    (found,) = read(SOURCE, {"a": {"doc": doc, "models": {"m": {"cost": COST}}}})
+    assert found.cites == cited
 
 
 @pytest.mark.parametrize(

@@ -82,6 +82,23 @@ def test_the_price_is_what_is_charged_per_million(name):
     assert sellers == {"huggingface-groq" if name == "huggingface" else name}
 
 
+def test_an_undated_discount_is_marked():
+    marked = {name for name in ROWS if findings(name, ROWS[name])[0].discounted}
+    assert marked == {"deepinfra", "edenai", "novita"}
+    at_list_price = {**ROWS["edenai"], "list_pricing": ROWS["edenai"]["pricing"]}
+    assert not findings("edenai", at_list_price)[0].discounted
+
+
+def test_novitas_rate_for_a_medium_is_its_base_price_where_it_has_no_discount():
+    media = [
+        {"modals": ["audio"], "input_token_base_price": 9000},
+        {"modals": ["image"], "input_token_base_price": 9000, "input_token_discount_price": 3000},
+    ]
+    row = with_pricing(ROWS["novita"], lambda pricing: {**pricing, "multimodal_input": media})
+    rates = only_price(findings("novita", row))["rates"]
+    assert (rates["input_audio"], rates["input_image"]) == ("0.9", "0.3")
+
+
 @pytest.mark.parametrize("name", ROWS)
 @pytest.mark.parametrize("strange", ["soon", [1], 7])
 def test_a_strange_row_costs_only_itself(name, strange):

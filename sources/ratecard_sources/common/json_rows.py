@@ -119,7 +119,7 @@ def says_free(name: str) -> bool:
 _KIND_WORDS: dict[ModelKind, re.Pattern[str]] = {
     "rerank": re.compile("rerank"),
     "embedding": re.compile(r"embed|voyage-|minilm|mpnet|(?<![a-z])(bge|gte|e5)(?![a-z0-9])"),
-    "image": re.compile(r"image|flux[-.]|stable-diffusion|sdxl"),
+    "image": re.compile(r"image|nano-banana|flux[-.]|stable-diffusion|sdxl"),
     "audio": re.compile(r"whisper|transcrib|speech|(?<![a-z])(tts|stt|asr)(?![a-z])"),
     "other": re.compile("decision|decider|moderation"),
 }

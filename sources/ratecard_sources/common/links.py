@@ -1,8 +1,18 @@
-"""Building a catalog's addresses from text that a user or a response supplied."""
+"""Addresses from text that a user or a response supplied."""
 
 import re
 
 from ratecard.model.observation import SourceError
+from ratecard.text import without_secrets
+
+# An `@` after the host may end a password, or be part of the path. Such a link is left out.
+_PAGE = re.compile(r"https?://[^\s<>\"/]+(?:/[^\s<>\"@]*)?")
+
+
+def cited_page(text: object) -> str:
+    """Give the link that a field starts with, if it is one, fit to be published."""
+    words = text.split() if isinstance(text, str) else []
+    return without_secrets(words[0]) if words and _PAGE.fullmatch(words[0]) else ""
 
 
 def same_host_link(base: str, link: str) -> str:

@@ -1,4 +1,4 @@
-"""Where long-context prices begin. The clouds' catalogs mark such a meter but give no number."""
+"""Where long-context prices begin. Some sources mark such a rate but give no true number."""
 
 import re
 
@@ -7,6 +7,8 @@ from ratecard_sources.common.meters import Undecoded
 _THRESHOLDS = {
     # https://developers.openai.com/api/docs/pricing, 2026-11-24
     r"gpt-[56](\.\d)?(-.*)?": 272_000,
+    # https://ai.google.dev/gemini-api/docs/pricing, 2025-12-07
+    r"gemini-(2\.5|3(\.1)?)-pro(-preview.*)?": 200_000,
     # https://docs.x.ai/developers/pricing
     r"grok-4\.\d+(-.*)?": 200_000,
     # https://platform.claude.com/docs/en/about-claude/pricing, 2026-02-18

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, TypeAdapter
 
 from ratecard.model.compare import PAIR
-from ratecard.model.money import ONE, plain
+from ratecard.model.money import ONE
 from ratecard.model.observation import (
     Finding,
     ModelKind,
@@ -142,9 +142,9 @@ def listed(
     kind: ModelKind | None = None,
     free: bool = False,
     key: str = "",
-    discount: Decimal = Decimal(0),
+    discounted: bool = False,
 ) -> Iterator[Finding]:
-    """Give a row's price, which is after any `discount`. A zero is a rate that is not offered."""
+    """Give a row's price, which is after any discount. A zero is a rate that is not offered."""
     kind, key = kind or kind_by_name(model), key or model
     stated = {when: {n: r for n, r in rates.items() if r} for when, rates in price.items()}
     by_the_unit = any(name in UNIT_RATES for rates in stated.values() for name in rates)
@@ -156,6 +156,8 @@ def listed(
         pair = PAIR if free or kind == "chat" else ("input",)
         stated[BASE] |= {name: rate for name, rate in price[BASE].items() if name in pair}
         stated = {when: rates for when, rates in stated.items() if rates}
-        why = f"a discount of {plain(discount * 100)}% off the list price" if discount else ""
-        yield Observation(seller, model, key, stated, kind, free=free, reason=why)
+        why = "a discount off the list price" if discounted else ""
+        yield Observation(
+            seller, model, key, stated, kind, free=free, reason=why, discounted=discounted
+        )
     yield from unread_fields(key, set(unread))

@@ -8,11 +8,11 @@ from pydantic import BaseModel
 
 from ratecard.model.compare import PAIR
 from ratecard.model.money import MILLION
-from ratecard.model.observation import Finding, ModelKind, Skipped
+from ratecard.model.observation import Finding, ModelKind, Observation, Skipped
 from ratecard.model.price import BASE, Price, Rates, When
 from ratecard.model.rates import TOKEN_RATES
 from ratecard_sources.common import weekly_hours
-from ratecard_sources.common.json_rows import put, threshold
+from ratecard_sources.common.json_rows import put, text_field, threshold
 from ratecard_sources.common.listed_facts import among, at, stated
 from ratecard_sources.common.model_list import Fields, listed, others_in, rates_in
 
@@ -81,8 +81,18 @@ def read_price(seller: str, model: str, row: Fields) -> Iterator[Finding]:
         return
     unread = others_in(fields, *_KNOWN) + _add_overrides(price, model, pricing.overrides or [])
     outputs = at(row, "architecture", "output_modalities")
-    kind = _KINDS.get(str(outputs[0]), "chat") if outputs and isinstance(outputs, list) else "chat"
-    yield from listed(seller, model, price, unread, kind=kind, free=row.get("isFree") is True)
+    outputs = outputs if outputs and isinstance(outputs, list) else ["text"]
+    # Activity exports name a model by its slug. A moving alias or a tier has another row's.
+    slug, variant = text_field(row, "canonical_slug"), "".join(model.partition(":")[1:])
+    is_own = slug and not model.startswith("~") and variant != ":batch"
+    aliases = (slug + variant,) if is_own else ()
+    kind, free = _KINDS.get(str(outputs[0]), "chat"), row.get("isFree") is True
+    # A model that also writes text has true token rates, however low its output rate is.
+    billed_as = "chat" if "text" in outputs else kind
+    for found in listed(seller, model, price, unread, kind=billed_as, free=free):
+        if isinstance(found, Observation):
+            found.kind, found.aliases = kind, aliases
+        yield found
 
 
 def read_facts(seller: str, model: str, row: Fields) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, time
 from typing import Any
 
@@ -34,7 +35,8 @@ from ratecard_sources.common.json_rows import (
     threshold,
     unread_fields,
 )
-from ratecard_sources.common.listed_facts import stated
+from ratecard_sources.common.links import cited_page
+from ratecard_sources.common.listed_facts import at, stated
 from ratecard_sources.common.source import Capture, Source
 from ratecard_sources.common.units import options, unit_kind, with_default
 from ratecard_sources.genai_prices import comments
@@ -104,7 +106,6 @@ class _Variant(_Entry):
 
 class _Model(BaseModel):
     id: str
-    match: dict[str, Any] = {}
     price_comments: str = ""
     context_window: Any = None
     prices: list[_Entry]
@@ -114,6 +115,7 @@ class _Model(BaseModel):
 class _Provider(BaseModel):
     id: str
     price_comments: str = ""
+    pricing_urls: list[Any] | None = None
     models: list[Any]
 
 
@@ -127,10 +129,36 @@ def parse(capture: Capture) -> Iterator[Finding]:
         except ValidationError as error:
             yield Problem(f"provider {place}", f"malformed: {describe(error)}")
             continue
-        for raw in provider.models:
-            name = text_field(raw, "id")
+        names = [text_field(raw, "id") for raw in provider.models]
+        taken = {_model_of(provider.id, name) for name in names}
+        for name, raw in zip(names, provider.models, strict=True):
             key, seller = f"{provider.id}/{name}", _seller(provider.id, name)
-            yield from one_row(_read(key, seller, provider, raw, capture.day), key, seller, name)
+            for found in one_row(_read(key, seller, provider, raw, capture.day), key, seller, name):
+                yield found
+                if isinstance(found, Observation):
+                    yield from _priced_alike(found, provider.id, _exact_ids(raw), taken)
+
+
+def _model_of(provider: str, name: str) -> tuple[str, str]:
+    seller = _seller(provider, name)
+    return seller, identify(seller, name).model
+
+
+def _priced_alike(
+    found: Observation, provider: str, ids: list[str], taken: set[tuple[str, str]]
+) -> Iterator[Observation]:
+    """Give an entry's price to the other models that it matches, unless they have their own.
+
+    Many of these ids are guesses, such as every model with `-fast`, so they add no row.
+    """
+    for name in ids:
+        seller, _ = model = _model_of(provider, name)
+        if seller == found.seller and model not in taken:
+            taken.add(model)
+            alike = replace(found, name=name, aliases=(), rows=0, by_title=True)
+            if name.endswith("-latest"):  # it stood for another model in the past
+                alike = replace(alike, as_of=None, past=(), reason="", reason_url="")
+            yield alike
 
 
 def _seller(provider: str, name: str) -> str:
@@ -144,7 +172,7 @@ def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Ite
     if isinstance(raw, dict) and isinstance(raw.get("prices"), dict):
         raw = {**raw, "prices": [{"prices": raw["prices"]}]}
     model = _Model.model_validate(raw)
-    periods = _periods(model, day)
+    periods = _with_windows(_periods(model, day), model, day)
     begun = [period for period in periods if (period.start or "") <= day]
     start, price = begun[-1] if begun else (None, {})
     kind = unit_kind(price) or kind_by_name(model.id)
@@ -160,23 +188,29 @@ def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Ite
         yield Skipped(key, no_tokens)
         yield from unread_fields(key, _unread(model))
     else:
-        name = model.id
+        name, own = model.id, identify(seller, model.id).model
+        pages = [
+            page
+            for page in map(cited_page, provider.pricing_urls or ())
+            if page and (seller != "vertex" or "cloud.google" in page)
+        ]
         routed_to = _id_of(comments.routed_to(model.price_comments, name, day), provider)
         reason, url = comments.why_changed(model.price_comments, start) if start else ("", "")
         yield Observation(
             seller,
             name,
             key,
-            _with_windows(price, [e for e in model.prices if e.constraint.start_time]),
+            price,
             kind,
             as_of=AsOf(start, "effective") if start else None,
             past=tuple(begun[:-1]),
             scheduled=tuple(periods[len(begun) :]),
-            aliases=_aliases(seller, model),
+            aliases=tuple(one for one in _exact_ids(raw) if identify(seller, one).model == own),
             rank=int(seller == "openrouter" and "/" not in name),  # an older label, not its id
             free=says_free(name),
             reason=reason,
-            reason_url=url,
+            reason_url=cited_page(url),
+            cites=next(iter(pages), ""),
         )
         yield from stated(seller, name, key=key, context=model.context_window, routed_to=routed_to)
         yield from unread_fields(key, _unread(model))
@@ -231,33 +265,48 @@ def _price(entry: _Entry, tier: str = "") -> Price:
     return with_default(price, "annotated", "false") if _ANNOTATED in entry.prices else price
 
 
-def _with_windows(price: Price, windowed: list[_Entry]) -> Price:
+def _with_windows(periods: list[Dated], model: _Model, day: Day) -> list[Dated]:
     """Make the peak price the base and the rest of the day a variant, as other sources do.
 
-    Windows carry no date, so they are read as part of the present price only.
+    Windows carry no date, and their rates are today's. Other periods list their off-peak rates
+    only, so their peak is the same multiple. Without one multiple, they are left out.
     """
-    if not windowed:
-        return price
+    windowed = [entry for entry in model.prices if entry.constraint.start_time]
+    begun = [period for period in periods if (period.start or "") <= day]
+    if not (windowed and begun):
+        return periods
     inside, minutes = _price(windowed[0]), 0
     for entry in windowed:
         start, end = entry.constraint.start_time, entry.constraint.end_time
         if not (start and end) or start.utcoffset() or end.utcoffset() or _price(entry) != inside:
             raise ValueError("daily windows must be in UTC, have both ends and share one price")
         minutes |= weekly_hours.daily(start.hour * 60 + start.minute, end.hour * 60 + end.minute)
-    if inside.get(BASE, {}).get("input", 0) > price[BASE].get("input", 0):
-        price, inside, minutes = inside, price, minutes ^ weekly_hours.WHOLE_WEEK
-    windows = weekly_hours.windows(minutes)
-    return price | {
-        when._replace(windows=windows): rates for when, rates in inside.items() if windows
-    }
+    ours, theirs = begun[-1].price.get(BASE, {}), inside.get(BASE, {})
+    factors = {theirs.get(name, rate) / rate for name, rate in ours.items() if rate}
+
+    def with_hours(period: Dated) -> Iterator[Dated]:
+        price, other, hours = period.price, inside, minutes
+        if period is not begun[-1]:
+            if not period.start and comments.began_flat(model.price_comments):
+                yield period
+                return
+            if len(factors) != 1:
+                return
+            other = {w: {n: scaled(r, *factors) for n, r in price[w].items()} for w in price}
+        if theirs.get("input", 0) > ours.get("input", 0):
+            price, other, hours = other, price, minutes ^ weekly_hours.WHOLE_WEEK
+        windows = weekly_hours.windows(hours)
+        timed = {when._replace(windows=windows): rates for when, rates in other.items() if windows}
+        yield Dated(period.start, price | timed)
+
+    return [timed for period in periods for timed in with_hours(period)]
 
 
-def _aliases(seller: str, model: _Model) -> tuple[str, ...]:
-    """Keep the exact ids that are this model's dated names; other matches are likenesses."""
-    clauses = model.match.get("or")
-    exact = [text_field(c, "equals") for c in clauses] if isinstance(clauses, list) else []
-    own = identify(seller, model.id).model
-    return tuple(name for name in exact if name and identify(seller, name).model == own)
+def _exact_ids(raw: dict[str, Any]) -> list[str]:
+    """List the ids that an entry matches by `equals`. A `:batch` id is a tier, not a name."""
+    clauses = at(raw, "match", "or")
+    ids = (text_field(one, "equals") for one in (clauses if isinstance(clauses, list) else ()))
+    return [name for name in ids if name and not name.endswith(":batch")]
 
 
 def _unread(model: _Model) -> set[str]:

@@ -33,6 +33,11 @@ def is_converted(comment: str) -> bool:
     return bool(_CONVERTED.search(comment))
 
 
+def began_flat(comment: str) -> bool:
+    """Tell whether the first, undated price held at all hours."""
+    return bool(re.search(r"\bflat\b", comment))
+
+
 def why_changed(comment: str, start: Day) -> tuple[str, str]:
     """Give the reason and the link in what a comment says of the price that began on `start`."""
     about = " ".join(sentence for sentence in _SENTENCE_END.split(comment) if start in sentence)

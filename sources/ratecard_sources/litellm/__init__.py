@@ -21,6 +21,7 @@ from ratecard_sources.common.json_rows import (
     text_field,
     unread_fields,
 )
+from ratecard_sources.common.links import cited_page
 from ratecard_sources.common.litellm_fields import token_price, unread_prices
 from ratecard_sources.common.source import Capture, Source
 from ratecard_sources.common.units import ESTIMATE
@@ -88,6 +89,7 @@ def _read(key: str, place: Place, raw: Any, day: Day) -> Iterator[Finding]:
     estimated = bool(units) and _is_estimate(place, row.mode, tokens, by_token=by_token)
     found = Observation(place.seller, place.name, key, {}, kind)
     found.region, found.rank, found.free = place.region, place.rank, says_free(place.name)
+    found.cites = cited_page(raw.get("source"))
     if place.region and place.name.startswith("global."):
         yield Skipped(key, "a global profile as billed from one region")
     elif row.currency != "USD":

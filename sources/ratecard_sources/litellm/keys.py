@@ -29,7 +29,9 @@ class Place(NamedTuple):
 
 
 def place_of(key: str, provider: str) -> Place:
-    """Read a key beside its row's provider, which alone says who sells it."""
+    """Read a key beside its row's provider, which says who sells it."""
+    # Older files give Azure's completion models the provider whose API they share.
+    provider = "azure_text" if key.startswith("azure/") and "openai" in provider else provider
     seller = seller_name(provider)
     key, when = _split_options(key)
     prefix, _, name = key.partition("/")
@@ -37,6 +39,8 @@ def place_of(key: str, provider: str) -> Place:
     name = name if prefixed else key
     # A bare key may be a copy kept for old callers, as `gemini-exp-1206` is.
     rank = 2 * bool(_SIDE_PROVIDERS.fullmatch(provider)) + (not prefixed and seller != "bedrock")
+    # `alibaba` is the international list. Under `dashscope`, videos have Beijing's prices.
+    rank -= provider == "qwencloud"
     region = ""
     if "/" in name:
         if traits_of(seller).get("region_in_id"):
