@@ -38,7 +38,6 @@ def read_table(source: str | Path | None) -> PriceTable:
     """
     from jsonschema_rs import validator_for
 
-    from ratecard.drift.report import document_of
     from ratecard_schema import load_schema
 
     if source is None:
@@ -48,7 +47,7 @@ def read_table(source: str | Path | None) -> PriceTable:
     except FeedError as error:
         fail(error, ERROR)
     validator = validator_for(load_schema("prices"), validate_formats=True)
-    for fault in validator.iter_errors(document_of(table.feed)):
+    for fault in validator.iter_errors({**table.header, "models": dict(table.rows.items())}):
         if fault.schema_path[-1] not in ("enum", "minProperties"):
             place = " > ".join(map(str, fault.instance_path)) or "the file"
             fail(f"{source} is not a valid feed: {place}: {fault.message[:200]}", ERROR)

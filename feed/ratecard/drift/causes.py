@@ -1,66 +1,57 @@
-"""The evidence for a price change between two feeds, which may be many builds apart."""
+"""The cause of a price change between two feeds, which may be many builds apart."""
 
-from collections.abc import Iterator
-from decimal import Decimal
-from itertools import pairwise
+from collections.abc import Callable
+from itertools import pairwise, takewhile
 
 from ratecard.drift.rate_changes import of_the_pair, rate_changes, rate_name, repriced
-from ratecard.drift.records import Event, RateChange
+from ratecard.drift.records import Event
 from ratecard.feedfile.feed import Feed
-from ratecard.model.compare import UNIT_SLIP, close, times_apart
-from ratecard.model.price import base_and_variants, when_from_json
-from ratecard.model.row import SELLERS_ACT, Change, Row
+from ratecard.model.row import Change, Day, Period, Priced
+
+# Of several steps, the weakest evidence of a seller's change speaks for all.
+_PRECEDENCE = ("reported", "seller")
 
 
 def explained(event: Event, name: str, old: Feed, new: Feed) -> Event:
-    """Add `cause` and `changed`. Several steps are the seller's only if each of them is."""
+    """Add the cause that the newer feed's history gives. A move that it lacks is our correction."""
     was, now = old.rows[name], new.rows[name]
-    changes = list(filter(repriced, event["moves"]))
-    main = {rate_name(change) for change in list(filter(of_the_pair, changes)) or changes}
-    steps = [
-        step
-        for step in _steps(name, new, main)
-        if step["on"] >= old.header["date"] and step != was.get("changed")
-    ]
+    moves = list(filter(repriced, event["moves"]))
+    main = {rate_name(move) for move in list(filter(of_the_pair, moves)) or moves}
+
+    def differ(one: Priced, other: Priced) -> bool:
+        return any(rate_name(move) in main and repriced(move) for move in rate_changes(one, other))
+
+    steps: list[tuple[Change, Day | None]] = []
+    if periods := new.periods(name):
+        found = _steps(periods, name, old, differ)
+        steps = [(period["changed"], period["from"]) for period in found if "changed" in period]
+    elif "changed" in now and now["changed"] != was.get("changed"):
+        # A pin's rows leave `changed` out, so there the date has to show that it is new.
+        is_new = "pin" not in old.header or now["changed"]["on"] >= old.header["date"]
+        steps = [(now["changed"], None)] if is_new else []
     if not steps:
-        unmoved = "changed" in now or "correction" in was or "correction" in now
-        return {**event, "cause": "correction" if unmoved else _older_cause(was, now, changes)}
-    doubtful = [step for step in steps if step["evidence"] not in SELLERS_ACT]
-    cause = "correction" if doubtful else "seller"
-    return {**event, "cause": cause, "changed": (doubtful or steps)[-1]}
+        return {**event, "cause": "correction"}
+    ranked = [step for cause in _PRECEDENCE for step in steps if step[0]["cause"] == cause]
+    changed, start = (ranked or steps)[0]
+    event = {**event, "cause": changed["cause"], "changed": changed}
+    return {**event, "from": start} if start else event
 
 
-def _steps(name: str, feed: Feed, rates: set[str]) -> Iterator[Change]:
-    """Give the recorded changes and repairs of these rates. Without history, the latest change."""
-    periods = feed.periods(name)
-    if not periods:
-        yield from filter(None, [feed.rows[name].get("changed")])
-        return
-    for earlier, later in pairwise(periods):
-        if "changed" in later and rates & set(map(rate_name, rate_changes(earlier, later))):
-            yield later["changed"]
-    for repair in periods[-1].get("repairs", ()):
-        wrong = filter(repriced, rate_changes(repair["was"], periods[-1]))
-        if rates & set(map(rate_name, wrong)):
-            yield {"evidence": "repair", "sources": [repair["source"]], "on": repair["on"]}
-
-
-def _older_cause(was: Row, now: Row, changes: list[RateChange]) -> str:
-    """Give `cause` for feeds that record no evidence. Their `change` covers input and output.
-
-    Another rate counts as the seller's if the source that supplied it moved it, by more than
-    rounding and less than a slip of units.
-    """
-    sizes = [(c, Decimal(c["old"] or 0), Decimal(c["new"] or 0)) for c in changes]
-    real = [(change, times_apart(old, new)) for change, old, new in sizes if not close(old, new)]
-    if now.get("change") in ("seller", "correction") and any(of_the_pair(c) for c, _ in real):
-        return now["change"]
-    moved = any(_supplier(was, c) == _supplier(now, c) and times <= UNIT_SLIP for c, times in real)
-    return "seller" if moved and was.get("base_region") == now.get("base_region") else "correction"
-
-
-def _supplier(row: Row, change: RateChange) -> str:
-    when = when_from_json(change.get("when", {}))
-    holder = next(h for h in base_and_variants(row) if when_from_json(h) == when)
-    filled = holder.get("filled_from", {}).items()
-    return next((name for name, rates in filled if change["rate"] in rates), row["source"])
+def _steps(
+    periods: list[Period], name: str, old: Feed, differ: Callable[[Priced, Priced], bool]
+) -> list[Period]:
+    """Walk back to the older feed's price, and give the periods that moved it, newest first."""
+    was = old.rows[name]
+    # A step from before that price began cannot be what ended it.
+    run = list(takewhile(lambda period: not differ(period, was), reversed(old.periods(name))))
+    began = run[-1]["from"] or "" if run else ""
+    steps = []
+    for later, earlier in pairwise(reversed(periods)):
+        if (later["from"] or "") < began:
+            break
+        if differ(earlier, later):
+            steps.append(later)
+            if not differ(earlier, was):
+                return steps
+    # The history no longer has that price, so only what happened since can explain the move.
+    return [step for step in steps if (step["from"] or "") > old.header["date"]]

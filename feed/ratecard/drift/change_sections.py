@@ -1,94 +1,104 @@
-"""The report's tables of what changed, the labs' own prices first."""
+"""The report's tables of what changed. Labs' rows lead, then established hosts'."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from ratecard.drift.escaping import quoted
+from ratecard.drift.escaping import prose, quoted
 from ratecard.drift.pin_check import PinCheck
 from ratecard.drift.rate_changes import amounts_text, changes_text, of_the_pair, repriced
-from ratecard.drift.records import RowChange, Shutdown
+from ratecard.drift.records import About, RowChange, Shutdown
 from ratecard.drift.report import Drift
 from ratecard.drift.rule_changes import rules_text
-from ratecard.drift.section import FEW, Cells, Section, labs_first
-from ratecard.wording import evidence
+from ratecard.drift.section import FEW, Cells, Section
+from ratecard.identity.sellers import ESTABLISHED_HOSTS
+from ratecard.wording import changes as words
 from ratecard.wording.facts import ending_text, next_model_text
 from ratecard.wording.prices import brief_price
 
-_MANY = 20
+_MANY = 12
 _RATES_SHOWN = 2
 
 
 def kind_of(change: RowChange) -> str:
-    """Give a change's type, or for a price change whose it is."""
-    if change["type"] != "price":
-        return change["type"]
-    return evidence.attribution(change.get("changed"), change.get("cause"))
+    """Give a change's type, or for a price change its cause."""
+    return change.get("cause", change["type"])
 
 
 def change_sections(drift: Drift) -> Iterator[Section]:
-    changes = labs_first(drift.changes)
-    # Everything in a pin is in use, so none of it is folded away.
-    pinned = _MANY if isinstance(drift, PinCheck) else 0
+    changes = sorted(drift.changes, key=_rank)
 
     def of(*kinds: str, resale: bool | None = None) -> list[RowChange]:
         return [c for c in changes if kind_of(c) in kinds and resale in (None, c["resale"])]
 
     yield _prices("Labs' price changes", of("seller", "reported", resale=False), _MANY)
-    yield _rules(drift)
     yield from _shutdowns(drift)
-    yield _prices("Corrections of our data: labs", of("correction", resale=False), pinned or FEW)
-    yield _prices("Hosts' price changes", of("seller", "reported", resale=True), pinned)
-    yield _prices("Corrections of our data: hosts", of("correction", resale=True), pinned)
-    yield _repairs(drift)
+    announced = drift.announced if isinstance(drift, PinCheck) else of("announced")
     yield Section(
         "Announced prices",
         ["Model", "From", "Rates", "Source"],
-        [
-            [quoted(c["id"]), quoted(c["from"]), _rates(c), quoted(c["source"])]
-            for c in (drift.announced if isinstance(drift, PinCheck) else of("announced"))
-        ],
-        pinned,
+        [[quoted(c["id"]), prose(c["from"]), _rates(c), prose(c["source"])] for c in announced],
+        _labs(announced),
     )
-    for title, kind in (("Added", "added"), ("Retired", "retired")):
-        rows: list[Cells] = [[quoted(c["id"]), _price(c), quoted(c["source"])] for c in of(kind)]
-        yield Section(title, ["Model", "Price", "Source"], rows, pinned)
+    yield _listing("Added", of("added"))
+    yield _rules(drift)
+    yield _prices("Hosts' price changes", of("seller", "reported", resale=True), FEW)
+    yield _prices("Corrections of our data: labs", of("correction", resale=False), FEW)
+    yield _prices("Corrections of our data: hosts", of("correction", resale=True), 0)
+    yield _repairs(drift)
+    yield _listing("Retired", of("retired"))
+    yield _listing("Removed", of("removed"))
     yield Section(
-        "Removed",
-        ["Model", "Price", "Now an alias of"],
-        [[quoted(c["id"]), _price(c), quoted(c.get("alias_of", ""))] for c in of("removed")],
-        pinned,
-    )
-    yield Section(
-        "Rates added or dropped, with no price change",
+        "Rates added or dropped",
         ["Model", "Rates", "Source"],
-        [[quoted(c["id"]), _rates(c), quoted(c["source"])] for c in of("coverage")],
-        pinned,
+        [[quoted(c["id"]), _rates(c), prose(c["source"])] for c in of("coverage")],
     )
 
 
-def _prices(title: str, changes: list[RowChange], in_view: int) -> Section:
+def _rank(record: About) -> int:
+    return 0 if not record["resale"] else 1 if record["seller"] in ESTABLISHED_HOSTS else 2
+
+
+def _labs(records: Sequence[About], most: int = FEW) -> int:
+    return min(most, sum(not record["resale"] for record in records))
+
+
+def _listing(title: str, changes: list[RowChange]) -> Section:
+    rows: list[Cells] = [
+        [
+            quoted(change["id"]),
+            prose(brief_price({"rates": change["rates"], "variants": change.get("variants", [])})),
+            prose(change["source"]),
+            quoted(change.get("alias_of", "")),
+        ]
+        for change in changes
+    ]
+    return Section(title, ["Model", "Price", "Source", "Now an alias of"], rows, _labs(changes))
+
+
+def _prices(title: str, changes: list[RowChange], most: int) -> Section:
     rows: list[Cells] = []
-    for change in sorted(changes, key=_weight, reverse=True):
+    for change in sorted(sorted(changes, key=_weight, reverse=True), key=_rank):
         pair = {one["rate"]: amounts_text(one) for one in change["moves"] if of_the_pair(one)}
         others = [one for one in change["moves"] if not of_the_pair(one)]
         # Other rates mostly follow input and output, and are written out where they moved alone.
         followed = others and _weight(change)[0]
         unmoved = "" if all(one["rate"].startswith("per_") for one in change["moves"]) else "same"
-        why = (change.get("changed"), change["cause"], change["source"])
+        changed = change.get("changed")
+        when = f", {words.change_days(changed, change.get('from'))}" if changed else ""
         rows.append(
             [
                 quoted(change["id"]),
                 pair.get("input", unmoved),
                 pair.get("output", unmoved),
-                quoted(change["source"]),
                 f"{len(others):,} changed"
                 if followed
-                else quoted(changes_text(others, _RATES_SHOWN)),
-                quoted(evidence.change_with_reason(*why), 400),
+                else prose(changes_text(others, _RATES_SHOWN)),
+                prose(words.change_text(changed) + when),
+                quoted(words.reason_text(changed), 400),
             ]
         )
-    headings = ["Model", "Input", "Output", "Source", "Other rates", "Evidence"]
-    return Section(title, headings, rows, in_view)
+    headings = ["Model", "Input", "Output", "Other rates", "Cause", "Stated reason"]
+    return Section(title, headings, rows, min(most, sum(_rank(one) < 2 for one in changes)))
 
 
 def _weight(change: RowChange) -> tuple[bool, Decimal]:
@@ -99,7 +109,7 @@ def _weight(change: RowChange) -> tuple[bool, Decimal]:
 
 
 def _rules(drift: Drift) -> Section:
-    rows: list[list[str]] = [
+    rows: list[Cells] = [
         [
             quoted(
                 f"{one['subject']} ({one['kind']}): "
@@ -110,48 +120,44 @@ def _rules(drift: Drift) -> Section:
         ]
         for one in drift.rules
     ]
-    return Section("Billing rules", ["Rule", "Rows", "Evidence"], rows, _MANY)
+    return Section("Billing rules", ["Rule", "Rows", "Evidence"], rows, FEW)
 
 
 def _shutdowns(drift: Drift) -> Iterator[Section]:
     def row(one: Shutdown, when: str) -> Cells:
-        cells = (one["id"], when, next_model_text(one), one["source"] or "")
-        return list(map(quoted, cells))
+        then = quoted(next_model_text(one))
+        return [quoted(one["id"]), prose(when), then, prose(one["source"] or "")]
 
     headings = ["Model", "Shutdown", "Then", "Source"]
     named: list[Shutdown] = []
     if isinstance(drift, PinCheck):
         named = drift.ending
         rows = [row(one, ending_text(one["shutdown_on"], drift.today)) for one in named]
-        yield Section("Pinned models that have ended or end soon", headings, rows, _MANY)
+        yield Section("Pinned models that have ended or end soon", headings, rows)
     ids = {one["id"] for one in named}
     dates = [one for one in drift.shutdowns if one["id"] not in ids]
     # A date that is still to come is the one that a reader can act on.
-    dates.sort(key=lambda one: (one["resale"], one["shutdown_on"] < drift.new_date))
+    dates.sort(key=lambda one: (_rank(one), one["shutdown_on"] < drift.new_date))
     rows = [row(one, " → ".join(filter(None, (one["was"], one["shutdown_on"])))) for one in dates]
-    in_view = min(_MANY // 2, max(FEW, sum(not one["resale"] for one in dates)))
-    yield Section("New or moved shutdown dates", headings, rows, in_view)
+    yield Section("New or moved shutdown dates", headings, rows, _labs(dates, _MANY // 2) or FEW)
 
 
 def _repairs(drift: Drift) -> Section:
-    repairs = labs_first(drift.tokens["repairs"] + drift.units["repairs"])
+    """A change that is dated in the past has its line already, so its days come last."""
+    told = {change["id"] for change in drift.changes if change["type"] == "price"}
+    repairs = sorted(drift.repairs, key=lambda one: (one["id"] in told, _rank(one)))
     rows: list[Cells] = [
         [
             quoted(repair["id"]),
-            quoted(evidence.repair_days(repair)),
-            quoted(changes_text(repair["moves"], _RATES_SHOWN)),
-            quoted(evidence.repair_cause(repair), 400),
+            prose(words.repair_days(repair)),
+            prose(changes_text(repair["moves"], _RATES_SHOWN)),
+            prose(words.repair_cause(repair), 400),
         ]
         for repair in repairs
     ]
-    in_view = min(FEW, sum(not repair["resale"] for repair in repairs))
-    return Section("Repairs of past prices", ["Model", "Days", "Rates", "Why"], rows, in_view)
-
-
-def _price(change: RowChange) -> str:
-    text = brief_price({"rates": change["rates"], "variants": change.get("variants", [])})
-    return text if "input" in change["rates"] else quoted(text)
+    in_view = _labs([one for one in repairs if one["id"] not in told])
+    return Section("Past prices that changed", ["Model", "Days", "Rates", "Why"], rows, in_view)
 
 
 def _rates(change: RowChange) -> str:
-    return quoted(changes_text(change["moves"], _RATES_SHOWN))
+    return prose(changes_text(change["moves"], _RATES_SHOWN))

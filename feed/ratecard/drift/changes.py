@@ -5,10 +5,10 @@ from typing import cast
 
 from ratecard.drift.causes import explained
 from ratecard.drift.rate_changes import rate_changes, repriced
-from ratecard.drift.records import About, Event, RowChange, RowRepair
+from ratecard.drift.records import About, Event, RowChange
 from ratecard.feedfile.feed import Feed, Rows
 from ratecard.identity import row_id
-from ratecard.model.row import Period, Priced, Repair, Row, Scheduled
+from ratecard.model.row import Priced, Row, Scheduled
 
 
 def about(name: str, row: Row) -> About:
@@ -72,24 +72,3 @@ def announcement(row: Row, due: Scheduled) -> Event:
     # An announcement seldom repeats every rate, and leaving one out does not withdraw it.
     changes = [change for change in rate_changes(row, due) if change["new"] is not None]
     return {"type": "announced", "from": due["from"], "moves": changes, "source": due["source"]}
-
-
-def new_repairs(old: Feed, new: Feed, names: Iterable[str]) -> Iterator[RowRepair]:
-    """Where `old` has no history to compare with, a repair is new if it was made since."""
-    for name in names:
-        for period in new.history.get(name, ()) if name in new.rows else ():
-            for repair in period.get("repairs", ()):
-                if not _was_known(repair, old, name):
-                    yield row_repair(name, new.rows[name], period, repair)
-
-
-def _was_known(repair: Repair, old: Feed, name: str) -> bool:
-    if not (periods := old.history.get(name)):
-        return repair["on"] <= old.header["date"]
-    known = (other for period in periods for other in period.get("repairs", ()))
-    return any((other["on"], other["was"]) == (repair["on"], repair["was"]) for other in known)
-
-
-def row_repair(name: str, row: Row, period: Period, repair: Repair) -> RowRepair:
-    wrong = [change for change in rate_changes(repair["was"], period) if change["old"] is not None]
-    return {**about(name, row), **repair, "moves": wrong}

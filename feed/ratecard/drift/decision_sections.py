@@ -1,103 +1,75 @@
-"""The report's tables of what needs a person, each row with the command that settles it."""
+"""The report's tables of what is unsettled."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
-from ratecard.drift.escaping import command, quoted
-from ratecard.drift.records import AilingSource, HeldRow
+from ratecard.drift.escaping import command, prose, quoted
+from ratecard.drift.rate_changes import rate_changes, rate_name, repriced
 from ratecard.drift.report import Drift
-from ratecard.drift.section import FEW, Cells, Section, labs_first
-from ratecard.wording.evidence import proposal_text
-from ratecard.wording.prices import brief_price, counted, whole_price
-
-_ACCEPT = "ratecard accept"
-_HOLD_HEADINGS = ["Model", "Why", "Meanwhile", "To release", "Proposed price"]
-# Room for a price with every tier in a dozen regions.
-_LONGEST_PRICE = 4000
+from ratecard.drift.section import FEW, Cells, Section
+from ratecard.model.row import OpenQuestion, Stated
+from ratecard.wording.prices import brief_price, listed
 
 
 def decision_sections(drift: Drift, store: str | None) -> Iterator[Section]:
-    yield Section(
-        "Sources held for review",
-        ["Source", "Why", "Since", "To release"],
-        [
-            [
-                quoted(hold["name"]),
-                quoted(hold["reason"], 400),
-                quoted(hold["since"]),
-                command(_ACCEPT, hold["name"], store),
-            ]
-            for hold in sorted(drift.source_holds, key=lambda hold: not hold["new"])
-        ],
-        sum(hold["new"] for hold in drift.source_holds),
-    )
-    held = [_hold_row(hold, store) for hold in _holds(drift) if hold["new"]]
-    yield Section("Held for review", _HOLD_HEADINGS, held, FEW)
-    yield Section(
-        "New disputes",
-        ["Model", "Published, and the one to use", "Against it", "To keep the published price"],
-        [
-            [
-                quoted(dispute["id"]),
-                quoted(f"{brief_price(dispute)} ({dispute['source']})"),
-                quoted("; ".join(f"{d['says']} ({d['source']})" for d in dispute["dissent"])),
-                command(_ACCEPT, dispute["id"], store),
-            ]
-            for dispute in labs_first(drift.tokens["disputes"] + drift.units["disputes"])
-        ],
-        FEW,
-    )
-    yield Section(
-        "Published on the word of a price page alone",
-        ["Model", "Page", "Once you have checked it", "Rates"],
-        [
-            [
-                quoted(row["id"]),
-                quoted(row["source"]),
-                command(_ACCEPT, row["id"], store),
-                quoted(whole_price(row), _LONGEST_PRICE),
-            ]
-            for row in labs_first(drift.tokens["page_only"] + drift.units["page_only"])
-        ],
-        FEW,
-    )
-    ailing = sorted(drift.sources, key=lambda source: source["state"] != "failed")
+    yield question_table("New questions", [one for one in drift.questions if one["new"]], store)
+    failed = sorted(drift.sources, key=lambda one: (one["state"] != "failed", not one.get("new")))
     yield Section(
         "Failed or stale sources",
-        ["Source", "Last read", "Why", "To settle"],
-        [_source_row(source, store) for source in ailing],
-        sum(source["state"] == "failed" for source in ailing) or 1,
+        ["Source", "Last read", "Why"],
+        [
+            [
+                quoted(one["name"]),
+                prose(one["checked"] or "never"),
+                prose(one.get("error", "stale")),
+            ]
+            for one in failed
+        ],
+        min(FEW, sum(one.get("new", False) for one in failed)),
     )
-
-
-def older_holds(drift: Drift, store: str | None) -> Section:
-    rows = [_hold_row(hold, store) for hold in _holds(drift) if not hold["new"]]
-    return Section("Still held from before", _HOLD_HEADINGS, rows)
-
-
-def _holds(drift: Drift) -> list[HeldRow]:
-    return labs_first(drift.tokens["held"] + drift.units["held"])
-
-
-def _hold_row(hold: HeldRow, store: str | None) -> Cells:
-    meanwhile = "old price" if hold["published"] else "left out"
-    return [
-        quoted(hold["id"]),
-        quoted(f"{hold['reason']} ({hold['source']})"),
-        quoted(f"{meanwhile} until {hold['releases']}") if "releases" in hold else meanwhile,
-        command(_ACCEPT, hold["id"], store)
-        if hold["acceptable"]
-        else "no usable price: add one to corrections.toml",
-        quoted(proposal_text(hold), _LONGEST_PRICE),
+    asked = {question["id"] for question in drift.questions if question["new"]}
+    held: list[Cells] = [
+        [
+            quoted(hold["id"]),
+            quoted(f"{hold['reason']} ({hold['source']})"),
+            "old price" if hold["published"] else "left out",
+            prose(hold.get("releases", "")),
+        ]
+        for table in drift.tables
+        for hold in table["held"]
+        if hold["new"] and hold["id"] not in asked
     ]
+    yield Section("Changes that wait", ["Model", "Why", "Meanwhile", "At least until"], held)
 
 
-def _source_row(source: AilingSource, store: str | None) -> Cells:
-    days = source["days"]
-    return [
-        quoted(source["name"]),
-        "never" if days is None else f"{source['checked']}, {counted(days, 'day')} old",
-        quoted(source["error"]) if source.get("error") else source["state"],
-        command(
-            _ACCEPT if source.get("acceptable") else "ratecard build --only", source["name"], store
-        ),
+def question_table(title: str, questions: Sequence[OpenQuestion], store: str | None) -> Section:
+    rows: list[Cells] = [
+        [
+            quoted(one["id"]),
+            prose(one["reason"], 400),
+            _stated(one.get("published"), one.get("proposed")),
+            _stated(one.get("proposed"), one.get("published")),
+            _link(one.get("page", "")),
+            command("ratecard accept", one["id"], store),
+        ]
+        for one in questions
     ]
+    headings = ["Model or source", "Why", "Published", "Proposed", "Seller's page", "To accept"]
+    return Section(title, headings, rows, FEW)
+
+
+def _stated(price: Stated | None, other: Stated | None) -> str:
+    """Write a price in brief, or the rates that differ where that would look like the other."""
+    if not price:
+        return ""
+    text = brief_price(price)
+    if other and brief_price(other) == text:
+        moves = filter(repriced, rate_changes(other, price))
+        text = ", ".join(f"{rate_name(move)} {move['new']}" for move in moves) or text
+    return prose(f"{text}, by {listed(price['sources'])} since {price['since']}", 400)
+
+
+def _link(url: str) -> str:
+    """Leave an address for GitHub to link only if it holds nothing else that GitHub acts on."""
+    is_plain = re.fullmatch(r"https://[a-z0-9./-]+", url, re.IGNORECASE) and quoted(url) == url
+    return url if is_plain else quoted(url)

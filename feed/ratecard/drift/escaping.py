@@ -11,6 +11,8 @@ _ACTIVE = re.compile(
     r"|(?<=skip)-|[^ -~]",
     re.IGNORECASE,
 )
+# Words and figures that markdown shows as they are, and that GitHub links to nothing.
+_PLAIN = re.compile(r"(?:[a-z0-9 ,;'()%+→-]|(?<=\d)[./](?=\d)|(?<=[a-z0-9])_(?=[a-z0-9]))*", re.I)
 
 
 class Quoted(str):
@@ -22,6 +24,12 @@ class Quoted(str):
 def quoted(text: object, longest: int = _LONGEST) -> Quoted:
     whole = str(text)
     return Quoted(_escaped(whole[:longest]) + "..." * (len(whole) > longest))
+
+
+def prose(text: str, longest: int = _LONGEST) -> str:
+    """Leave text as it is where that is safe, since a table that is all code reads badly."""
+    safe = quoted(text, longest)
+    return text if _PLAIN.fullmatch(safe) else safe
 
 
 def command(words: str, name: str, store: str | None) -> Quoted:

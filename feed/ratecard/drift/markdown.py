@@ -1,4 +1,4 @@
-"""The report as the body of a pull request."""
+"""The report as markdown."""
 
 from bisect import bisect_right
 
@@ -8,40 +8,31 @@ from ratecard.drift.section import Cells, Section
 
 # GitHub takes 65,536 characters; the rest is for the note that a workflow adds.
 BODY_LIMIT = 64_000
-_SHORTEST_LINE = 16
 
 
-def as_markdown(outline: Outline) -> str:
+def as_markdown(outline: Outline, limit: int = BODY_LIMIT) -> str:
     """Long tables are cut to one common length, the greatest at which the report fits."""
     sections = (*outline.in_view, *outline.folded)
-    most = BODY_LIMIT // _SHORTEST_LINE
-    lines = [[_line(row) for row in section.rows[:most]] for section in sections]
 
     def body(kept: int) -> str:
         parts = [f"## {outline.title}", outline.summary]
-        for place, section in enumerate(sections):
-            table = _table(section, lines[place][:kept])
-            if place < len(outline.in_view):
-                parts.append(f"### {section.title}\n\n{table}")
-            else:
-                parts.append(
-                    f"<details><summary>{section.title}</summary>\n\n{table}\n\n</details>"
-                )
+        parts += (f"### {one.title}\n\n{table(one, kept)}" for one in outline.in_view)
+        parts += (
+            f"<details><summary>{one.title}</summary>\n\n{table(one, kept)}\n\n</details>"
+            for one in outline.folded
+        )
         if cut := sum(len(section.rows[kept:]) for section in sections):
-            parts.append(
-                f"{cut:,} lines were cut to fit a pull request. "
-                "`ratecard diff OLD NEW` prints them all."
-            )
+            parts.append(f"{cut:,} lines were cut. `ratecard diff OLD NEW` prints them all.")
         return "\n\n".join((*parts, outline.footer))
 
-    fitting = bisect_right(range(most + 1), BODY_LIMIT, key=lambda kept: len(body(kept).encode()))
-    return body(fitting - 1)
+    lengths = range(max((len(section.rows) for section in sections), default=0) + 1)
+    return body(bisect_right(lengths, limit, key=lambda kept: len(body(kept).encode())) - 1)
 
 
-def _table(section: Section, lines: list[str]) -> str:
-    table = "\n".join((_line(section.headings), "|---" * len(section.headings) + "|", *lines))
-    cut = len(section.rows) - len(lines)
-    return f"{table}\n\n{cut:,} more were cut." if cut else table
+def table(section: Section, kept: int) -> str:
+    head = (_line(section.headings), "|---" * len(section.headings) + "|")
+    text = "\n".join((*head, *map(_line, section.rows[:kept])))
+    return f"{text}\n\n{cut:,} more were cut." if (cut := len(section.rows[kept:])) else text
 
 
 def _line(row: Cells) -> str:

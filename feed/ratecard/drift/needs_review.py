@@ -1,88 +1,80 @@
-"""What in a feed waits for a person: holds, disputes, pages' lone values, and ailing sources."""
+"""What in a feed is unsettled: its questions, holds, disputes and ailing sources."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 
-from ratecard.drift.rate_changes import rate_changes, rate_name, repriced
-from ratecard.drift.records import AilingSource, Dispute, HeldRow, PageOnlyRow, SourceHold
-from ratecard.model.holds import Question, has_shrunk, holds_in, open_dissent, releasable
-from ratecard.model.row import Day, Dissent, FeedDocument, Header, Row
-from ratecard.wording.evidence import dissent_text
+from ratecard.drift.records import AilingSource, Asked, Claimed, Dispute, HeldRow
+from ratecard.feedfile.feed import Feed
+from ratecard.model.row import Day, Dissent, Header, Hold, OpenQuestion, Row
+from ratecard.wording.prices import brief_price, whole_price
 
 # A day or two of outage is common, and passes unaided.
 OUTAGE_DAYS = 3
-STALE_AFTER_DAYS = OUTAGE_DAYS
-
-Asked = Collection[Question]  # what the newer feed asks, and the older did not
 
 
-def holds(feed: FeedDocument, names: Iterable[str], asked: Asked) -> Iterator[HeldRow]:
-    present = holds_in(feed)
+def questions(old: Header, new: Header) -> list[Asked]:
+    """A question is the same one while it proposes the same price, whoever joins it."""
+
+    def gist(question: OpenQuestion) -> tuple[str, str, str]:
+        price = whole_price(question["proposed"]) if "proposed" in question else ""
+        return question["id"], question["kind"], price
+
+    known = set(map(gist, old.get("questions", ())))
+    return [{**one, "new": gist(one) not in known} for one in new.get("questions", ())]
+
+
+def holds(old: Feed, new: Feed, names: Iterable[str]) -> Iterator[HeldRow]:
+    def hold_in(feed: Feed, name: str) -> Hold | None:
+        row = feed.rows.get(name)
+        return row.get("held") if row else feed.header.get("withheld", {}).get(name)
+
     for name in names:
-        if hold := present.get(name):
+        if hold := hold_in(new, name):
+            before = hold_in(old, name)
             yield {
                 "id": name,
-                "new": Question("hold", name) in asked,
-                "published": name in feed["models"],
-                "acceptable": releasable(hold),
+                "new": not before or before.get("proposed") != hold.get("proposed"),
+                "published": name in new.rows,
+                "acceptable": "proposed" in hold or "proposal" in hold,
                 **hold,
             }
 
 
-def new_disputes(feed: FeedDocument, names: Iterable[str], asked: Asked) -> Iterator[Dispute]:
+def new_disputes(old: Feed, new: Feed, names: Iterable[str]) -> Iterator[Dispute]:
     for name in names:
-        if ("dispute", name) in asked:
-            row = feed["models"][name]
-            dispute: Dispute = {
+        row, known = new.rows.get(name), _against(old.rows.get(name))
+        if row and any(entry not in known for entry in _against(row)):
+            dissent: list[Claimed] = [{**one, "says": _claim(one)} for one in _against(row)]
+            found: Dispute = {
                 "id": name,
                 "source": row["source"],
                 "rates": row["rates"],
-                "dissent": [{**entry, "says": _claim(row, entry)} for entry in open_dissent(row)],
+                "dissent": dissent,
             }
-            if "input" not in row["rates"] and "variants" in row:
-                dispute["variants"] = row["variants"]
-            yield dispute
+            yield {**found, "variants": row["variants"]} if "variants" in row else found
 
 
-def _claim(row: Row, dissent: Dissent) -> str:
-    changes = [] if "input" in dissent.get("rates", ()) else rate_changes(row, dissent)
-    said = (f"{rate_name(c)} {c['new']}, not {c['old']}" for c in changes if repriced(c))
-    return ", ".join(said) or dissent_text(dissent)
+def _against(row: Row | None) -> list[Dissent]:
+    entries = row.get("dissent", ()) if row and row["status"] == "disputed" else ()
+    return [entry for entry in entries if "outdated" not in entry and "settled" not in entry]
 
 
-def new_page_only(feed: FeedDocument, names: Iterable[str], asked: Asked) -> Iterator[PageOnlyRow]:
-    for name in names:
-        if ("page-only", name) in asked:
-            yield {"id": name, **feed["models"][name]["page_only"]}
-
-
-def source_holds(old: Header, new: Header) -> Iterator[SourceHold]:
-    for name, source in sorted(new["sources"].items()):
-        before = old["sources"][name].get("held", ()) if name in old["sources"] else ()
-        known = [hold.get("proposal") for hold in before]
-        for hold in source.get("held", ()):
-            yield {"name": name, "new": hold.get("proposal") not in known, **hold}
+def _claim(dissent: Dissent) -> str:
+    return brief_price(dissent) if "input" in dissent.get("rates", ()) else whole_price(dissent)
 
 
 def ailing_sources(old: Header, new: Header) -> Iterator[AilingSource]:
+    failed_before = {name for name, one in old["sources"].items() if one.get("status") == "failed"}
     for name, source in sorted(new["sources"].items()):
         checked = source.get("checked")
-        days = days_since(checked, new["date"])
+        days = days_since(checked, new["date"]) if checked else None
         found: AilingSource = {"name": name, "state": "stale", "checked": checked, "days": days}
         if source.get("status") == "failed":
-            before, shrunk = old["sources"].get(name), has_shrunk(source)
-            known = before and (has_shrunk(before) if shrunk else before.get("status") == "failed")
             error = source.get("error", "")
-            yield {
-                **found,
-                "state": "failed",
-                "error": error,
-                "acceptable": shrunk,
-                "new": not known,
-            }
+            yield {**found, "state": "failed", "error": error, "new": name not in failed_before}
         elif days is not None and days >= OUTAGE_DAYS:
             yield found
 
 
-def days_since(checked: Day | None, day: Day) -> int | None:
-    return (date.fromisoformat(day) - date.fromisoformat(checked)).days if checked else None
+def days_since(start: Day, day: Day) -> int:
+    return (date.fromisoformat(day) - date.fromisoformat(start)).days

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from ratecard.drift.change_sections import change_sections, kind_of
-from ratecard.drift.decision_sections import decision_sections, older_holds
+from ratecard.drift.decision_sections import decision_sections
 from ratecard.drift.pin_check import PinCheck
 from ratecard.drift.report import Drift
 from ratecard.drift.section import Section
@@ -23,13 +23,10 @@ class Outline:
 def outline(drift: Drift, store: str | None = None) -> Outline:
     """`store` is the folder that the suggested commands name."""
     in_view, folded = [], []
-    sections = (
-        *decision_sections(drift, store),
-        *change_sections(drift),
-        older_holds(drift, store),
-    )
-    for section in sections:
-        shown, rest = section.rows[: section.in_view], section.rows[section.in_view :]
+    for section in (*change_sections(drift), *decision_sections(drift, store)):
+        # Everything in a pin is in use, so none of it is folded away.
+        fold = len(section.rows) if isinstance(drift, PinCheck) else section.in_view
+        shown, rest = section.rows[:fold], section.rows[fold:]
         if shown:
             count = f"{len(shown)} of {len(section.rows):,}" if rest else len(shown)
             in_view.append(replace(section, title=f"{section.title} ({count})", rows=shown))
@@ -50,25 +47,21 @@ def summary(drift: Drift) -> str:
     def both(kind: str) -> int:
         return kinds[kind, False] + kinds[kind, True]
 
-    holds = [hold for table in drift.tables for hold in table["held"]]
     counts = {
-        "new hold": sum(hold["new"] for hold in (*holds, *drift.source_holds)),
-        "new dispute": sum(len(table["disputes"]) for table in drift.tables),
-        "page-only price": sum(len(table["page_only"]) for table in drift.tables),
-        "failed source": sum(source["state"] == "failed" for source in drift.sources),
-        "stale source": sum(source["state"] == "stale" for source in drift.sources),
         "lab price change": kinds["seller", False],
         "reported lab price change": kinds["reported", False],
-        "billing rule change": len(drift.rules),
         "shutdown date": len(drift.shutdowns),
+        "announced price": both("announced"),
+        "billing rule change": len(drift.rules),
         "host price change": kinds["seller", True],
         "reported host price change": kinds["reported", True],
-        "correction": both("correction"),
-        "repair": sum(len(table["repairs"]) for table in drift.tables),
-        "announced price": both("announced"),
         "addition": both("added"),
+        "correction": both("correction"),
+        "changed past price": len(drift.repairs),
         "retirement": both("retired"),
         "removal": both("removed"),
+        "new question": sum(question["new"] for question in drift.questions),
+        "failed source": sum(source["state"] == "failed" for source in drift.sources),
     }
     if isinstance(drift, PinCheck):
         ended = sum(one["shutdown_on"] <= drift.today for one in drift.ending)

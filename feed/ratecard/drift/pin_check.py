@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from ratecard.drift.changes import about, announcement, new_repairs, row_changes
+from ratecard.drift.changes import about, announcement, row_changes
+from ratecard.drift.past import new_repairs
 from ratecard.drift.records import RowChange, Shutdown, TableDrift
 from ratecard.drift.report import Drift
 from ratecard.drift.rule_changes import rule_changes
@@ -89,7 +90,6 @@ def _moved(pin: Feed, feed: Feed, names: list[str]) -> TableDrift:
     return {
         "held": [],
         "disputes": [],
-        "page_only": [],
         "changes": list(filter(moved, row_changes(pin, feed, names))),
         "repairs": list(new_repairs(pin, feed, names)) if pin.history else [],
         "provenance_only": [],

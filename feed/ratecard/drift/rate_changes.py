@@ -8,7 +8,7 @@ from ratecard.drift.records import RateChange
 from ratecard.model.compare import PAIR
 from ratecard.model.money import plain
 from ratecard.model.price import BASE, When, when_from_json, when_to_json
-from ratecard.model.row import Amounts, Priced
+from ratecard.model.row import Amounts, Priced, Repair
 
 
 def rate_changes(old: Priced, new: Priced) -> list[RateChange]:
@@ -19,6 +19,10 @@ def rate_changes(old: Priced, new: Priced) -> list[RateChange]:
         for when in sorted(before.keys() | after.keys()):
             changes += _changes(before.get(when, {}), after.get(when, {}), when)
     return changes
+
+
+def repair_moves(repair: Repair, period: Priced) -> list[RateChange]:
+    return [change for change in rate_changes(repair["was"], period) if change["old"] is not None]
 
 
 def _variants(holder: Priced) -> dict[When, Amounts]:

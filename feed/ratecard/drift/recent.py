@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ratecard.drift.changes import about, row_repair, with_price
+from ratecard.drift.changes import about, with_price
+from ratecard.drift.past import repairs_of
 from ratecard.drift.rate_changes import rate_changes, repriced
-from ratecard.drift.records import DatedChange, Event, RowRepair
+from ratecard.drift.records import DatedChange, Event, WordedRepair
 from ratecard.feedfile.feed import Feed
 from ratecard.model.row import Day, Period, Row
-from ratecard.wording.evidence import attribution
+from ratecard.wording.changes import change_with_reason, repair_cause
 
 DAYS_KEPT = 90
 _ORDER = {"price": 0, "added": 1, "retired": 2}
@@ -26,12 +27,11 @@ def recent_changes(feed: Feed, since: Day) -> list[DatedChange]:
     return changes
 
 
-def recent_repairs(feed: Feed, since: Day) -> list[RowRepair]:
-    repairs = [
-        row_repair(name, row, period, repair)
+def recent_repairs(feed: Feed, since: Day) -> list[WordedRepair]:
+    repairs: list[WordedRepair] = [
+        {**repair, "says": repair_cause(repair)}
         for name, row in feed.rows.items()
-        for period in feed.history.get(name, ())
-        for repair in period.get("repairs", ())
+        for repair in repairs_of(name, row, feed.history.get(name, []))
         if repair["on"] >= since
     ]
     return sorted(repairs, key=lambda repair: (repair["on"], not repair["resale"]), reverse=True)
@@ -42,20 +42,13 @@ def _events(row: Row, periods: list[Period], since: Day) -> Iterator[tuple[Day, 
         first = periods[0]
         yield day, {**with_price("added", first, first["source"]), "basis": first["basis"]}
     for earlier, later in pairwise(periods):
-        if (day := later["from"]) and day >= since:
-            changes = rate_changes(earlier, later)
-            if any(map(repriced, changes)):
-                yield day, {**_price_event(later), "moves": changes}
+        day, changed = later["from"] or "", later.get("changed")
+        is_recent = day >= since or (changed and changed["on"] >= since)
+        if is_recent and any(map(repriced, moves := rate_changes(earlier, later))):
+            event: Event = {"type": "price", "basis": later["basis"], "source": later["source"]}
+            event["cause"] = changed["cause"] if changed else "correction"
+            if changed:
+                event["changed"] = changed
+            yield day, {**event, "says": change_with_reason(changed), "moves": moves}
     if row.get("retired_on", "") >= since:
         yield row["retired_on"], with_price("retired", row, row["source"])
-
-
-def _price_event(period: Period) -> Event:
-    event: Event = {"type": "price", "basis": period["basis"], "source": period["source"]}
-    if changed := period.get("changed"):
-        event["changed"] = changed
-        if (whose := attribution(changed, None)) != "reported":
-            event["cause"] = whose
-    elif "change" in period:
-        event["cause"] = period["change"]
-    return event

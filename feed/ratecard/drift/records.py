@@ -9,7 +9,7 @@ from ratecard.model.row import (
     Day,
     Dissent,
     Hold,
-    PageOnly,
+    OpenQuestion,
     Priced,
     Repair,
     Variant,
@@ -30,15 +30,16 @@ class About(TypedDict):
     resale: bool
 
 
-_Announced = TypedDict("_Announced", {"from": Day}, total=False)
+_Starting = TypedDict("_Starting", {"from": Day}, total=False)
 
 
-class Event(_Announced):
+class Event(_Starting):
     """Something that happened to a row."""
 
     type: str  # price, coverage, announced, added, retired or removed
     cause: NotRequired[str]
     changed: NotRequired[Change]
+    says: NotRequired[str]  # the cause in words
     moves: NotRequired[list[RateChange]]
     rates: NotRequired[Amounts]
     variants: NotRequired[list[Variant]]  # for unit prices, whose `rates` may be empty
@@ -57,6 +58,10 @@ class DatedChange(RowChange):
 
 class RowRepair(About, Repair):
     moves: list[RateChange]
+
+
+class WordedRepair(RowRepair):
+    says: str
 
 
 class Shutdown(About):
@@ -85,12 +90,7 @@ class Dispute(Priced):
     dissent: list[Claimed]
 
 
-class PageOnlyRow(PageOnly):
-    id: str
-
-
-class SourceHold(Hold):
-    name: str
+class Asked(OpenQuestion):
     new: bool
 
 
@@ -98,7 +98,6 @@ class AilingSource(TypedDict):
     name: str
     state: str  # failed or stale
     error: NotRequired[str]
-    acceptable: NotRequired[bool]
     new: NotRequired[bool]
     checked: Day | None
     days: int | None
@@ -109,7 +108,6 @@ class TableDrift(TypedDict):
 
     held: list[HeldRow]
     disputes: list[Dispute]
-    page_only: list[PageOnlyRow]
     changes: list[RowChange]
     repairs: list[RowRepair]
     provenance_only: list[str]

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
 from ratecard.drift import needs_review
-from ratecard.drift.changes import aliases, new_repairs, row_changes
-from ratecard.drift.records import AilingSource, RowChange, Shutdown, SourceHold, TableDrift
+from ratecard.drift.changes import aliases, row_changes
+from ratecard.drift.past import new_repairs
+from ratecard.drift.records import AilingSource, Asked, RowChange, RowRepair, Shutdown, TableDrift
 from ratecard.drift.rule_changes import RuleChange, rule_changes
 from ratecard.drift.shutdowns import new_shutdowns
 from ratecard.feedfile.feed import Feed
-from ratecard.model.holds import new_questions
 from ratecard.model.price import Json
-from ratecard.model.row import Day, FeedDocument
+from ratecard.model.row import Day
 
 
 class NothingWatched(Exception):
@@ -28,7 +28,7 @@ class Drift:
     shutdowns: list[Shutdown]
     rules: list[RuleChange]
     sources: list[AilingSource] = field(default_factory=list)
-    source_holds: list[SourceHold] = field(default_factory=list)
+    questions: list[Asked] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what could not be compared
 
     @property
@@ -40,19 +40,16 @@ class Drift:
         return self.tokens["changes"] + self.units["changes"]
 
     @property
+    def repairs(self) -> list[RowRepair]:
+        return self.tokens["repairs"] + self.units["repairs"]
+
+    @property
     def needs_decision(self) -> bool:
-        """Tell whether the new feed brings something that only a person can settle."""
-        return (
-            any(table["disputes"] or table["page_only"] for table in self.tables)
-            or any(hold["new"] for table in self.tables for hold in table["held"])
-            or any(hold["new"] for hold in self.source_holds)
-            or any(source.get("acceptable") and source["new"] for source in self.sources)
-        )
+        return any(question["new"] for question in self.questions)
 
     @property
     def found(self) -> bool:
-        repaired = any(table["repairs"] for table in self.tables)
-        return bool(self.changes or self.shutdowns or self.rules or repaired or self.needs_decision)
+        return any((self.changes, self.shutdowns, self.rules, self.repairs, self.needs_decision))
 
     def to_json(self) -> Json:
         return {
@@ -63,7 +60,10 @@ class Drift:
             "new_date": self.new_date,
             **self.tokens,
             "sources": self.sources,
-            "source_holds": self.source_holds,
+            "questions": self.questions,
+            "source_holds": [
+                {"name": q["id"], **q} for q in self.questions if q["kind"] == "source"
+            ],
             "units": self.units,
             "shutdowns": self.shutdowns,
             "rules": self.rules,
@@ -85,12 +85,12 @@ def compare_feeds(old: Feed, new: Feed, patterns: Sequence[str] = ()) -> Drift:
     if not both_have_units and (old.unit_rows or new.unit_rows):
         notes.append("Only one feed has unit prices, so they were not compared.")
     sources = list(needs_review.ailing_sources(old.header, new.header))
-    source_holds = list(needs_review.source_holds(old.header, new.header))
+    questions = needs_review.questions(old.header, new.header)
     if patterns:
         rows = [feed.rows[name] for feed in (new, new.units) for name in names if name in feed.rows]
         backing = {source for row in rows for source in (row["source"], *row.get("agreed_by", ()))}
         sources = [source for source in sources if source["name"] in backing]
-        source_holds = [hold for hold in source_holds if hold["name"] in backing]
+        questions = [question for question in questions if question["id"] in {*names, *backing}]
     return Drift(
         old.header["date"],
         new.header["date"],
@@ -99,32 +99,22 @@ def compare_feeds(old: Feed, new: Feed, patterns: Sequence[str] = ()) -> Drift:
         list(new_shutdowns(old, new, names)),
         rule_changes(old, new, names),
         sources,
-        source_holds,
+        questions,
         notes,
     )
 
 
 def table_drift(old: Feed, new: Feed, names: Sequence[str]) -> TableDrift:
-    before, after = document_of(old), document_of(new)
-    asked = set(new_questions(before, after))
-    changes = list(row_changes(old, new, names))
+    edited = [name for name in names if old.rows.get(name) != new.rows.get(name)]
+    changes = list(row_changes(old, new, edited))
     changed = {change["id"] for change in changes}
     return {
-        "held": list(needs_review.holds(after, names, asked)),
-        "disputes": list(needs_review.new_disputes(after, names, asked)),
-        "page_only": list(needs_review.new_page_only(after, names, asked)),
+        "held": list(needs_review.holds(old, new, names)),
+        "disputes": list(needs_review.new_disputes(old, new, edited)),
         "changes": changes,
         "repairs": list(new_repairs(old, new, names)),
-        "provenance_only": [
-            name
-            for name in names
-            if name not in changed and before["models"].get(name) != after["models"].get(name)
-        ],
+        "provenance_only": [name for name in edited if name not in changed],
     }
-
-
-def document_of(feed: Feed) -> FeedDocument:
-    return {**feed.header, "models": dict(feed.rows.items())}
 
 
 def _watched(ids: set[str], patterns: Sequence[str], tables: Sequence[Feed]) -> set[str]:

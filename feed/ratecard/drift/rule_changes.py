@@ -21,7 +21,6 @@ class RuleChange(TypedDict):
 
 
 def rule_changes(old: Feed, new: Feed, names: Iterable[str]) -> list[RuleChange]:
-    """A feed without rules is billed by those of this release, and is compared as such."""
     changes: dict[tuple[object, ...], RuleChange] = {}
     compared: dict[tuple[tuple[str, ...], ...], list[RuleChange]] = {}
     for name in names:

@@ -1,13 +1,10 @@
 """One table of the report."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
 
 Cells = list[str]
-_Record = TypeVar("_Record", bound=Mapping[str, object])
 
-# Few enough that the labs' price changes begin on the first screen.
+# Few enough that an ordinary day's tables fit one screen.
 FEW = 3
 
 
@@ -26,7 +23,3 @@ class Section:
                 [cell for cell, keep in zip(row, filled, strict=True) if keep]
                 for row in (self.headings, *self.rows)
             )
-
-
-def labs_first(records: Iterable[_Record]) -> list[_Record]:
-    return sorted(records, key=lambda record: "/" in str(record["id"]))

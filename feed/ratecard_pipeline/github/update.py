@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ratecard.drift.escaping import quoted
 from ratecard.drift.markdown import as_markdown
-from ratecard.drift.needs_review import STALE_AFTER_DAYS, days_since
+from ratecard.drift.needs_review import OUTAGE_DAYS, days_since
 from ratecard.drift.outline import outline, summary
 from ratecard.drift.report import Drift, compare_feeds
 from ratecard.feedfile.feed import COMPANIONS
@@ -96,6 +96,5 @@ def long_failures(feed: FeedDocument, today: Day) -> list[str]:
     return [
         f"{name} has failed since {since}: {quoted(source.get('error') or source.get('unread'))}"
         for name, source in feed["sources"].items()
-        if (since := source.get("failing_since"))
-        and (days_since(since, today) or 0) >= STALE_AFTER_DAYS
+        if (since := source.get("failing_since")) and (days_since(since, today) or 0) >= OUTAGE_DAYS
     ]

@@ -25,17 +25,10 @@ class Entry(NamedTuple):
 
 
 def document(header: Header, path: str, title: str, entries: Sequence[Entry]) -> bytes:
-    return (
-        _template()
-        .render(
-            url=header.get("url"),
-            date=header["date"],
-            path=path,
-            title=title,
-            entries=entries[:_ENTRIES_KEPT],
-        )
-        .encode()
-    )
+    url = header.get("url")
+    root = urljoin(url, ".") if url else "../" * path.count("/")
+    fields = {"url": url, "root": root, "date": header["date"], "path": path, "title": title}
+    return _template().render(fields, entries=entries[:_ENTRIES_KEPT]).encode()
 
 
 @cache
@@ -48,7 +41,7 @@ def _template() -> Template:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"urn": _urn, "beside": lambda path, url: urljoin(url, path)}
+    environment.filters["urn"] = _urn
     return environment.get_template("atom.xml.j2")
 
 

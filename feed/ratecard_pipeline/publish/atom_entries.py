@@ -6,12 +6,12 @@ from urllib.parse import urlencode
 
 from ratecard.drift.change_sections import kind_of
 from ratecard.drift.rate_changes import changes_text
-from ratecard.drift.records import DatedChange, RowRepair, Shutdown
+from ratecard.drift.records import DatedChange, Shutdown, WordedRepair
 from ratecard.drift.shutdowns import SOON_DAYS
 from ratecard.model.row import Day
 from ratecard.model.times import days_after
 from ratecard.text import printable
-from ratecard.wording import evidence
+from ratecard.wording.changes import repair_days
 from ratecard.wording.facts import next_model_text
 from ratecard.wording.prices import UNITS_NOTE, brief_price, whole_price
 from ratecard_pipeline.publish.atom import Entry
@@ -29,11 +29,11 @@ _KINDS = {
     "retired": "retired",
 }
 
-_Record = DatedChange | RowRepair | Shutdown
+_Record = DatedChange | WordedRepair | Shutdown
 
 
 def by_day(
-    changes: Iterable[DatedChange], shutdowns: Iterable[Shutdown], repairs: Iterable[RowRepair]
+    changes: Iterable[DatedChange], shutdowns: Iterable[Shutdown], repairs: Iterable[WordedRepair]
 ) -> list[Entry]:
     """Give one entry per seller and day, newest first, so that a bulk import floods no reader."""
     lines: defaultdict[tuple[Day, bool, str], list[tuple[str, str]]] = defaultdict(list)
@@ -42,14 +42,20 @@ def by_day(
         line = f"{record['id']} {_KINDS[kind]}: {detail}"
         lines[day, record["resale"], record["seller"]].append((kind, line))
 
+    backdated = set()
     for change in changes:
-        add(change["date"], change, kind_of(change), _change_detail(change))
+        # A reader would miss a line that is added to the entry of a day long past.
+        day = max(change["date"], change["changed"]["on"] if "changed" in change else "")
+        add(day, change, kind_of(change), _change_detail(change))
+        backdated.add((change["id"], change["date"], day))
     for shutdown in shutdowns:
         add(shutdown["date"], shutdown, "shutdown", _shutdown_detail(shutdown))
     for repair in repairs:
-        rates = changes_text(repair["moves"], _RATES_PER_LINE)
-        detail = f"{evidence.repair_days(repair)}, {rates} ({evidence.repair_cause(repair)})"
-        add(repair["on"], repair, "repair", detail)
+        if (repair["id"], repair["from"], repair["on"]) not in backdated:
+            rates = changes_text(repair["moves"], _RATES_PER_LINE)
+            add(
+                repair["on"], repair, "repair", f"{repair_days(repair)}, {rates} ({repair['says']})"
+            )
 
     # A lab that also resells has one entry for both.
     days: defaultdict[tuple[Day, str], list[tuple[str, str]]] = defaultdict(list)
@@ -73,10 +79,8 @@ def _entry(day: Day, seller: str, lines: list[tuple[str, str]]) -> Entry:
 
 def _change_detail(change: DatedChange) -> str:
     if "moves" in change:
-        why = evidence.change_with_reason(
-            change.get("changed"), change.get("cause"), change["source"]
-        )
-        return f"{changes_text(change['moves'], _RATES_PER_LINE)} ({why})"
+        rates = changes_text(change["moves"], _RATES_PER_LINE)
+        return f"{rates} from {change['date']} ({change['says']})"
     if "variants" in change:
         price = brief_price({"rates": change["rates"], "variants": change["variants"]})
     else:

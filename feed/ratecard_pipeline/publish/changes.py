@@ -7,12 +7,14 @@ from ratecard.drift.recent import DAYS_KEPT, recent_changes, recent_repairs
 from ratecard.drift.shutdowns import shutdowns_in
 from ratecard.feedfile.feed import Feed
 from ratecard.feedfile.layout import dump_lines
+from ratecard.feedfile.upgrade import upgrade
 from ratecard.model.times import days_after
 from ratecard_pipeline.publish import atom, atom_entries
 
 
 def change_files(whole: Feed) -> dict[str, bytes]:
     feed = whole.header
+    upgrade({"history": whole.history, "unit_history": whole.unit_history})
     rows = {**whole.unit_rows, **whole.rows}
     since = days_after(feed["date"], -DAYS_KEPT)
     changes, unit_changes = recent_changes(whole, since), recent_changes(whole.units, since)

@@ -1,12 +1,14 @@
 """Snapshots: their ids, their index, and which of them a site of limited size keeps."""
 
 import json
+import re
 from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 
-from ratecard.feedfile.feed import COMPANIONS, Feed
-from ratecard.feedfile.layout import compact, dump_lines
+from ratecard.feedfile.feed import COMPANIONS
+from ratecard.feedfile.layout import compact
+from ratecard.feedfile.snapshot import snapshot_id as snapshot_id
 from ratecard.model.price import Json
 from ratecard.model.row import Day
 
@@ -17,28 +19,29 @@ ZIPPED = tuple(f"{name}.gz" for name in PLAIN)
 RECENT_KEPT = 30
 # GitHub Pages takes 1 GB, and the live files need their share of it.
 SITE_BUDGET = 900_000_000
+# The header's lines that say when and where a file was made, and nothing of a price.
+_READINGS = re.compile(rb'\n"(?:date|url|snapshot)":"[^"]*",|\n"sources":\{\n(?:".*\n)*\},')
 
 
 class SnapshotError(Exception):
     """The message says which snapshot or index is at fault."""
 
 
-def snapshot_id(day: Day, *contents: bytes) -> str:
-    """Name a store's files, in the order of PLAIN, so that an id can never mean other prices."""
-    digest = sha256()
-    for content in contents:
-        digest.update(content)
-    return f"{day}-{digest.hexdigest()[:8]}"
+def id_in(folder: Path, day: Day, files: Mapping[str, bytes]) -> str:
+    """Give the id of the folder's newest snapshot if only the readings are newer, or a new id."""
+
+    def is_unchanged(snapshot: str, name: str) -> bool:
+        path = folder / path_of(snapshot, name)
+        return path.is_file() and _substance(path.read_bytes()) == _substance(files[name])
+
+    for entry in listed_in(folder)[:1]:
+        if entry["date"] <= day and all(is_unchanged(entry["id"], name) for name in files):
+            return str(entry["id"])
+    return snapshot_id(day, *files.values())
 
 
-def snapshot_of(feed: Feed) -> str:
-    """Give the id that a build gives to the store from which this feed was read."""
-    documents = [{**feed.header, "models": feed.rows}, *map(feed.companion, COMPANIONS)]
-    # A bundled table is read row by row, and has to be whole to be written.
-    whole = [{**one, "models": dict(one["models"].items())} for one in documents if one]
-    for document in whole:
-        document.pop("unreadable", None)  # The reader's own note, which no file holds.
-    return snapshot_id(feed.header["date"], *map(dump_lines, whole))
+def _substance(content: bytes) -> bytes:
+    return _READINGS.sub(b"", content)
 
 
 def path_of(snapshot: str, name: str) -> str:

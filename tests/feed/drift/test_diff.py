@@ -6,11 +6,13 @@ import subprocess
 import pytest
 from markdown_it import MarkdownIt
 
+from ratecard import PriceTable
 from ratecard.drift.escaping import command
-from support.small_feeds import document, rates, row, source, variant, write
+from ratecard_pipeline.publish.changes import change_files
+from support.small_feeds import document, period, rates, row, source, variant, write
 
 HOLD = {"gate": "jump", "reason": "a jump", "since": "2025-01-01", "source": "litellm"}
-PROPOSED = {**HOLD, "proposal": "abc"}
+PROPOSED = {**HOLD, "proposed": {"rates": rates("25/100")}}
 RIVAL = {"source": "modelsdev", "rates": rates("9/9")}
 
 
@@ -39,34 +41,111 @@ def report(diff):
     return run
 
 
-def cached(rate, **fields):
-    return gpt(rates("2.5/10", cache_read=rate), **fields)
-
-
-CORRECTED = {"correction": {"reason": "why", "evidence": "where"}}
 ANNOUNCED = [{"from": "2099-01-01", "source": "litellm", "rates": rates("5/10")}]
+EVIDENCE = {"seller": "effective-date", "reported": "one-source", "correction": "other-source"}
+
+
+def changed(cause, on="2026-06-10"):
+    return {"cause": cause, "evidence": EVIDENCE[cause], "sources": ["litellm"], "on": on}
+
+
+def feed_of(day, first, *steps):
+    """A feed of one row and its history. Each step is a day, a price and a cause."""
+    starts = [("2026-01-01", first, None), *steps]
+    ends = [*(start for start, _, _ in steps), None]
+    periods = [
+        period(start, end, pair) | ({"changed": changed(cause)} if cause else {})
+        for (start, pair, cause), end in zip(starts, ends, strict=True)
+    ]
+    return document(gpt(starts[-1][1]), date=day, history={"gpt-4o": periods})
+
+
+def question(name, proposed="25/100", **fields):
+    stated = {"sources": ["litellm"], "since": "2025-01-01"}
+    return {
+        "id": name,
+        "kind": "hold",
+        "reason": "a jump",
+        "since": "2025-01-01",
+        "published": {"rates": rates("2.5/10"), **stated},
+        "proposed": {"rates": rates(proposed), **stated},
+        **fields,
+    }
 
 
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
-        (gpt(), gpt("3/10", change="seller", source="modelsdev"), ["seller"]),
-        (gpt(), gpt("3/10", change="correction"), ["correction"]),
-        (gpt(), gpt("3/10"), ["seller"]),
-        (gpt(), gpt("3/10", source="modelsdev"), ["correction"]),
-        (gpt("2.49999/10"), gpt(change="seller"), ["correction"]),
-        (cached("1"), cached("0.5", change="correction"), ["seller"]),
-        (cached("1"), cached("0.5", filled_from={"modelsdev": ["cache_read"]}), ["correction"]),
-        (cached("0.001"), cached("1"), ["correction"]),
-        (cached("1", **CORRECTED), cached("0.5", **CORRECTED), ["correction"]),
+        (gpt(), gpt("3/10", changed=changed("seller")), ["seller"]),
+        (gpt(), gpt("3/10", changed=changed("reported")), ["reported"]),
+        (gpt(changed=changed("seller")), gpt("3/10", changed=changed("seller")), ["correction"]),
         (gpt(), gpt("2.5/10", variant("1/5", tier="batch")), ["coverage"]),
         (gpt(), gpt(scheduled=ANNOUNCED), ["announced"]),
         (gpt(), gpt(status="retired"), ["retired"]),
-        (gpt(status="retired"), gpt("3/10"), ["added", "seller"]),
+        (gpt(status="retired"), gpt("3/10"), ["added", "correction"]),
     ],
 )
 def test_each_change_is_named_for_its_cause(report, old, new, expected):
     assert [c.get("cause", c["type"]) for c in report([old], [new])["changes"]] == expected
+
+
+RISE = ("2026-03-01", "5/30", "seller")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (["4/20"], ["4/20", ("2026-06-10", "5/30", "seller")], "seller"),
+        (["4/20"], ["4/20", RISE], "seller"),  # dated before the older feed
+        (["4/20"], ["4/20", RISE, ("2026-06-10", "6/30", "reported")], "reported"),
+        (["4/20"], ["4/20", RISE, ("2026-06-10", "5.1/30", "correction")], "seller"),
+        (["4/20"], ["5/30"], "correction"),
+        (["4/20"], ["1/2", RISE], "correction"),  # our old price was never the seller's
+        (["4/20"], ["1/2", ("2026-06-10", "5/30", "seller")], "seller"),
+        # A slip back to the first price has left the history.
+        (["4/20", RISE, ("2026-05-30", "4/20", "reported")], ["4/20", RISE], "correction"),
+    ],
+)
+def test_a_cause_comes_from_the_newer_history(report, old, new, cause):
+    (change,) = report(feed_of("2026-06-01", *old), feed_of("2026-06-20", *new))["changes"]
+    assert change["cause"] == cause
+
+
+@pytest.mark.parametrize(
+    ("new", "days"),
+    [
+        (["4/20", RISE], []),
+        (["4/20", RISE, ("2026-06-10", "6/30", "seller")], []),
+        (["4/20", ("2026-02-01", "5/30", "seller")], [("2026-02-01", "2026-03-01")]),
+        (["3/20", RISE], [("2026-01-01", "2026-03-01")]),
+        (["5/30"], [("2026-01-01", "2026-03-01")]),
+    ],
+)
+def test_a_past_that_changed_with_no_recorded_repair_is_drift(report, new, days):
+    found = report(feed_of("2026-06-01", "4/20", RISE), feed_of("2026-06-20", *new))
+    assert [(one["from"], one["until"]) for one in found["repairs"]] == days
+    assert found["drift"] or not days
+
+
+def test_a_backdated_change_is_worded_alike_everywhere(cli, diff, tmp_path):
+    old, new = feed_of("2026-06-01", "4/20"), feed_of("2026-06-20", "4/20", RISE)
+    repair = {"from": RISE[0], "until": "2026-06-10", "on": "2026-06-10", "source": "litellm"}
+    repair |= {"cause": "effective-date", "was": {"rates": rates("4/20")}}
+    new["history"]["gpt-4o"][-1]["repairs"] = [repair]
+    before, after = write(tmp_path, old, "old.json"), write(tmp_path, new, "new.json")
+    cli("pin", "gpt-4o", "--feed", before, "--to", tmp_path / "pin.json")
+    files = change_files(PriceTable.load(after).feed)
+    for text in (
+        cli("history", "gpt-4o", "--feed", after).stdout,
+        cli("pin", "--check", "--feed", after, "--to", tmp_path / "pin.json").stdout,
+        diff(old, new, "--format", "markdown").stdout.partition("<details>")[0],
+        files["changes.json"].decode(),
+        files["changes.atom"].decode(),
+    ):
+        assert "by the seller, dated by litellm" in text
+        assert "correction" not in text.lower()
+    assert files["changes.atom"].count(b"<entry>") == 1
+    assert b"<updated>2026-06-10" in files["changes.atom"]
 
 
 @pytest.mark.parametrize(
@@ -95,40 +174,46 @@ def test_a_row_that_became_an_alias_says_of_what(report):
     assert (change["type"], change["alias_of"]) == ("removed", "gpt-4o")
 
 
-def test_only_a_new_hold_or_dispute_needs_a_decision(report):
-    held, disputed = gpt(status="held", held=PROPOSED), gpt(status="disputed", dissent=[RIVAL])
-    for waiting in (held, disputed):
-        assert report([gpt()], [waiting])["needs_decision"]
-        assert not report([waiting], [waiting])["drift"]
-    reworded = gpt(status="held", held=PROPOSED | {"reason": "another median"})
-    assert not report([held], [reworded])["drift"]
-    assert report([held], [gpt(status="held", held=HOLD | {"proposal": "x"})])["needs_decision"]
+def test_only_a_new_question_needs_a_decision(report):
+    def asking(*args, **fields):
+        return document(gpt(), questions=[question("gpt-4o", *args, **fields)])
+
+    assert report([gpt()], asking())["needs_decision"]
+    assert not report(asking(), asking(reason="another median"))["drift"]
+    assert report(asking(), asking("50/100"))["needs_decision"]
 
 
-def test_decisions_come_first_with_their_commands_and_hosts_are_folded(diff):
-    def feed(pair, disputed=None, **header):
-        rows = gpt(pair), row("groq/a", pair), row("groq/b", "1/1", **disputed or {})
-        return document(*rows, **header)
+def test_a_hold_or_dispute_that_asks_nothing_is_listed_and_is_no_drift(report):
+    held = report([gpt()], [gpt(status="held", held=PROPOSED)])
+    assert [(hold["new"], hold["acceptable"]) for hold in held["held"]] == [(True, True)]
+    disputed = report([gpt()], [gpt(status="disputed", dissent=[RIVAL])])
+    assert disputed["disputes"][0]["dissent"][0]["says"] == "9/9"
+    assert not (held["drift"] or disputed["drift"])
+
+
+def test_the_labs_come_first_and_small_hosts_are_folded(diff):
+    def feed(pair, facts, **header):
+        moved = {"changed": changed("reported")} if header else {}
+        rows = (row(name, pair, **moved) for name in ("acme/a", "groq/a"))
+        return document(gpt(pair, **moved), *rows, facts={"gpt-4o": facts}, **header)
 
     sources = {
-        "litellm": source("aggregator", status="failed", error="table shrunk from 9 to 2 models"),
         "vercel": source("catalog", None, status="failed", error="HTTP 500"),
         "aws": source("catalog", "2025-01-01"),
     }
-    disputed = {"status": "disputed", "dissent": [RIVAL]}
-    withheld = {"groq/new": PROPOSED, "groq/broken": HOLD}
-    new = feed("5/30", disputed, sources=sources, withheld=withheld)
-    body = diff(feed("4/20"), new, "--format", "markdown").stdout
+    asked = [question("groq/new", page="https://groq.example/pricing")]
+    new = feed("5/30", {"shutdown_on": "2099-01-01"}, sources=sources, questions=asked)
+    body = diff(feed("4/20", {}), new, "--format", "markdown").stdout
     order = [
-        "add one to corrections.toml",
-        "`ratecard accept groq/new`",
-        "`9/9 (modelsdev)` | `ratecard accept groq/b`",
-        "`ratecard accept litellm`",
-        "never | `HTTP 500` | `ratecard build --only vercel`",
-        "| `gpt-4o` | 4 → 5 (+25%) | 20 → 30 (+50%) | `litellm` |",
-        "<details>",
-        "stale | `ratecard build --only aws`",
+        "| `gpt-4o` | 4 → 5 (+25%) | 20 → 30 (+50%) | reported by litellm alone",
+        "| `gpt-4o` | 2099-01-01",
         "`groq/a`",
+        "2.5/10, by litellm since 2025-01-01 | 25/100, by litellm",
+        "| https://groq.example/pricing | `ratecard accept groq/new`",
+        "`vercel` | never | HTTP 500",
+        "<details>",
+        "`acme/a`",
+        "`aws` | 2025-01-01 | stale",
     ]
     assert sorted(order, key=body.index) == order
 
@@ -161,8 +246,8 @@ def test_source_text_stays_in_its_cell_and_does_nothing(diff):
         return row(f"groq/{UNRULY}", "1/1", variant(rate, tier=UNRULY), source=UNRULY)
 
     sources = {UNRULY: source("catalog", status="failed", error=UNRULY)}
-    hold = PROPOSED | {"reason": UNRULY, "source": UNRULY}
-    new = document(unruly("2"), sources=sources, withheld={UNRULY: hold})
+    asked = question(UNRULY, reason=UNRULY, page=f"https://a.example/{UNRULY}")
+    new = document(unruly("2"), sources=sources, questions=[asked])
     body = diff([unruly("1")], new, "--format", "markdown").stdout
     assert not re.search(r"@octocat|#12|GH-3|issues/4|<!--|\[skip|\x1b|\u202e", body)
     assert body.count("</details>") == 1

@@ -1,6 +1,7 @@
 import gzip
 import json
 from hashlib import sha256
+from urllib.parse import urljoin
 from xml.etree import ElementTree
 
 import pytest
@@ -130,7 +131,7 @@ def test_changes_list_the_last_ninety_days(out):
     ]
     rise = changes["changes"][0]
     assert rise["moves"] == [{"rate": "input", "old": "2.5", "new": "3", "percent": "20"}]
-    assert "cause" not in rise  # One aggregator reports it, which shows no act of the seller.
+    assert (rise["cause"], rise["says"]) == ("reported", "reported by litellm alone")
     assert read(out / "changes/groq.json")["changes"] == changes["changes"][2:]
     assert read(out / "changes/anthropic.json")["changes"] == []
 
@@ -145,6 +146,18 @@ def test_atom_has_an_entry_for_each_seller_and_day(out):
     (same,) = entries("changes/groq.atom")
     assert same.findtext(f"{ATOM}id") == groq.findtext(f"{ATOM}id") != openai.findtext(f"{ATOM}id")
     assert entries("changes/anthropic.atom") == []
+
+
+@pytest.mark.parametrize("url", [None, f"{URL}/prices.json"])
+def test_every_link_in_atom_leads_to_a_published_file(cli, store, tmp_path, url):
+    out = build(cli, store, tmp_path / "public", *(("--url", url) if url else ()))
+    links = {
+        urljoin(f"{URL}/{path.relative_to(out).as_posix()}", link.get("href")).partition("?")[0]
+        for path in out.rglob("*.atom")
+        for link in ElementTree.parse(path).iter(f"{ATOM}link")
+    }
+    assert f"{URL}/changes.html" in links
+    assert [link for link in links if not (out / link.removeprefix(f"{URL}/")).is_file()] == []
 
 
 def test_source_text_stays_text_in_atom(store):

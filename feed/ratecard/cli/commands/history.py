@@ -8,12 +8,13 @@ import typer
 from ratecard.cli.console import fail, out, print_json
 from ratecard.cli.feed_option import FeedOption, JsonOption, ModelArgument, SellerOption, open_table
 from ratecard.cli.tables import print_notes, print_table
-from ratecard.drift.rate_changes import changes_text, rate_changes, repriced
+from ratecard.drift.rate_changes import changes_text, rate_changes, repair_moves, repriced
 from ratecard.model.facts import FactRow
 from ratecard.model.row import Period
 from ratecard.model.times import today
 from ratecard.text import printable
-from ratecard.wording import evidence
+from ratecard.wording import changes as words
+from ratecard.wording.evidence import PERIOD_BASES
 from ratecard.wording.facts import shutdown_text
 from ratecard.wording.prices import brief_price
 
@@ -74,9 +75,9 @@ def _change(before: Period, period: Period) -> str:
     changes, changed = rate_changes(before, period), period.get("changed")
     parts = []
     if any(map(repriced, changes)):
-        parts.append(evidence.change_text(changed, period.get("change"), period.get("source", "")))
+        parts.append(words.change_text(changed))
         if changed and "old_price_seen" in changed:
-            parts[0] += f", {evidence.change_days(changed, period['from'])}"
+            parts[0] += f", {words.change_days(changed, period['from'])}"
     if brief_price(before) == brief_price(period):
         parts.append(changes_text(changes, _RATES_SHOWN))
     return ": ".join(parts)
@@ -84,10 +85,13 @@ def _change(before: Period, period: Period) -> str:
 
 def _notes(periods: list[Period]) -> Iterator[str]:
     for period in periods:
-        if reason := evidence.reason_text(period.get("changed")):
+        if reason := words.reason_text(period.get("changed")):
             yield f"stated reason for the change of {period['from']}: {reason}"
-        yield from map(evidence.repair_text, period.get("repairs", ()))
+        for repair in period.get("repairs", ()):
+            yield (
+                f"{words.repair_days(repair)}, earlier feeds differed: "
+                f"{changes_text(repair_moves(repair, period), _RATES_SHOWN)}; "
+                f"repaired on {repair['on']}, as {words.repair_cause(repair)}"
+            )
     used = {period["basis"] for period in periods}
-    yield from (
-        f"{basis}: {text}" for basis, text in evidence.PERIOD_BASES.items() if basis in used
-    )
+    yield from (f"{basis}: {text}" for basis, text in PERIOD_BASES.items() if basis in used)
