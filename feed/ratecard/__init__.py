@@ -9,6 +9,7 @@ from ratecard.billing.cost import Cost, Line
 from ratecard.billing.quote import Provenance, Quote
 from ratecard.errors import (
     FeedError,
+    IncompleteCost,
     InvalidPrice,
     InvalidUsage,
     LogError,
@@ -36,6 +37,7 @@ __all__ = [
     "Explanation",
     "Facts",
     "FeedError",
+    "IncompleteCost",
     "InvalidPrice",
     "InvalidUsage",
     "Line",

@@ -1,6 +1,10 @@
 """What the client raises and warns."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ratecard.billing.cost import Cost
 
 
 class RatecardError(Exception):
@@ -27,6 +31,17 @@ class UnknownRate(RatecardError, LookupError):
 
 class UnknownTier(UnknownRate):
     """The model has no price on this service tier."""
+
+
+class IncompleteCost(UnknownRate):
+    """Something billable is left out or unclear. `known` is the cost of the rest."""
+
+    def __init__(self, message: str, known: "Cost") -> None:
+        super().__init__(message)
+        self.known = known
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (str(self), self.known)
 
 
 class InvalidUsage(RatecardError, ValueError):

@@ -7,17 +7,18 @@ from decimal import Decimal
 from time import time
 from typing import TYPE_CHECKING
 
-from ratecard.billing.cost import Cost, itemized
+from ratecard.billing.bill import bill
+from ratecard.billing.cost import Cost
 from ratecard.billing.pricer import Alias, Pricer
-from ratecard.billing.quote import EXACT, Quote
-from ratecard.errors import FeedError, UnknownModel, UnknownRate
+from ratecard.billing.quote import Quote
+from ratecard.errors import FeedError, UnknownModel
 from ratecard.feedfile.bundled import bundled_feed
 from ratecard.feedfile.feed import Feed, History, Rows
-from ratecard.feedfile.staleness import is_stale, stale_from, warn_once
+from ratecard.feedfile.staleness import is_stale, warn_once
 from ratecard.model.price import Json
 from ratecard.model.row import Day, Header, Period
 from ratecard.model.times import Moment, days_after, read_moment, today
-from ratecard.usage.normalize import read_counts
+from ratecard.usage.normalize import normalize_usage
 
 if TYPE_CHECKING:
     from ratecard.billing.explain import Explanation
@@ -30,8 +31,7 @@ TIMEOUT = 30.0
 MAX_BYTES = 64 * 1024 * 1024
 # A refresh must keep this many rows in a hundred. Rows retire but are never removed.
 _KEPT_PERCENT = 80
-_divide = EXACT.divide
-_NOT_PLAIN = frozenset({"passes", "units", "requests"})
+_DAY = 86_400
 
 
 class PriceTable:
@@ -42,7 +42,7 @@ class PriceTable:
 
     def __init__(self) -> None:
         self._loaded: Pricer | None = None
-        self._stale_from = 0.0
+        self._checked_at = self._midnight = 0.0
         self._lock = allocate_lock()
 
     @classmethod
@@ -63,8 +63,8 @@ class PriceTable:
 
     def _use(self, feed: Feed) -> Pricer:
         old = self._loaded
-        self._stale_from = stale_from(feed.header["date"])
-        self._loaded = Pricer(feed, old.own if old else {}, old.aliases if old else {})
+        self._midnight = 0.0
+        self._loaded = Pricer(feed, old.own if old else {}, old.aliases if old else {}, today())
         return self._loaded
 
     @property
@@ -145,10 +145,14 @@ class PriceTable:
         return pricer.unit_offer(key, read_options(options or {})).usual
 
     def _current(self) -> Pricer:
-        """Give the pricer, with a warning the first time that its feed is stale."""
-        pricer = self._pricer
-        if time() >= self._stale_from:
-            self._stale_from = float("inf")
+        """Give the pricer for today, with a warning the first time that its feed is stale."""
+        if self._loaded and self._checked_at <= time() < self._midnight:
+            return self._loaded
+        feed, now = self._pricer.feed, time()
+        with self._lock:
+            pricer = self._use(self._loaded.feed if self._loaded else feed)
+            self._checked_at, self._midnight = now, now - now % _DAY + _DAY
+        if is_stale(pricer.feed.header["date"]):
             warn_once(pricer.feed.header["date"])
         return pricer
 
@@ -162,36 +166,18 @@ class PriceTable:
         region: str | None = None,
         at: Moment | None = None,
         strict: bool = False,
+        estimate: bool = False,
         options: Mapping[str, object] | None = None,
     ) -> Cost:
-        """Price one call. `usage` is a provider's usage or whole response, or a `Usage`."""
-        counts = read_counts(usage, model)
-        prompt, output, read, written, reasoning, its_tier, its_region, rare = counts
-        day, moment = (None, None) if at is None else read_moment(at)
-        key = (model, seller, tier, region, its_tier, its_region, day)
-        if rare and not _NOT_PLAIN.isdisjoint(rare):
-            from ratecard.billing.calls import cost_of
+        """Price one call. `usage` is a provider's usage or whole response, or a `Usage`.
 
-            cost = cost_of(self._current(), key, counts, moment, options)
-        else:
-            try:
-                offer = self._loaded.offers[key]  # type: ignore[union-attr]
-            except (KeyError, TypeError, AttributeError):
-                offer = None
-            if offer is None or time() >= self._stale_from:
-                offer = self._current().offer(key)
-            size = prompt + written
-            quote = offer.usual if size <= offer.usual_up_to else offer.quote(size, moment)
-            if rare is None and (whole := quote._whole):
-                per_input, per_output, per_read, per_write, per_reasoning, divisor = whole
-                units = (prompt - read) * per_input + (output - reasoning) * per_output
-                units += read * per_read + written * per_write + reasoning * per_reasoning
-                cost = Cost(_divide(units, divisor), quote, counts)
-            else:
-                cost = itemized(quote, counts)
-        if strict and cost.assumptions:
-            raise UnknownRate(f"strict pricing of {cost.row_id}: {'. '.join(cost.assumptions)}")
-        return cost
+        Raises IncompleteCost if something billable is left out, unless `estimate` is set.
+        """
+        used = normalize_usage(usage, model)
+        day, moment = (None, None) if at is None else read_moment(at)
+        key = (model, seller, tier, region, used.tier, used.region, day)
+        cost = bill(self._current(), key, used, moment, options)
+        return cost.checked(strict, estimate) if strict or cost.missing else cost
 
     def explain(self, model: str, *, seller: str | None = None) -> "Explanation":
         """Say where a model's price came from."""
@@ -263,7 +249,7 @@ class PriceTable:
         row = own_row(model, given, variants, listed)
         with self._lock:
             old = self._pricer
-            self._loaded = Pricer(old.feed, {**old.own, model: row}, old.aliases)
+            self._loaded = Pricer(old.feed, {**old.own, model: row}, old.aliases, old.today)
 
     def register_alias(
         self, name: str, model: str, *, seller: str | None = None, region: str | None = None
@@ -276,4 +262,4 @@ class PriceTable:
         self.resolve(alias.model, seller=alias.seller)
         with self._lock:
             old = self._pricer
-            self._loaded = Pricer(old.feed, old.own, {**old.aliases, name: alias})
+            self._loaded = Pricer(old.feed, old.own, {**old.aliases, name: alias}, old.today)

@@ -1,17 +1,16 @@
 """The cost of one call."""
 
-from collections.abc import Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
-from ratecard.billing.quote import EXACT, Provenance, Quote, amount_of, exact_sum
+from ratecard.billing.quote import EXACT, Provenance, Quote
+from ratecard.errors import IncompleteCost, UnknownRate
 from ratecard.model.money import plain
-from ratecard.model.note import Note, as_note
+from ratecard.model.note import INCOMPLETE, Note, as_note
 from ratecard.model.price import Json
-from ratecard.model.rates import RATES, UNIT_RATES
-from ratecard.usage.counts import Counts, Usage, meters, to_usage
+from ratecard.model.rates import FEES, RATES
+from ratecard.usage.counts import Split, Usage, meters, with_note
 
-_RATE_OF_UNIT = {RATES[name].usage_field: name for name in UNIT_RATES}
 _SEARCH_BY_SIZE = {
     "low": "web_search_low_per_call",
     "medium": "web_search_per_call",
@@ -19,12 +18,9 @@ _SEARCH_BY_SIZE = {
 }
 # A stated charge is often a float, or rounded to a millionth of a dollar.
 _CHARGE_WITHIN, _CHARGE_ROUNDING = Decimal("0.005"), Decimal("0.000001")
-# No model takes a longer prompt, so these are probably the counts of several calls.
-LONGEST_PROMPT = 2_100_000
-_TOO_LONG = Note(
-    "prompt_too_long",
-    "no model takes so long a prompt; if these counts add up several calls, give `requests`",
-)
+# These say that the output is not known, which costs nothing on a model that bills none.
+_OF_OUTPUT = ("no_output", "total_only")
+_FEES = frozenset(FEES)
 
 
 class Line(NamedTuple):
@@ -36,39 +32,41 @@ class Line(NamedTuple):
     amount: Decimal
 
 
-def split_of(quote: Quote, counts: Counts) -> dict[str, int | Decimal]:
-    """Give a call's counts by the name of the rate that bills each."""
-    split: dict[str, int | Decimal] = dict(meters(counts))
-    if rare := counts[7]:
-        split |= {_RATE_OF_UNIT[unit]: count for unit, count in rare.get("units", {}).items()}
-        options = rare.get("options", {})
-        if options.get("web_search") == "preview" and quote.get("web_search_preview_per_call"):
-            split["web_search_preview_per_call"] = split.pop("web_search_per_call", 0)
-        sized = _SEARCH_BY_SIZE.get(options.get("search_context_size"))
-        if sized and _searches_on_every_call(quote):
-            split[sized] = split.pop("web_search_per_call", 0) or rare.get("requests") or 1
-    return split
-
-
-def _searches_on_every_call(quote: Quote) -> bool:
-    """Such a row's request fee is its search fee, for a call whose context size is not known."""
-    return bool(quote.get("request_per_call") and quote.get("web_search_low_per_call"))
-
-
-def lines_of(quote: Quote, split: Mapping[str, int | Decimal], calls: int = 1) -> tuple[Line, ...]:
-    if calls and quote.get("request_per_call"):
-        fees = _SEARCH_BY_SIZE.values() if _searches_on_every_call(quote) else ()
-        split = {**split, "request_per_call": max(0, calls - sum(split.get(n, 0) for n in fees))}
-    rates = {name: quote.rate(name) for name in RATES if split.get(name)}
+def lines_of(quote: Quote, split: Split) -> tuple[Line, ...]:
     return tuple(
-        Line(name, split[name], rate, amount_of(name, split[name], rate))
-        for name, rate in rates.items()
+        Line(name, split[name], quote.rate(name), quote.total({name: split[name]}))
+        for name in RATES
+        if split.get(name)
     )
 
 
-def itemized(quote: Quote, counts: Counts, calls: int = 1) -> "Cost":
-    lines = lines_of(quote, split_of(quote, counts), calls)
-    return Cost(exact_sum(line.amount for line in lines), quote, counts, (), lines)
+def itemized(quote: Quote, usage: Usage) -> "Cost":
+    split = meters(usage)
+    if quote.has_call_fee or not _FEES.isdisjoint(split):
+        _add_fees(quote, usage, split)
+        for name in FEES:
+            if split.get(name) and quote.get(name) is None:
+                text = f"{quote.row_id} has no {name} rate, so {split.pop(name):,} are left out"
+                usage = with_note(usage, Note("unpriced_count", text))
+    return Cost(quote.total(split), quote, usage, split)
+
+
+def _add_fees(quote: Quote, usage: Usage, split: Split) -> None:
+    calls = 1 if usage.requests is None else usage.requests
+    searches = split.pop("web_search_per_call", 0)
+    name = "web_search_per_call"
+    if usage.options.get("web_search") == "preview" and quote.get("web_search_preview_per_call"):
+        name = "web_search_preview_per_call"
+    if not quote.get("request_per_call"):
+        searches = searches or calls * quote.rules.holds("always_searches")
+    elif not quote.get("web_search_low_per_call"):
+        split["request_per_call"] = calls
+    else:
+        # Such a row's request fee is its search fee, for a call whose context size is not known.
+        if sized := _SEARCH_BY_SIZE.get(usage.options.get("search_context_size", "")):
+            name, searches = sized, searches or calls
+        split["request_per_call"] = max(0, calls - searches)
+    split[name] = searches
 
 
 def charges_differ(stated: Decimal, computed: Decimal) -> bool:
@@ -77,23 +75,43 @@ def charges_differ(stated: Decimal, computed: Decimal) -> bool:
 
 
 class Cost:
-    """`total` is exact, in USD. Everything else is worked out when it is asked for."""
+    """`total` is exact, in USD. `missing` says what it leaves out, and is empty if nothing."""
 
-    __slots__ = ("_counts", "_lines", "_parts", "quote", "total")
+    __slots__ = ("_parts", "missing", "quote", "split", "total", "usage")
 
     def __init__(
         self,
         total: Decimal,
         quote: Quote,
-        counts: Counts,
+        usage: Usage,
+        split: Split,
         parts: "tuple[Cost, ...]" = (),
-        lines: tuple[Line, ...] | None = None,
     ) -> None:
         self.total = total
         self.quote = quote
-        self._counts = counts
+        self.usage = usage
+        self.split = split  # empty where the parts have the counts
         self._parts = parts
-        self._lines = lines
+        self.missing: tuple[Note, ...] = quote.missing
+        if usage.notes or parts:
+            bills_output = quote.get("output") or quote.get("output_audio")
+            self.missing = tuple(
+                note
+                for note in self.assumptions
+                if note.code in INCOMPLETE and (bills_output or note.code not in _OF_OUTPUT)
+            )
+
+    def checked(self, strict: bool, estimate: bool) -> "Cost":
+        """Give this cost, or raise if it is less than the caller asked for."""
+        if self.missing and not estimate:
+            raise IncompleteCost(
+                f"the cost of {self.row_id} is incomplete: {'. '.join(self.missing)}. "
+                f"The rest comes to ${plain(self.total)}, which `estimate` accepts",
+                self,
+            )
+        if strict and self.assumptions:
+            raise UnknownRate(f"strict pricing of {self.row_id}: {'. '.join(self.assumptions)}")
+        return self
 
     @property
     def row_id(self) -> str:
@@ -104,19 +122,13 @@ class Cost:
         return self.quote.provenance
 
     @property
-    def usage(self) -> Usage:
-        return to_usage(self._counts)
-
-    @property
     def parts(self) -> "tuple[Cost, ...]":
         """The requests that were billed one by one: just this call, unless it had passes."""
         return self._parts or (self,)
 
     @property
     def lines(self) -> tuple[Line, ...]:
-        if self._parts:
-            return tuple(line for part in self._parts for line in part.lines)
-        return lines_of(self.quote, meters(self._counts)) if self._lines is None else self._lines
+        return tuple(line for part in self.parts for line in lines_of(part.quote, part.split))
 
     @property
     def stated_charge(self) -> Decimal | None:
@@ -128,13 +140,8 @@ class Cost:
         """The notes that `strict=True` turns into an error."""
         notes = list(map(as_note, self.usage.notes))
         for part in self.parts:
-            usage = part.usage
-            notes += map(as_note, usage.notes)
-            notes += part.quote.assumptions_for(line.name for line in part.lines)
-            if part.quote.above_tokens and usage.prompt_tokens > LONGEST_PROMPT * (
-                usage.requests or 1
-            ):
-                notes.append(_TOO_LONG)
+            notes += map(as_note, part.usage.notes)
+            notes += part.quote.assumptions_for(name for name in RATES if part.split.get(name))
         return tuple(dict.fromkeys(notes))
 
     @property
@@ -166,6 +173,7 @@ class Cost:
             ],
             "notes": list(self.notes),
             "note_codes": [note.code for note in self.notes],
+            "complete": not self.missing,
             "stated_charge": None if self.stated_charge is None else plain(self.stated_charge),
         }
 

@@ -11,6 +11,8 @@ from ratecard.model.price import BASE, Price, When
 from ratecard.model.rates import FEES, RATES, UNIT_RATES
 
 _RATIO = Context(prec=40)
+# The rates of an announced price that the announcement does not name, without their regions.
+Moved = frozenset[tuple[When, str]]
 
 
 class Rate(NamedTuple):
@@ -41,10 +43,13 @@ def _without(when: When, part: When) -> When:
 class Deriver:
     """Works on a price whose regions have been narrowed to the call's."""
 
-    def __init__(self, price: Price, rules: Rules, kind: str, multiples: dict[When, Rate]) -> None:
+    def __init__(
+        self, price: Price, rules: Rules, kind: str, multiples: dict[When, Rate], moved: Moved
+    ) -> None:
         self._price = price
         self.rules = rules
         self._kind = kind
+        self._moved = moved
         self._multiples = multiples  # for the tier or region that the price lacks
 
     def _stated(self, name: str, when: When) -> Decimal | None:
@@ -58,7 +63,8 @@ class Deriver:
         ):
             return None
         if (amount := self._stated(name, when)) is not None:
-            return Rate(amount)
+            is_moved = self._moved and (when._replace(region=""), name) in self._moved
+            return Rate(amount, ("it moves with the announced price",) if is_moved else ())
         if name not in RATES:
             return None
         known = [part for part in _parts(when) if name in self._price.get(part, ())]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from ratecard.billing.derive import Deriver, Rate
+from ratecard.billing.derive import Deriver, Moved, Rate
 from ratecard.billing.quote import Provenance, Quote
 from ratecard.billing.rules import Rules
 from ratecard.billing.tiers import STANDARD
@@ -15,7 +15,9 @@ from ratecard.model.row import Row
 Windows = tuple[Window, ...]
 _SAME_TIER = {"fast": "priority", "priority": "fast"}
 _LONG_ELSEWHERE = Note(
-    "long_context_unpriced", "a long-context price is listed only for another tier or region"
+    "long_context_unpriced",
+    "so long a prompt may cost more: a long-context price is listed only for another tier or "
+    "region, or by the model's lab",
 )
 _PEAK = Note("peak_assumed", "peak rates are used; give the time of the call for off-peak ones")
 
@@ -32,6 +34,7 @@ class Offer:
         remarks: tuple[Note, ...],
         assumptions: tuple[Note, ...],
         unsettled: dict[str, UnknownRate] | None = None,
+        moved: Moved = frozenset(),
     ) -> None:
         self._provenance = provenance
         self._remarks = remarks
@@ -41,9 +44,11 @@ class Offer:
         self._tier = self._choose_tier(price, tier)
         self._region = ""
         self._price = self._narrow(price, region, row.get("base_region", ""))
-        self._deriver = Deriver(self._price, rules, row.get("kind", ""), self._multiples)
+        self._deriver = Deriver(self._price, rules, row.get("kind", ""), self._multiples, moved)
         self._quotes: dict[tuple[int, Windows | None], Quote] = {}
         self._any_threshold = min((w.above_tokens for w in price if w.above_tokens), default=0)
+        if not self._any_threshold and (labs := rules.value("threshold", "long_context")):
+            self._any_threshold = int(labs[0])
         self._thresholds = sorted({when.above_tokens for when in self._price}, reverse=True)
         self._windows = sorted({when.windows for when in self._price if when.windows})
         self.timed = bool(self._windows)
@@ -134,7 +139,7 @@ class Offer:
     def quote(self, prompt_tokens: int, moment: datetime | None) -> Quote:
         above = 0
         if self._any_threshold and prompt_tokens > self._any_threshold:
-            # -1: only some other tier or region says what so long a prompt costs.
+            # -1: only the lab, or some other tier or region, says what so long a prompt costs.
             above = next(size for size in self._thresholds if size < prompt_tokens)
             above = above or (-1 if len(self._thresholds) == 1 else 0)
         windows = None

@@ -1,13 +1,13 @@
 """A feed with the user's own prices and aliases laid over it."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 from ratecard.billing.notes import resale_remarks, row_remarks
 from ratecard.billing.offer import Offer
-from ratecard.billing.past import InForce, in_force
-from ratecard.billing.quote import Provenance
+from ratecard.billing.past import InForce, announced, in_force, provenance_of
 from ratecard.billing.rules import Rules, rule_sets
 from ratecard.billing.tiers import billed_tier, label
 from ratecard.errors import UnknownModel
@@ -15,8 +15,11 @@ from ratecard.feedfile.feed import Feed
 from ratecard.model.note import Note
 from ratecard.model.price import price_from_json
 from ratecard.model.row import Day, Row
+from ratecard.usage.values import shown
 
 _MAX_REMEMBERED = 20_000
+# No model is taken to hold less, since the facts may leave out a longer window that is in beta.
+_LONGEST_USUAL = 1_050_000
 _NO_REGION = ("", "not_available")
 
 
@@ -46,35 +49,42 @@ class Pricer:
         feed: Feed,
         own: Mapping[str, Row],
         aliases: Mapping[str, Alias],
+        today: Day,
         tokens: "Pricer | None" = None,
     ) -> None:
         """The pricer of a feed's unit prices has that of its `tokens` beside it."""
         self.feed = feed
         self.own = own
         self.aliases = aliases
-        self.offers: dict[OfferKey, Offer] = {}
+        self.today = max(today, feed.header["date"])  # A clock may be slow.
         self._tokens = tokens
         self._own = {
             name: row for name, row in own.items() if ("input" in row["rates"]) != bool(tokens)
         }
-        self._matches: dict[tuple[str, str], Match | UnknownModel] = {}
-        self._by_period: dict[tuple[Any, ...], Offer] = {}
+        self._found = lru_cache(_MAX_REMEMBERED)(self._find)
+        self.unit_offer = lru_cache(_MAX_REMEMBERED)(self._unit_offer)
+        self._offer_for = lru_cache(_MAX_REMEMBERED)(self._token_offer)
+        # Days of one period share an offer, so a year's log needs few.
+        self._shared: WeakValueDictionary[object, Offer] = WeakValueDictionary()
 
     @cached_property
     def _other(self) -> "Pricer":
-        return self._tokens or Pricer(self.feed.units, self.own, self.aliases, self)
+        return self._tokens or Pricer(self.feed.units, self.own, self.aliases, self.today, self)
 
     def find(self, model: str, seller: str | None) -> Match | UnknownModel:
         if not isinstance(model, str) or not model.strip():
-            return UnknownModel(f"the model must be a name, not {model!r:.60}")
-        key = (model, label(seller, "seller"))
-        if not (found := self._matches.get(key)):
-            try:
-                found = self._match(*key)
-            except UnknownModel as error:
-                found = error.with_traceback(None)
-            _remember(self._matches, key, found)
-        return found
+            return UnknownModel(f"the model must be a name, not {shown(model)}")
+        return self._found(model, label(seller, "seller"))
+
+    def _find(self, model: str, seller: str) -> Match | UnknownModel:
+        try:
+            return self._match(model, seller)
+        except UnknownModel as error:
+            return error.with_traceback(None)
+
+    def either(self, model: str, seller: str | None) -> Match | None:
+        found = (table.find(model, seller) for table in (self, self._other))
+        return next((match for match in found if isinstance(match, Match)), None)
 
     def match_either(self, model: str, seller: str | None) -> tuple[Match, bool]:
         """Give the row in this table, or else the row in the other and True."""
@@ -113,18 +123,23 @@ class Pricer:
             line = fact_id(line, match.row, parse_logged_id(name, "").spelled, facts)
         return facts.get(line) or {}
 
+    def is_too_long(self, row_id: str, size: int) -> bool:
+        """Tell whether a prompt is longer than the model takes, and so is a sum of prompts."""
+        facts = self.feed.fact_rows.get(row_id, {}) if size > _LONGEST_USUAL else {}
+        return bool(size > max(_LONGEST_USUAL, facts.get("context_tokens", 0)))
+
     def offer(self, key: OfferKey) -> Offer:
         try:
-            return self.offers[key]
-        except (KeyError, TypeError):  # What cannot be hashed is refused below, by name.
-            pass
+            return self._offer_for(*key)
+        except TypeError:  # What cannot be hashed is refused there, by name.
+            return self._token_offer(*key)
+
+    def _token_offer(self, *key: Any) -> Offer:
         match, is_other = self.match_either(*key[:2])
         # Asking a unit price for a token rate gives the error that says how it is billed.
-        offer = (self._other if is_other else self)._offer(key, match, ())
-        _remember(self.offers, key, offer)
-        return offer
+        return (self._other if is_other else self)._offer(key, match, ())
 
-    def unit_offer(self, key: OfferKey, options: Options) -> Offer:
+    def _unit_offer(self, key: OfferKey, options: Options) -> Offer:
         if isinstance(found := self._other.find(*key[:2]), UnknownModel):
             raise UnknownModel(*found.args)
         return self._other._offer(key, found, options)
@@ -137,35 +152,35 @@ class Pricer:
         if row["seller"] != "anthropic":  # A cloud's endpoint decides, whatever inference_geo says.
             regions = (*regions[1:], regions[0])
         region = next((name for name in regions if name not in _NO_REGION), "")
-        header, is_listed = self.feed.header, row_id not in self._own
-        period, assumptions, near = (
-            in_force(self.feed, row_id, row, day) if day and is_listed else InForce()
+        header, on = self.feed.header, day or self.today
+        period, assumptions, near, due = (
+            InForce() if row_id in self._own else in_force(self.feed, row_id, row, on)
         )
         remarks += near + (self._ended(model, match, day) if day else ())
-        rules = Rules(list(rule_sets(self.feed, row_id, row).values()), day or header["date"])
-        # Days of one period share an offer, so a year's log needs few.
+        rules = Rules(list(rule_sets(self.feed, row_id, row).values()), on)
         when = (period and period["from"], not period, *map(id, rules.in_force.values()))
         shared = (row_id, tier, region, options, when, remarks, assumptions)
-        if not (offer := self._by_period.get(shared)):
-            provenance = Provenance(
-                row_id,
-                row["seller"],
-                period.get("source") or row["source"] if period else row["source"],
-                "past" if period else row["status"],
-                period["from"] if period else row.get("as_of"),
-                header["date"],
-                header.get("snapshot"),
-            )
+        if not (offer := self._shared.get(shared)):
             remarks += (resale_remarks if period else row_remarks)(row_id, row, header)
-            price, unsettled = price_from_json(period or row), None
+            price, moved = announced(row, due) if due else (price_from_json(period or row), None)
+            unsettled = None
             if self._tokens:
                 from ratecard.billing.options import narrowed
 
                 price, unsettled = narrowed(row_id, price, options)
-            offer = Offer(
-                provenance, row, price, tier, region, rules, remarks, assumptions, unsettled
+            origin = provenance_of(header, row_id, row, period, due)
+            offer = self._shared[shared] = Offer(
+                origin,
+                row,
+                price,
+                tier,
+                region,
+                rules,
+                remarks,
+                assumptions,
+                unsettled,
+                moved or frozenset(),
             )
-            _remember(self._by_period, shared, offer)
         return offer
 
     def _ended(self, model: str, match: Match, day: Day) -> tuple[Note, ...]:
@@ -175,9 +190,3 @@ class Pricer:
         routed = f"; calls are routed to {facts['routed_to']}" if "routed_to" in facts else ""
         text = f"{model:.200} was shut down on {facts['shutdown_on']}, before this call{routed}"
         return (Note("after_shutdown", text),)
-
-
-def _remember(cache: dict[Any, Any], key: object, value: object) -> None:
-    if len(cache) >= _MAX_REMEMBERED:
-        cache.clear()
-    cache[key] = value

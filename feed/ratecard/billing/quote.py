@@ -1,6 +1,6 @@
 """The rates of one model under one set of conditions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Context, Decimal
 from functools import cached_property
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ratecard.billing.derive import Deriver, Rate
 from ratecard.errors import UnknownRate
 from ratecard.model.money import plain
-from ratecard.model.note import Note
+from ratecard.model.note import INCOMPLETE, Note
 from ratecard.model.price import When
 from ratecard.model.rates import RATES, UNIT_RATES
 from ratecard.model.row import Day
@@ -16,7 +16,15 @@ from ratecard.model.row import Day
 # Wide enough that no product or sum of counts and rates is ever rounded.
 EXACT = Context(prec=120)
 _PLACES = Decimal("1e-24")
-_COMMON = ("input", "output", "cache_read", "cache_write", "reasoning")
+_ZERO = Decimal(0)
+_fma, _normalize, _add = EXACT.fma, EXACT.normalize, EXACT.add
+
+
+class Agreed(dict[str, object]):
+    """The seller's own `source`, and the last day `on` which it gave a price."""
+
+    def __hash__(self) -> int:  # type: ignore[override]  # so that a Provenance can be a key
+        return hash(tuple(sorted(self.items())))
 
 
 class Provenance(NamedTuple):
@@ -25,16 +33,17 @@ class Provenance(NamedTuple):
     row_id: str
     seller: str
     source: str
-    status: str  # the row's; `registered` for a user's price, `past` for an earlier period's
+    status: str  # the row's; or `registered`, `past` or `announced`
     as_of: Day | None
     feed_date: Day
     snapshot: str | None
+    as_of_basis: str | None = None  # effective, published, observed or entry
+    cites: str | None = None  # the seller's page that an aggregator names for this price
+    seller_agreed: Agreed | None = None  # on a row that is not `confirmed`
 
 
 def amount_of(name: str, count: int | Decimal, rate: Decimal) -> Decimal:
-    """Only seconds at an hourly rate may have no exact amount; they get 24 decimal places."""
-    amount = EXACT.divide(EXACT.multiply(count, rate), RATES[name].per)
-    return Decimal(plain(EXACT.quantize(amount, _PLACES))) if RATES[name].per % 3 == 0 else amount
+    return EXACT.divide(EXACT.multiply(count, rate), RATES[name].per)
 
 
 def exact_sum(amounts: Iterable[Decimal]) -> Decimal:
@@ -69,6 +78,11 @@ class Quote:
         self._when = when
         self._deriver = deriver
         self._found: dict[str, Rate | None] = {}
+        self._for_one: dict[str, Decimal] = {}
+        self.missing = tuple(note for note in assumptions if note.code in INCOMPLETE)
+        self.has_call_fee = bool(self.get("request_per_call")) or self.rules.holds(
+            "always_searches"
+        )
 
     def _find(self, name: str) -> Rate | None:
         if name not in self._found:
@@ -129,15 +143,17 @@ class Quote:
         """List what billing these rates takes for granted, which is what `strict` refuses."""
         return (*filter(None, map(self._derivation, names)), *self._assumptions)
 
-    @cached_property
-    def _whole(self) -> tuple[int, int, int, int, int, Decimal] | None:
-        """The common rates as integers, whose sums are exact and fast, and a sum's divisor."""
-        rates = [rate for name in _COMMON if (rate := self.get(name)) is not None]
-        if len(rates) < len(_COMMON) or self.get("request_per_call"):
-            return None
-        places = max(0, *(-int(rate.as_tuple().exponent) for rate in rates))
-        fresh, output, read, write, reasoning = (int(r.scaleb(places, EXACT)) for r in rates)
-        return fresh, output, read, write, reasoning, Decimal(10 ** (places + 6))
+    def total(self, split: Mapping[str, int | Decimal]) -> Decimal:
+        """Price counts, given by the name of the rate that bills each. Every bill is this sum."""
+        total, for_one = _ZERO, self._for_one
+        for name, count in split.items():
+            if count:
+                if name not in for_one:
+                    for_one[name] = EXACT.divide(self.rate(name), RATES[name].per)
+                total = _fma(for_one[name], count, total)
+        if "per_audio_hour" in split:  # Only seconds at an hourly rate may have no exact amount.
+            total = EXACT.quantize(total, _PLACES)
+        return _add(_normalize(total), _ZERO)  # 100, and neither 100.00 nor 1E+2
 
     def __repr__(self) -> str:
         return f"<Quote {self.row_id}: {self._when}>"

@@ -2,6 +2,7 @@
 
 from ratecard.errors import InvalidUsage
 from ratecard.model.note import Note
+from ratecard.usage.values import shown
 
 STANDARD = "standard"
 SPELLINGS = {
@@ -44,5 +45,5 @@ def _tier_name(spelled: str | None) -> str:
 
 def label(value: object, what: str) -> str:
     if value is not None and not isinstance(value, str):
-        raise InvalidUsage(f"the {what} must be text, not {value!r:.40}")
+        raise InvalidUsage(f"the {what} must be text, not {shown(value)}")
     return (value or "").strip().lower()

@@ -28,7 +28,6 @@ from ratecard.logs.unpriced import Unpriced, problem_of
 from ratecard.model.money import scaled
 from ratecard.model.price import Json
 from ratecard.table import PriceTable
-from ratecard.usage.counts import meters
 
 # This many short-lived versions of one model's prefix, one after another, are no coincidence.
 _CHURN = 3
@@ -94,7 +93,7 @@ class Audit:
         group.uses.append(Use(time, usage.prompt_tokens, read, written, cost.quote))
         group.costs = EXACT.add(group.costs, cost.total)
         for part in cost.parts:
-            group.splits[part.quote].update(meters(part._counts))
+            group.splits[part.quote].update(part.split)
 
     def findings(self) -> list[Finding]:
         """The worst first."""

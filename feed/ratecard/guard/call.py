@@ -150,10 +150,12 @@ class Call:
             cost = self._price(usage, answer.response)
         except (UnknownModel, UnknownRate, InvalidUsage) as error:
             return replace(event, charged=charge, reason=str(error))
+        if cost.missing:  # What is left out may have used up the whole reservation.
+            event = replace(event, reason=". ".join(cost.missing))
         return replace(
             event,
-            cost=cost.total if answer.is_final else None,
-            charged=cost.total if self._reserved else _FREE,
+            cost=cost.total if answer.is_final and not cost.missing else None,
+            charged=max(cost.total, charge if cost.missing else _FREE) if self._reserved else _FREE,
             provenance=cost.provenance,
             notes=(*event.notes, *cost.notes),
         )
@@ -168,6 +170,7 @@ class Call:
             tier=asked_tier(request),
             region=request.region,
             at=self._began,
+            estimate=True,
         )
         answered = None
         with suppress(RatecardError):

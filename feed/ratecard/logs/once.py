@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from ratecard.logs.records import REPEATED, Charge, Covered, Entry, Problem, Record, field_of
+from ratecard.usage.counts import plain_usage
 
 # A call's lines mostly follow one another, so only the latest calls are kept unpacked.
 _RECENT = 2000
@@ -59,14 +60,14 @@ class Once:
         if isinstance(entry, Problem):
             return log, entry
         fields = {name: field_of(entry.fields, name) for name in self._wanted}
-        if isinstance(entry, Record):
-            line, model, counts, day, moment, seller, tier, region, _, _, size = entry
+        if isinstance(entry, Record) and entry.counts == plain_usage(*(short := entry.counts[:7])):
+            line, model, _, day, moment, seller, tier, region, _, _, size = entry
             context = (log, model, day, seller, tier, region, fields, size)
             try:
                 # Version 2 spells equal values alike.
                 number = self._contexts.setdefault(marshal.dumps(context, 2), len(self._contexts))
                 self._by_number += [context] * (number == len(self._by_number))
-                return marshal.dumps((line, number, counts, moment.timestamp() if moment else None))
+                return marshal.dumps((line, number, short, moment.timestamp() if moment else None))
             except ValueError:  # It has a note or an amount, which marshal cannot write.
                 pass
         return log, entry._replace(fields=fields)
@@ -78,7 +79,7 @@ class Once:
         log, model, day, seller, tier, region, fields, size = self._by_number[number]
         moment = seconds and datetime.fromtimestamp(seconds, UTC)
         return log, Record(
-            line, model, counts, day, moment, seller, tier, region, fields, None, size
+            line, model, plain_usage(*counts), day, moment, seller, tier, region, fields, None, size
         )
 
     def held(self) -> Iterator[tuple[str, Iterator[Entry]]]:

@@ -10,7 +10,7 @@ import msgspec
 from ratecard.model.price import Json
 from ratecard.model.row import Day
 from ratecard.model.times import read_moment
-from ratecard.usage.counts import Counts, Usage, to_usage
+from ratecard.usage.counts import Usage
 
 # As a `prompt_size`: the record sums calls, and says neither how many nor how long they were.
 SUMMED = -1
@@ -24,7 +24,7 @@ encode = msgspec.json.Encoder(decimal_format="number", enc_hook=str).encode
 class Record(NamedTuple):
     line: int
     model: str | None
-    counts: Counts
+    counts: Usage
     day: Day | None  # in UTC
     moment: datetime | None  # in UTC; None if the log gives no time of day
     seller: str | None
@@ -36,7 +36,7 @@ class Record(NamedTuple):
 
     @property
     def usage(self) -> Usage:
-        return to_usage(self.counts)
+        return self.counts
 
     @property
     def at(self) -> datetime | Day | None:

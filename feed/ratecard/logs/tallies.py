@@ -7,29 +7,24 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from ratecard.billing.calls import cost_of, summed
-from ratecard.billing.cost import split_of
-from ratecard.billing.offer import Offer
-from ratecard.billing.pricer import OfferKey
-from ratecard.billing.quote import EXACT, Quote
+from ratecard.billing.bill import bill
+from ratecard.billing.cost import Cost
+from ratecard.billing.quote import EXACT
 from ratecard.errors import InvalidUsage, RatecardError, UnknownRate
 from ratecard.logs.formats.calls import NO_OUTPUT_COLUMN
-from ratecard.logs.records import FREE, SUMMED, Entry, Problem, Record, Skip
+from ratecard.logs.records import FREE, Entry, Problem, Record, Skip
 from ratecard.logs.terms import Contract, Defaults, Terms
 from ratecard.logs.totals import Split, on_another_model
 from ratecard.logs.unpriced import problem_of
-from ratecard.model.note import Note
+from ratecard.model.note import Note, as_note
 from ratecard.model.row import Day
 from ratecard.table import PriceTable
-from ratecard.usage.counts import Counts, meters
 
 Group = tuple[str | None, ...]
 BUILT_IN = ("model", "seller", "tier", "day", "month")
 OUTSIDE = Skip("outside the dates")
 
 _OPEN_SUMS = 20_000
-# No model is taken to hold less, since the facts may leave out a longer window that is in beta.
-_LONGEST_USUAL = 1_050_000
 _UNDATED = Note("undated", "calls with no timestamp are priced at the feed's present rates")
 _ONE_PROMPT = Note(
     "long_prompt_assumed",
@@ -50,24 +45,6 @@ class Tally:
     notes: dict[Note, None] = field(default_factory=dict)
 
 
-@dataclass(slots=True)
-class _Run:
-    """Calls alike in all but their counts. Most need only the sums."""
-
-    key: OfferKey
-    offer: Offer
-    group: Group
-    up_to: int
-    has_hour_writes: bool
-    calls: int = 0
-    prompt: int = 0
-    output: int = 0
-    read: int = 0
-    written: int = 0
-    reasoning: int = 0
-    for_an_hour: int = 0
-
-
 class Tallies:
     def __init__(
         self,
@@ -81,50 +58,21 @@ class Tallies:
     ) -> None:
         self._table, self._contract, self._by, self._defaults = table, contract, by, defaults
         self._strict, self._is_wanted, self._settle = strict, is_wanted, settle
-        self._runs: dict[tuple[Any, ...], _Run] = {}
         self._tallies: dict[tuple[Any, ...], Tally] = {}
 
     def add(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         """Take in the records, and give back whatever could not be added."""
-        runs = self._runs
-        own_fields = [name for name in self._by if name not in BUILT_IN]
         for record in entries:
             if type(record) is not Record:
                 yield record
-                continue
-            line, model, counts, day, _, seller, tier, region, _, _, size = record
-            prompt, output, read, written, reasoning, its_tier, its_region, rare = counts
-            key: tuple[Any, ...] = (model, seller, tier, region, its_tier, its_region, day)
-            if own_fields:
-                key += tuple(map(record.field, own_fields))
-            try:
+            elif other := self._instead_of_a_run(record):
+                yield other
+            else:
                 try:
-                    run = runs[key]
-                except (KeyError, TypeError):
-                    if other := self._instead_of_a_run(record):
-                        yield other
-                        continue
-                    run = runs[key] = self._start_run(record)
-                if size is not None or prompt + written > run.up_to:
-                    self._add_itemized(run, record)
-                    continue
-                if rare is not None:
-                    if not (
-                        run.has_hour_writes and len(rare) == 1 and "cache_write_1h_tokens" in rare
-                    ):
-                        self._add_itemized(run, record)
-                        continue
-                    run.for_an_hour += rare["cache_write_1h_tokens"]
-                run.calls += 1
-                run.prompt += prompt
-                run.output += output
-                run.read += read
-                run.written += written
-                run.reasoning += reasoning
-            except RatecardError as error:
-                yield (
-                    FREE if counts[:5] == (0, 0, 0, 0, 0) and not rare else problem_of(line, error)
-                )
+                    self._add(record)
+                except RatecardError as error:
+                    is_empty = not any(record.counts[:5]) and not any(record.counts[7:-2])
+                    yield FREE if is_empty else problem_of(record.line, error)
 
     def _instead_of_a_run(self, record: Record) -> Entry | None:
         if self._is_wanted(record.day):
@@ -134,115 +82,54 @@ class Tallies:
         )
         return OUTSIDE if record.day else undated
 
-    def _start_run(self, record: Record) -> _Run:
-        if len(self._runs) >= _OPEN_SUMS:
+    def _add(self, record: Record) -> None:
+        if len(self._tallies) >= _OPEN_SUMS:
             self.settle()
-        key = self._defaults.key_of(record)
-        offer = self._table._current().offer(key)
-        quote, day = offer.usual, record.day
+        usage, day, size = record.counts, record.day, record.prompt_size
+        pricer, key = self._table._current(), self._defaults.key_of(record)
+        if NO_OUTPUT_COLUMN in usage.notes:
+            if pricer.offer(key).usual.get("output"):
+                raise InvalidUsage(NO_OUTPUT_COLUMN)
+            usage = usage._replace(notes=tuple(n for n in usage.notes if n != NO_OUTPUT_COLUMN))
+        cost = bill(pricer, key, usage, record.moment, None, size and max(size, 0))
+        quote = cost.checked(self._strict, estimate=True).quote
         built_in = (quote.row_id, quote.provenance.seller, quote.tier, day, day and day[:7])
         values = dict(zip(BUILT_IN, built_in, strict=True))
         group = tuple(values[name] if name in values else record.field(name) for name in self._by)
-        terms = self._contract.terms(quote, 0, day, None)
-        is_plain = quote._whole and not (
-            terms.instead or (terms.actual.discount and terms.actual.discount.rates)
-        )
-        is_doubtful = self._strict and quote.assumptions_for(quote.rates)
-        up_to = offer.usual_up_to if is_plain and not is_doubtful else -1
-        return _Run(key, offer, group, up_to, quote.get("cache_write_1h") is not None)
-
-    def _add_itemized(self, run: _Run, record: Record) -> None:
-        rare = record.counts[7] or {}
-        notes = [*rare.get("notes", ()), *rare.get("remarks", ())]
-        if NO_OUTPUT_COLUMN in notes:
-            if run.offer.usual.get("output"):
-                raise InvalidUsage(NO_OUTPUT_COLUMN)
-            notes.remove(NO_OUTPUT_COLUMN)
-        if "passes" in rare or "units" in rare:
-            cost = cost_of(self._table._current(), run.key, record.counts, record.moment, None)
-            parts = [
-                (part.quote, part._counts, part._counts[0] + part._counts[3]) for part in cost.parts
-            ]
-            notes += (note for part in cost.parts for note in part.usage.notes)
-        else:
-            size = self._prompt_size(run.offer, record, notes)
-            parts = [(run.offer.quote(size, record.moment), record.counts, size)]
         # Nothing is added until every part is known to have its rates.
-        ready = [self._checked(run, record, *part, notes) for part in parts]
-        for tally, split in ready:
-            tally.split.update(split)
-        tally = next(
-            (
-                tally
-                for tally, _ in ready
-                if tally.terms.actual.quote.row_id == run.offer.usual.row_id
-            ),
-            tally,
-        )
-        tally.calls += rare.get("requests") or 1
-        tally.notes.update(dict.fromkeys(notes))
-        if "charge" in rare:
-            tally.stated = EXACT.add(tally.stated or 0, rare["charge"])
+        ready = [(self._tally(group, record, part), part) for part in cost.parts]
+        for tally, part in ready:
+            tally.split.update({name: count for name, count in part.split.items() if count})
+            tally.notes.update(dict.fromkeys(map(as_note, part.usage.notes)))
+        tally = next((tally for tally, part in ready if part.row_id == quote.row_id), tally)
+        tally.calls += usage.requests or 1
+        tally.notes.update(dict.fromkeys(map(as_note, (*usage.notes, *usage.remarks))))
+        if quote.above_tokens and day and not (record.moment or size or usage.requests):
+            tally.notes[_ONE_PROMPT] = None
+        if usage.charge is not None:
+            tally.stated = EXACT.add(tally.stated or 0, usage.charge)
 
-    def _prompt_size(self, offer: Offer, record: Record, notes: list[Note]) -> int:
-        """A sum of calls is never one long prompt."""
-        counts, size = record.counts, record.prompt_size
-        whole, requests = counts[0] + counts[3], (counts[7] or {}).get("requests") or 1
+    def _tally(self, group: Group, record: Record, part: Cost) -> Tally:
+        quote, size = part.quote, record.prompt_size
         if size is None:
-            size = -(-whole // requests)
-            if size > _LONGEST_USUAL and size > self._longest_prompt(offer.usual):
-                size = SUMMED
-        elif size != SUMMED:
-            return size
-        if offer.has_threshold_under(whole):
-            if size == SUMMED or requests > 1:
-                notes.append(summed(offer.quote(size, None).above_tokens))
-            elif record.day and not record.moment:
-                notes.append(_ONE_PROMPT)
-        return max(size, 0)
-
-    def _longest_prompt(self, quote: Quote) -> int:
-        longest: int = self._table.fact_rows.get(quote.row_id, {}).get("context_tokens", 0)
-        return longest
-
-    def _checked(
-        self, run: _Run, record: Record, quote: Quote, counts: Counts, size: int, notes: list[Note]
-    ) -> tuple[Tally, Split]:
-        split, rare = split_of(quote, counts), record.counts[7] or {}
+            size = part.usage.prompt_tokens // (part.usage.requests or 1)
+            size = 0 if self._table._current().is_too_long(quote.row_id, size) else size
         other = self._contract.other_offer(quote, record.day) if self._contract.what_if else None
-        key = (
-            run.group,
-            record.day,
-            quote,
-            other and other.quote(size, record.moment),
-            "charge" in rare,
-        )
+        instead = other and other.quote(size, record.moment)
+        key = (group, record.day, quote, instead, record.counts.charge is not None)
         if not (tally := self._tallies.get(key)):
             terms = self._contract.terms(quote, size, record.day, record.moment)
-            tally = self._tallies[key] = Tally(run.group, record.day, terms)
-        if fresh := {name: split[name] for name in split.keys() - tally.split.keys()}:
-            _check_rates(fresh, tally.terms)
-        assumed = (
-            [note for note in notes if note not in rare.get("remarks", ())] if self._strict else []
+            tally = self._tallies[key] = Tally(group, record.day, terms)
+        _check_rates(
+            {n: c for n, c in part.split.items() if c and n not in tally.split}, tally.terms
         )
-        if self._strict and (assumed := [*assumed, *quote.assumptions_for(split)]):
-            raise UnknownRate(f"strict pricing of {quote.row_id}: {'. '.join(assumed)}")
-        return tally, split
+        return tally
 
     def settle(self) -> None:
-        for run in (run for run in self._runs.values() if run.calls):
-            rare = {"cache_write_1h_tokens": run.for_an_hour}
-            sums = (run.prompt, run.output, run.read, run.written, run.reasoning, None, None, rare)
-            day = run.key[6]
-            terms = self._contract.terms(run.offer.usual, 0, day, None)
-            self._tallies[run.key, run.group] = Tally(
-                run.group, day, terms, run.calls, Counter(meters(sums))
-            )
         for tally in self._tallies.values():
             if tally.calls or tally.split:
                 tally.notes.update({} if tally.day else {_UNDATED: None})
                 self._settle(tally)
-        self._runs.clear()
         self._tallies.clear()
 
 

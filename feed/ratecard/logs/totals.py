@@ -48,7 +48,7 @@ class Totals:
 
 def amounts(split: Split, calls: int, rated: Rated) -> dict[str, Decimal]:
     quote, discount, base = rated
-    lines = lines_of(quote, split, calls)
+    lines = lines_of(quote, dict(split))
     return {
         name: discount.net(name, amount, base or quote) if discount else amount
         for name, _, _, amount in lines

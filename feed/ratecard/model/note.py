@@ -2,6 +2,13 @@
 
 from typing import Self
 
+# With one of these, something billable is left out, or two readings bill differently.
+INCOMPLETE = (
+    *("hosted_tool", "unpriced_count", "unmeasured_requests", "no_output", "total_only"),
+    *("cache_missing", "refusal_unknown", "long_context_unpriced", "seller_unpriced"),
+    *("window_unclear", "sum_or_call"),
+)
+
 
 class Note(str):
     """Wording that may change, with a `code` that does not. docs/billing.md lists the codes."""

@@ -55,6 +55,8 @@ class Usage(NamedTuple):
     requests: int | None = None  # how many calls the counts add up, if several
     charge: Decimal | None = None  # in USD, as the response states it
     remarks: tuple[str, ...] = ()  # notes that assume nothing, such as why a refusal is free
+    seller: str | None = None  # who served the call, where the response shows it
+    at: str | None = None  # when, in ISO 8601, where the response says
 
     @property
     def prompt_tokens(self) -> int:
@@ -62,39 +64,35 @@ class Usage(NamedTuple):
         return self.input_tokens + self.cache_write_tokens
 
 
-# Usage's first seven fields, then its other non-zero ones by name. Most calls have no others, and
-# a short plain tuple is built several times faster than a Usage.
-Counts = tuple[int, int, int, int, int, str | None, str | None, dict[str, Any] | None]
-
 COUNT_FIELDS = tuple(name for name, zero in Usage._field_defaults.items() if type(zero) is int)
-RARE_FIELDS = Usage._fields[7:]
-
-
-def to_usage(counts: Counts) -> Usage:
-    return Usage(*counts[:7], **(counts[7] or {}))
-
-
-# A rare count: the rate that bills it, and the rates whose counts it comes out of.
+TOKEN_FIELDS = tuple(name for name in COUNT_FIELDS if name.endswith("_tokens"))
+_REST = Usage()[7:]
+# A less common count: the rate that bills it, and the rates whose counts it comes out of.
 _METERS = {
     rate.usage_field: (rate.name, *rate.part_of)
     for rate in RATES.values()
-    if rate.usage_field in RARE_FIELDS
+    if rate.usage_field in COUNT_FIELDS[5:]
 }
+_UNIT_RATES = dict(zip(UNITS, UNIT_RATES, strict=True))
+
+Split = dict[str, Any]  # counts, by the name of the rate that bills each
 
 
-def meters(counts: Counts) -> dict[str, int]:
+def plain_usage(*first_seven: int | str | None) -> Usage:
+    """Give `Usage(*first_seven)`, in half the time."""
+    return tuple.__new__(Usage, first_seven + _REST)
+
+
+def meters(usage: Usage) -> Split:
     """Split a call so that each token is under exactly one rate name."""
-    prompt, output, read, written, reasoning, _, _, rare = counts
-    split = {
-        "input": prompt - read,
-        "cache_read": read,
-        "cache_write": written,
-        "output": output - reasoning,
-        "reasoning": reasoning,
-    }
-    for field, count in rare.items() if rare else ():
-        if field in _METERS:
-            name, *wholes = _METERS[field]
+    prompt, output, read, written, reasoning = usage[:5]
+    split: Split = {"input": prompt - read, "output": output - reasoning}
+    if read or written or reasoning:
+        split |= {"cache_read": read, "cache_write": written, "reasoning": reasoning}
+    if usage[7:] == _REST and read <= prompt and reasoning <= output:
+        return split
+    for field, (name, *wholes) in _METERS.items():
+        if count := getattr(usage, field):
             split[name] = split.get(name, 0) + count
             for whole in wholes:
                 split[whole] = split.get(whole, 0) - count
@@ -107,35 +105,20 @@ def meters(counts: Counts) -> dict[str, int]:
             "Cache reads are part of the input, reasoning is part of the output, and a "
             "lifetime's writes are part of all writes"
         )
-    return {name: count for name, count in split.items() if count}
+    return split | {_UNIT_RATES[unit]: count for unit, count in usage.units.items()}
 
 
-def to_counts(usage: Usage) -> Counts:
-    rare = {name: value for name, value in zip(RARE_FIELDS, usage[7:], strict=True) if value}
-    if usage.charge is not None:
-        rare["charge"] = usage.charge
-    return (*usage[:7], rare or None)
-
-
-def with_fields(counts: Counts, **fields: Any) -> Counts:
-    return (*counts[:7], {**(counts[7] or {}), **fields})
-
-
-def with_note(counts: Counts, note: str, kind: str = "notes") -> Counts:
-    notes = (counts[7] or {}).get(kind, ())
-    return counts if note in notes else with_fields(counts, **{kind: (*notes, note)})
-
-
-_TOKEN_FIELDS = tuple(name for name in COUNT_FIELDS if name.endswith("_tokens"))
+def with_note(usage: Usage, note: str) -> Usage:
+    return usage if note in usage.notes else usage._replace(notes=(*usage.notes, note))
 
 
 def tokens_of(usage: Usage) -> Usage:
-    return Usage(**{name: getattr(usage, name) for name in _TOKEN_FIELDS})
+    return Usage(**{name: getattr(usage, name) for name in TOKEN_FIELDS})
 
 
-def with_passes(counts: Counts, passes: Sequence[tuple[str | None, Usage]]) -> Counts:
+def with_passes(usage: Usage, passes: Sequence[tuple[str | None, Usage]]) -> Usage:
     """Make a call of these requests. Its tokens become their sums, and the rest of it stays."""
     sums: dict[str, Any] = {
-        name: sum(getattr(usage, name) for _, usage in passes) for name in _TOKEN_FIELDS
+        name: sum(getattr(step, name) for _, step in passes) for name in TOKEN_FIELDS
     }
-    return to_counts(to_usage(counts)._replace(**sums, passes=tuple(passes)))
+    return usage._replace(**sums, passes=tuple(passes))

@@ -2,14 +2,7 @@
 
 from ratecard.model.note import Note
 from ratecard.model.price import Json
-from ratecard.usage.counts import (
-    Counts,
-    to_usage,
-    tokens_of,
-    with_fields,
-    with_note,
-    with_passes,
-)
+from ratecard.usage.counts import Usage, tokens_of, with_note, with_passes
 from ratecard.usage.normalize import read_as
 from ratecard.usage.tally import hosted_tool
 from ratecard.usage.values import entries, flatten, has_value, part, whole_number
@@ -25,67 +18,63 @@ _GROUNDED = Note(
 )
 
 
-def with_tools(counts: Counts, response: Json) -> Counts:
+def with_tools(usage: Usage, response: Json) -> Usage:
     calls = entries(response, "output")
     stated = part(response, "tool_usage")
-    counts = _with_searches(counts, response, calls, part(stated, "web_search"))
+    usage = _with_searches(usage, response, calls, part(stated, "web_search"))
     priced = ["web_search_call", "file_search_call"]
     if has_value(images := part(stated, "image_gen")):
         tools = entries(response, "tools")
         model = next((t.get("model") for t in tools if t.get("type") == "image_generation"), None)
         if model:
-            counts = with_tool_pass(counts, model, read_as("openai_images", images))
+            usage = with_tool_pass(usage, model, read_as("openai_images", images))
             priced.append("image_generation_call")
         else:
-            counts = with_note(counts, hosted_tool("image_generation_call"))
+            usage = with_note(usage, hosted_tool("image_generation_call"))
     for call in calls:
         kind = str(call.get("type"))
         if kind.endswith("_call") and kind not in (*priced, *FREE_CALLS) and _is_hosted(call):
-            counts = with_note(counts, hosted_tool(kind))
-        counts = with_svg(counts, call)
+            usage = with_note(usage, hosted_tool(kind))
+        usage = with_svg(usage, call)
     for path, value in flatten(stated, "tool_usage.").items():
         known = path.startswith("tool_usage.image_gen.") or path.endswith("web_search.num_requests")
         if value and not known:
-            counts = with_note(counts, hosted_tool(path))
+            usage = with_note(usage, hosted_tool(path))
     if part(response, "container"):
-        counts = with_note(counts, hosted_tool("a code execution container"))
+        usage = with_note(usage, hosted_tool("a code execution container"))
     for candidate in entries(response, "candidates"):
         grounding = part(candidate, "groundingMetadata") or part(candidate, "grounding_metadata")
         if any(grounding.values()):
-            counts = with_note(counts, _GROUNDED)
-    return counts
+            usage = with_note(usage, _GROUNDED)
+    return usage
 
 
-def with_svg(counts: Counts, image: Json) -> Counts:
+def with_svg(usage: Usage, image: Json) -> Usage:
     """A text model writes an SVG image, and is billed beside the model that renders it."""
     if svg := part(image, "svg_usage"):
-        return with_tool_pass(counts, svg.get("model"), read_as("ratecard", svg))
-    return counts
+        return with_tool_pass(usage, svg.get("model"), read_as("ratecard", svg))
+    return usage
 
 
-def with_tool_pass(counts: Counts, model: str | None, tool: Counts) -> Counts:
-    usage = to_usage(counts)
+def with_tool_pass(usage: Usage, model: str | None, tool: Usage) -> Usage:
     passes = usage.passes or ((None, tokens_of(usage)),)
-    added = (model, to_usage(tool)._replace(tier="standard"))
-    return counts if added in passes else with_passes(counts, (*passes, added))
+    added = (model, tool._replace(tier="standard"))
+    return usage if added in passes else with_passes(usage, (*passes, added))
 
 
-def _with_searches(counts: Counts, response: Json, calls: list[Json], stated: Json) -> Counts:
+def _with_searches(usage: Usage, response: Json, calls: list[Json], stated: Json) -> Usage:
     """A count that the seller states stands; otherwise the calls in the output are counted."""
-    known = counts[7] or {}
     files = sum(call.get("type") == "file_search_call" for call in calls)
-    if files and "file_searches" not in known:
-        counts = with_fields(counts, file_searches=files)
+    usage = usage._replace(file_searches=usage.file_searches or files)
     searches = sum(map(_is_search, calls))
     if stated.get("num_requests") is not None:
         searches = whole_number(stated["num_requests"], "tool_usage.web_search.num_requests")
-    if searches and "web_searches" not in known:
-        counts = with_fields(counts, web_searches=searches)
+    if searches and not usage.web_searches:
+        usage = usage._replace(web_searches=searches)
         for tool in entries(response, "tools"):
             if str(tool.get("type")).startswith("web_search_preview"):
-                options = {**known.get("options", {}), "web_search": "preview"}
-                counts = with_fields(counts, options=options)
-    return counts
+                usage = usage._replace(options={**usage.options, "web_search": "preview"})
+    return usage
 
 
 def _is_search(call: Json) -> bool:

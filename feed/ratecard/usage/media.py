@@ -5,15 +5,13 @@ from typing import Any
 from ratecard.errors import InvalidUsage
 from ratecard.model.note import Note
 from ratecard.model.price import Json
-from ratecard.usage.counts import Counts, with_fields, with_note
+from ratecard.usage.counts import Usage
 from ratecard.usage.hosted_tools import with_svg
-from ratecard.usage.normalize import read_as, read_counts
+from ratecard.usage.normalize import read_as
 from ratecard.usage.values import entries, fields_of, has_value, is_object, part, whole_number
 
-_NOTHING: Counts = (0, 0, 0, 0, 0, None, None, None)
 
-
-def read(response: Json) -> Counts | None:
+def read(response: Json) -> Usage | None:
     """Give the counts of a media response; None for any other."""
     get = response.get
     if type(data := get("data")) is list and data and _is_image(data[0]):
@@ -25,7 +23,7 @@ def read(response: Json) -> Counts | None:
     if get("usage_info"):
         counts = read_as("mistral", response["usage_info"])
         annotated = get("document_annotation")
-        return with_fields(counts, options={"annotated": "true"}) if annotated else counts
+        return counts._replace(options={"annotated": "true"}) if annotated else counts
     if part(response, "meta").get("billed_units"):
         return read_as("cohere", response["meta"])
     return _google(response)
@@ -35,20 +33,23 @@ def _is_image(entry: Any) -> bool:
     return is_object(entry) and not fields_of(entry).keys().isdisjoint(("b64_json", "url"))
 
 
-def _units(unit: str, count: Any, **options: Any) -> Counts:
+def _units(unit: str, count: Any, **options: Any) -> Usage:
     chosen = {name: value for name, value in options.items() if value not in (None, "auto")}
     return read_as("ratecard", {unit: count, "options": chosen})
 
 
-def _either(tokens: Counts, units: Counts) -> Counts:
+def _either(tokens: Usage, units: Usage) -> Usage:
     """Join two measures of the same work, of which a model's price uses one."""
-    counts = with_fields(tokens, **(units[7] or {}))
-    return with_fields(counts, units_repeat_tokens=True) if tokens[0] or tokens[1] else counts
+    return tokens._replace(
+        units=units.units or tokens.units,
+        options=units.options or tokens.options,
+        units_repeat_tokens=bool(tokens.input_tokens or tokens.output_tokens),
+    )
 
 
-def _images(response: Json, count: int) -> Counts:
+def _images(response: Json, count: int) -> Usage:
     options = {name: response.get(name) for name in ("size", "quality")}
-    tokens = _NOTHING
+    tokens = Usage()
     if has_value(usage := part(response, "usage")):
         tokens = read_as("openai_images", usage)
     if response.get("svg_usage"):
@@ -56,20 +57,19 @@ def _images(response: Json, count: int) -> Counts:
     return _either(tokens, _units("images", count, **options))
 
 
-def _video(response: Json) -> Counts:
+def _video(response: Json) -> Usage:
     if response.get("status") == "failed":
-        return with_note(_NOTHING, Note("failed_video", "a video that failed is free"), "remarks")
+        return Usage(remarks=(Note("failed_video", "a video that failed is free"),))
     if response.get("seconds") is None:
         raise _no_length("video", "video_seconds")
     return _units("video_seconds", response["seconds"], size=response.get("size"))
 
 
-def _transcription(response: Json) -> Counts | None:
+def _transcription(response: Json) -> Usage | None:
     usage = part(response, "usage")
-    if seconds := usage.get("prompt_audio_seconds"):
+    if usage.get("prompt_audio_seconds"):
         # Mistral reports a transcript's tokens, and bills only its minutes.
-        counts = read_as("mistral", usage)
-        return with_fields(_units("audio_seconds", seconds), **(counts[7] or {}))
+        return Usage(0, 0, 0, 0, 0, None, None, *read_as("mistral", usage)[7:])
     if not usage and response.get("duration") is not None:
         return _units("audio_seconds", response["duration"])
     if not usage and response.keys() <= {"text", "usage", "logprobs", "languages"}:
@@ -77,7 +77,7 @@ def _transcription(response: Json) -> Counts | None:
     return None
 
 
-def _google(response: Json) -> Counts | None:
+def _google(response: Json) -> Usage | None:
     for key in ("generated_images", "generatedImages", "predictions"):
         images = entries(response, key)
         made = [i for i in images if i.get("image") or i.get("bytesBase64Encoded")]
@@ -91,7 +91,7 @@ def _google(response: Json) -> Counts | None:
             part(e, "statistics").get("token_count") for e in entries(response, "embeddings")
         )
         tokens = sum(whole_number(count or 0, "statistics.token_count") for count in counted)
-        return _either(read_counts({"input_tokens": tokens}), _units("characters", characters))
+        return _either(Usage(tokens), _units("characters", characters))
     return None
 
 

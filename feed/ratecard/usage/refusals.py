@@ -4,7 +4,7 @@ from itertools import groupby
 
 from ratecard.model.note import Note
 from ratecard.model.price import Json
-from ratecard.usage.counts import Counts, to_counts, to_usage, tokens_of, with_note, with_passes
+from ratecard.usage.counts import Usage, tokens_of, with_note, with_passes
 from ratecard.usage.shapes.anthropic import ATTEMPTS, DECLINED
 from ratecard.usage.values import entries, part
 
@@ -14,12 +14,11 @@ BILLED_CATEGORIES = ("bio", "frontier_llm", "reasoning_extraction")
 FREE_CATEGORIES = ("cyber", "cryptanalysis", "general_harms", None)
 
 
-def without_free_refusals(counts: Counts, response: Json) -> Counts:
-    usage = to_usage(counts)
+def without_free_refusals(usage: Usage, response: Json) -> Usage:
     passes = usage.passes or ((None, tokens_of(usage)),)
     steps = entries(part(response, "usage"), "iterations") or [{"type": "message"}]
     if len(steps) != len(passes):
-        return counts
+        return usage
     # Each model that declined is followed by a fallback block, or ends the response.
     blocks = [block for block in entries(response, "content") if block.get("type") == "fallback"]
     sampled = (index for index, step in enumerate(steps) if step.get("type") in ATTEMPTS)
@@ -27,7 +26,7 @@ def without_free_refusals(counts: Counts, response: Json) -> Counts:
     categories = {}
     if len(blocks) == len(attempts) - 1 and all(part(block, "trigger") for block in blocks):
         categories = {n: part(block, "trigger").get("category") for n, block in enumerate(blocks)}
-        counts = to_counts(usage._replace(notes=tuple(n for n in usage.notes if n != DECLINED)))
+        usage = usage._replace(notes=tuple(n for n in usage.notes if n != DECLINED))
     if response.get("stop_reason") == "refusal" and attempts:
         categories[len(attempts) - 1] = part(response, "stop_details").get("category")
     free: set[int] = set()
@@ -40,9 +39,9 @@ def without_free_refusals(counts: Counts, response: Json) -> Counts:
         if category in FREE_CATEGORIES:
             free.update(attempts[number])
             text = f"{what} is free, so its {tokens:,} input tokens are not billed"
-            counts = with_note(counts, Note("free_refusal", text), "remarks")
+            usage = usage._replace(remarks=(*usage.remarks, Note("free_refusal", text)))
         else:
-            counts = with_note(counts, Note("refusal_unknown", f"{what} is taken to be billed"))
+            usage = with_note(usage, Note("refusal_unknown", f"{what} may be billed or free"))
     if not free:
-        return counts
-    return with_passes(counts, [step for index, step in enumerate(passes) if index not in free])
+        return usage
+    return with_passes(usage, [step for index, step in enumerate(passes) if index not in free])

@@ -1,14 +1,17 @@
-"""What a whole response adds to its usage: the tier it ran on, its tools, and a refusal."""
+"""What a whole response adds to its usage: its seller, time and tier, its tools, and a refusal."""
 
-from functools import cache, lru_cache
+from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from typing import Any
 
-from ratecard.errors import InvalidUsage
+from ratecard.errors import InvalidTime, InvalidUsage
 from ratecard.model.note import Note
 from ratecard.model.price import Json
-from ratecard.usage.counts import Counts, with_note
-from ratecard.usage.values import entries, fields_of, is_object, part
+from ratecard.model.times import read_moment
+from ratecard.usage.counts import Usage, with_note
+from ratecard.usage.tally import UnknownCount
+from ratecard.usage.values import entries, fields_of, is_object, part, shown
 
 USAGE_KEYS = ("usage", "usageMetadata", "usage_metadata", "amazon-bedrock-invocationMetrics")
 # The fields of a response that may change its bill.
@@ -21,6 +24,15 @@ MEDIA_KEYS = (
     *("generated_images", "generatedImages", "generated_videos", "generatedVideos"),
 )
 MARKS = frozenset((*USAGE_KEYS, *MEDIA_KEYS, "totalUsage"))
+TIME_KEYS = ("created", "created_at", "createTime", "create_time", "timestamp")
+# How a seller's ids begin, or a field that only its responses have.
+SELLER_MARKS = {
+    "gen-": "openrouter",
+    "msg_bdrk_": "bedrock",
+    "msg_vrtx_": "vertex",
+    "x_groq": "groq",
+    "prompt_filter_results": "azure",
+}
 _PLAIN_OUTPUT = ("message", "reasoning", "function_call", "text")
 
 
@@ -30,64 +42,75 @@ def _module(name: str) -> Any:
     return import_module(f"ratecard.usage.{name}")
 
 
-@lru_cache(maxsize=1024)
-def _layout(names: tuple[str, ...]) -> tuple[str | None, bool]:
-    """Give the field that holds the usage, and whether this may be a media response."""
-    key = next((key for key in (*USAGE_KEYS, "totalUsage") if key in names), None)
-    return key, "tool_choice" not in names and any(key in names for key in MEDIA_KEYS)
-
-
-def read(response: Json, names: tuple[str, ...], model: str | None) -> Counts | None:
+def read(response: Json, model: str | None) -> Usage | None:
     """Read a whole response; None if this is a usage itself."""
-    key, may_be_media = _layout(names)
-    counts: Counts | None = _module("media").read(response) if may_be_media else None
-    if counts or not key:
-        return counts
-    if (usage := response[key]) is None:
+    if "tool_choice" not in response and not response.keys().isdisjoint(MEDIA_KEYS):
+        media: Usage | None = _module("media").read(response)
+        if media:
+            return _with_origin(media, response)
+    key = next((key for key in (*USAGE_KEYS, "totalUsage") if key in response), None)
+    if not key:
+        return None
+    if response[key] is None:
         raise InvalidUsage("the response has no usage; a stream has it in its last event")
     try:
-        return with_response(_module("normalize").read_counts(usage, model or ""), response, model)
+        usage = _module("normalize").normalize_usage(response[key], model or "")
+        return _with_origin(with_response(usage, response, model), response)
     except RecursionError:
         raise InvalidUsage("the usage has an unexpected form: it is nested too deeply") from None
 
 
-def with_response(counts: Counts, response: Json, model: str | None = None) -> Counts:
+def _with_origin(usage: Usage, response: Json) -> Usage:
+    """Add who served the call and when, as far as the response shows."""
+    seller = at = None
+    call_id = response.get("id")
+    for mark, name in SELLER_MARKS.items():
+        if response.get(mark) or (type(call_id) is str and call_id.startswith(mark)):
+            seller = seller or name
+    for time in filter(None, map(response.get, TIME_KEYS)):
+        with suppress(InvalidTime):  # Some servers count from their own start.
+            day, moment = read_moment(time)
+            at = at or (moment.isoformat() if moment else day)
+    return (
+        usage._replace(seller=seller or usage.seller, at=at or usage.at) if seller or at else usage
+    )
+
+
+def with_response(usage: Usage, response: Json, model: str | None = None) -> Usage:
     if "providerMetadata" in response or "steps" in response or "totalUsage" in response:
-        counts = _module("shapes.ai_sdk").with_result(counts, response, model)
+        usage = _module("shapes.ai_sdk").with_result(usage, response, model)
     if "response_metadata" in response:
-        counts = _module("shapes.langchain").with_message(counts, response)
-    if not counts[5] and (tier := response.get("service_tier") or response.get("serviceTier")):
-        counts = _with_tier(counts, tier if type(tier) is str else _wrapped_tier(tier))
-    if "performanceConfig" in response:
-        latency = part(response, "performanceConfig").get("latency")
-        counts = _with_tier(counts, "latency-optimized") if latency == "optimized" else counts
+        usage = _module("shapes.langchain").with_message(usage, response)
+        usage = _with_origin(usage, part(response, "response_metadata"))
+    if not usage.tier and (tier := response.get("service_tier") or response.get("serviceTier")):
+        usage = usage._replace(tier=tier if type(tier) is str else _wrapped_tier(tier))
+    if part(response, "performanceConfig").get("latency") == "optimized":
+        usage = usage._replace(tier="latency-optimized")
     if _used_tools(response):
-        counts = _module("hosted_tools").with_tools(counts, response)
-    if "stop_reason" in response and (
-        response["stop_reason"] == "refusal" or (counts[7] and "passes" in counts[7])
-    ):
-        counts = _module("refusals").without_free_refusals(counts, response)
-    return counts
+        usage = _module("hosted_tools").with_tools(usage, response)
+    if "stop_reason" in response and (response["stop_reason"] == "refusal" or usage.passes):
+        usage = _module("refusals").without_free_refusals(usage, response)
+    return usage
 
 
-def with_original(counts: Counts, original: Any, *, is_fuller: bool = False) -> Counts:
+def with_original(usage: Usage, original: Any, *, is_fuller: bool = False) -> Usage:
     """Prefer the provider's own usage to a framework's copy, which loses lifetimes and tools.
 
     It must be of the same call, unless it `is_fuller`: the copy has no cache counts at all.
     """
     try:
-        own: Counts = _module("normalize").read_counts(original)
+        own: Usage = _module("normalize").normalize_usage(original)
+    except UnknownCount as error:
+        text = f"the provider's own usage, which came with the call, has more: {error}"
+        return with_note(usage, Note("unpriced_count", text))
     except InvalidUsage as error:
         text = f"the provider's own usage, which came with the call, is left out: {error}"
-        return with_note(counts, Note("original_unread", text))
-    same_call = (is_fuller or own[0] + own[3] == counts[0] + counts[3]) and own[1] == counts[1]
-    if (same_call and own[2] >= counts[2]) or "passes" in (own[7] or ()):
-        return _with_tier(own, own[5] or counts[5])
-    return counts
-
-
-def _with_tier(counts: Counts, tier: str | None) -> Counts:
-    return (*counts[:5], tier, counts[6], counts[7])
+        return with_note(usage, Note("original_unread", text))
+    same_prompt = is_fuller or own.prompt_tokens == usage.prompt_tokens
+    same_call = same_prompt and own.output_tokens == usage.output_tokens
+    if (same_call and own.cache_read_tokens >= usage.cache_read_tokens) or own.passes:
+        return own._replace(tier=own.tier or usage.tier)
+    return usage
 
 
 def _wrapped_tier(tier: Any) -> str | None:
@@ -97,7 +120,7 @@ def _wrapped_tier(tier: Any) -> str | None:
     name = fields_of(tier).get("type") if is_object(tier) else tier
     if name is None or isinstance(name, str):
         return name
-    raise InvalidUsage(f"the response's service tier must be text, not {tier!r:.40}")
+    raise InvalidUsage(f"the response's service tier must be text, not {shown(tier)}")
 
 
 def _used_tools(response: Json) -> bool:

@@ -30,7 +30,8 @@ QUANTITIES = COUNTS.union(UNITS)
 NO_COUNT = (
     r"(^|\.)(_|max)"
     r"|(^|[._])(id|at|time|timestamp|created|date|ms|ns|latency|ttft|index|version|status|code"
-    r"|temperature|top_p|seed|limit|window|cost|price|usd|per_sec|per_second)$"
+    r"|temperature|top_p|seed|limit|window|cost|cost_estimate|price|usd|per_sec"
+    r"|per_second)$"
     r"|(^|\.)((total|load|eval|prompt_eval)_)?duration$"
     r"|[a-z](Id|At|Time|Ms|Latency|Cost|PerSecond)$"
 )
@@ -43,9 +44,11 @@ class Shape(NamedTuple):
     apart: tuple[str, ...] = ()  # counts that are not inside the input or the output count
     # Changes what was found, by meaning, given the usage and the model's id if it is known.
     adjust: Callable[[Json, Json, str | None], None] | None = None
-    always_adjusts: bool = False  # even a call with only the five common counts
     omits_zeros: bool = False  # a null output count is a zero
     original: str = ""  # the field that holds the provider's own usage
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     def meaning(self, path: str) -> str | None:
         if path in self.fields:

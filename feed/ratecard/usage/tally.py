@@ -6,7 +6,7 @@ from typing import Any
 from ratecard.errors import InvalidUsage
 from ratecard.model.note import Note
 from ratecard.model.price import Json
-from ratecard.usage.counts import RARE_FIELDS, UNITS, Counts, meters
+from ratecard.usage.counts import UNITS, Usage, meters, plain_usage
 from ratecard.usage.shape import FRACTIONAL, QUANTITIES, WHOLE_NUMBERS, Shape, is_no_count
 from ratecard.usage.values import (
     MAX_COUNT,
@@ -15,41 +15,46 @@ from ratecard.usage.values import (
     flatten,
     is_nonzero_number,
     is_object,
+    shown,
     whole_number,
 )
 
-Steps = Sequence[tuple[str, str]]  # a path, and one of its meanings
-_RARE = {name.removesuffix("_tokens"): name for name in RARE_FIELDS} | {
-    "units_repeat_tokens": "units_repeat_tokens"
-}
+Steps = Sequence[tuple[Any, str]]  # a path, and one of its meanings
+_FIELDS = {key: name for name in Usage._fields for key in (name, name.removesuffix("_tokens"))}
 _TOOL_INPUT = Note(
     "tool_input",
     "tool-use prompt tokens are billed as input; the seller does not say when it charges them",
 )
-_TOTAL_ONLY = Note("total_only", "the usage gives only a total, which is taken as input")
-_NO_OUTPUT = Note(
-    "no_output", "an output count that is null or empty is taken as 0, as for an embedding"
+_TOTAL_ONLY = Note("total_only", "the usage gives only a total, and output costs more than input")
+_NO_OUTPUT = Note("no_output", "the output count is missing, null or empty, which is not 0")
+_REASONING_APART = Note(
+    "reasoning_apart", "the reasoning count is above the completion count, so both are billed"
 )
+
+
+class UnknownCount(InvalidUsage):
+    """The usage has a count under a name that its shape does not know."""
 
 
 class NullInput(InvalidUsage):
     """The usage has its input field, with nothing in it."""
 
 
-def steps_for(shape: Shape, paths: Sequence[str]) -> Steps:
+def steps_for(shape: Shape, names: Sequence[object]) -> Steps:
     """Work out once what to do with each value of a usage that has these paths."""
     steps = []
-    for path in paths:
+    for name in names:
+        path = str(name)
         meanings = shape.meaning(path)
         if meanings is None:
             meanings = (
                 "group" if shape.is_group(path) else "free" if is_no_count(path) else "unknown"
             )
-        steps += [(path, meaning) for meaning in meanings.split() if meaning != "free"]
+        steps += [(name, meaning) for meaning in meanings.split() if meaning != "free"]
     return steps
 
 
-def tally(shape: Shape, steps: Steps, leaves: Json, usage: Json, model: str | None) -> Counts:
+def tally(shape: Shape, steps: Steps, leaves: Json, usage: Json, model: str | None) -> Usage:
     found: Json = {}
     nulls = []
     for path, meaning in steps:
@@ -57,7 +62,7 @@ def tally(shape: Shape, steps: Steps, leaves: Json, usage: Json, model: str | No
         if value is None:
             nulls.append(meaning)
         elif meaning not in WHOLE_NUMBERS:
-            _take(shape, found, path, meaning, value)
+            _take(shape, found, str(path), meaning, value)
         else:
             if type(value) is not int or not 0 <= value < MAX_COUNT:
                 value = whole_number(value, path)
@@ -72,9 +77,11 @@ def tally(shape: Shape, steps: Steps, leaves: Json, usage: Json, model: str | No
     if "input" not in found:
         if QUANTITIES.isdisjoint(found) and not found.get("total"):
             raise no_counts(usage)
-        if "input" in nulls and found.keys().isdisjoint(UNITS):
+        is_total_only = found.get("total") and not any(map(found.get, QUANTITIES))
+        if "input" in nulls and found.keys().isdisjoint(UNITS) and not is_total_only:
             raise NullInput("the input count is null or empty, which is not the same as 0")
-    if "output" in nulls and "output" not in found and not shape.omits_zeros:
+    is_null = "output" in nulls and "output" not in found and not shape.omits_zeros
+    if is_null and found.get("total", 0) <= found.get("input", 0):
         add_note(found, _NO_OUTPUT)
     return _settled(shape, found)
 
@@ -97,10 +104,10 @@ def hosted_tool(name: str) -> Note:
 def _take(shape: Shape, found: Json, path: str, meaning: str, value: Any) -> None:
     """Read a value that is no count of tokens."""
     kind, _, name = meaning.partition(":")
-    if kind in ("tier", "speed", "region") and not name:
+    if kind in ("tier", "speed", "region", "seller", "at") and not name:
         if not isinstance(value, str):
-            raise InvalidUsage(f"the usage's tier and region must be text, not {value!r:.60}")
-        found[kind] = found.get(kind) or value
+            raise InvalidUsage(f"the usage's {kind} must be text, not {shown(value)}")
+        found[kind] = found.get(kind) or str.__str__(value)  # not an enum's name
     elif kind == "unknown":
         _refuse_counts(shape, path, value)
     elif kind in UNITS:
@@ -123,7 +130,7 @@ def _take(shape: Shape, found: Json, path: str, meaning: str, value: Any) -> Non
     elif kind == "unpriced" and exact_number(value, path):
         add_note(found, Note("unpriced_count", f"{path} has no known price, and is left out"))
     elif kind == "group":
-        raise InvalidUsage(f"the usage has an unexpected form: {path} is {value!r:.40}")
+        raise InvalidUsage(f"the usage has an unexpected form: {path} is {shown(value)}")
 
 
 def _refuse_counts(shape: Shape, path: str, value: Any) -> None:
@@ -141,18 +148,20 @@ def _refuse_counts(shape: Shape, path: str, value: Any) -> None:
         raise _unknown(path)
 
 
-def _unknown(path: str) -> InvalidUsage:
-    return InvalidUsage(
+def _unknown(path: str) -> UnknownCount:
+    return UnknownCount(
         f"cannot tell how {path:.100} is billed beside the other fields of this usage: "
         "give one provider's usage as it came, or use only the names of ratecard.Usage"
     )
 
 
-def _settled(shape: Shape, found: Json) -> Counts:
+def _settled(shape: Shape, found: Json) -> Usage:
     """Bring the counts to Usage's meaning, in which the input holds reads and no writes."""
     take = found.pop
-    prompt, output, read = take("input", 0), take("output", 0), take("cache_read", 0)
-    reasoning, written, total = take("reasoning", 0), _written(found), take("total", 0)
+    prompt, output = take("input", 0), take("output", 0)
+    if not found:
+        return plain_usage(prompt, output, 0, 0, 0, None, None)
+    read, reasoning, written = take("cache_read", 0), take("reasoning", 0), _written(found)
     if "cache_read" in shape.apart:
         prompt += read
     if "cache_write" not in shape.apart:
@@ -162,6 +171,7 @@ def _settled(shape: Shape, found: Json) -> Counts:
     if tools := take("tool_input", 0):
         prompt += tools
         add_note(found, _TOOL_INPUT)
+    total = take("total", 0)
     if (gap := total - prompt - written - output) > 0:
         if gap == total:
             prompt = total
@@ -174,22 +184,20 @@ def _settled(shape: Shape, found: Json) -> Counts:
         else:
             output, reasoning = output + gap, reasoning + gap
             add_note(found, _above_parts(gap, "thinking, and billed as output"))
-    if not found:
-        return _checked((prompt, output, read, written, reasoning, None, None, None))
+    if reasoning > output and total and "prompt_tokens" in shape.marks:
+        output += reasoning
+        add_note(found, _REASONING_APART)
     for path, count in take("repeat", {}).items():
         if count not in (prompt, prompt + written, prompt - read, output):
             raise _unknown(path)
     tier = take("tier", None)
     tier, region = "fast" if take("speed", None) == "fast" else tier, take("region", None)
-    rare = _rare(shape, found, prompt, read)
-    return _checked((prompt, output, read, written, reasoning, tier, region, rare))
-
-
-def _checked(counts: Counts) -> Counts:
-    prompt, output, read, _, reasoning, _, _, rare = counts
-    if rare or read > prompt or reasoning > output:
-        meters(counts)
-    return counts
+    usage = plain_usage(prompt, output, read, written, reasoning, tier, region)
+    if rest := found and _rest(shape, found, prompt, read):
+        usage = usage._replace(**rest)
+    if rest or read > prompt or reasoning > output:
+        meters(usage)
+    return usage
 
 
 def _above_parts(gap: int, taken_as: str) -> Note:
@@ -211,7 +219,8 @@ def _written(found: Json) -> int:
     return written or split
 
 
-def _rare(shape: Shape, found: Json, prompt: int, read: int) -> Json | None:
+def _rest(shape: Shape, found: Json, prompt: int, read: int) -> Json:
+    """Give the less common fields of the Usage."""
     video = found.pop("cache_read_video", 0)
     if video:  # Cached video has no rate of its own, so it is an ordinary cache read.
         found["input_video"] = found.get("input_video", 0) - video
@@ -219,13 +228,13 @@ def _rare(shape: Shape, found: Json, prompt: int, read: int) -> Json | None:
         _split_cached_media(found, prompt, read)
     if found.get("requests") == 1:
         del found["requests"]
-    rare: Json = {}
+    rest: Json = {}
     for name, value in found.items():
         if value and name in UNITS:
-            rare.setdefault("units", {})[name] = value
-        elif name in _RARE and (value or name == "charge"):
-            rare[_RARE[name]] = value
-    return rare or None
+            rest.setdefault("units", {})[name] = value
+        elif name in _FIELDS and (value or name in ("charge", "requests")):
+            rest[_FIELDS[name]] = value
+    return rest
 
 
 def _split_cached_media(found: Json, prompt: int, read: int) -> None:

@@ -1,5 +1,6 @@
 """Reading the values of a usage, whether it is a dict or an SDK's object."""
 
+import re
 from collections.abc import Mapping
 from decimal import Decimal
 from enum import Enum
@@ -12,6 +13,15 @@ MAX_COUNT = 10**15
 _MAX_PATH = 300
 _SCALARS = frozenset({int, str, float, bool, Decimal, type(None)})
 _NO_OBJECTS = (list, tuple, Enum, str, int, float)
+
+
+def shown(value: object) -> str:
+    """Name a value for an error. Only figures are quoted, since anything else may be a prompt."""
+    if isinstance(value, str):
+        return repr(value) if re.fullmatch(r"[\d\s.,eE+%$-]{0,40}", value) else "text"
+    if value is None or isinstance(value, int | float | Decimal):
+        return f"{value!s:.40}"
+    return "a list" if isinstance(value, list | tuple) else "an object"
 
 
 def fields_of(value: Any) -> Json:
@@ -27,7 +37,7 @@ def fields_of(value: Any) -> Json:
         return dict(value._asdict())
     if hasattr(value, "__dict__"):
         return dict(vars(value))
-    raise InvalidUsage(f"expected a usage object or dict, not {value!r:.60}")
+    raise InvalidUsage(f"expected a usage object or dict, not {shown(value)}")
 
 
 def is_object(value: Any) -> bool:
@@ -59,6 +69,8 @@ def has_value(fields: Json) -> bool:
 
 def flatten(fields: Json, prefix: str = "", into: Json | None = None) -> Json:
     """Give every value by its dotted path. Lists stay whole, unless they count by kind."""
+    if into is None and not prefix and _SCALARS.issuperset(map(type, fields.values())):
+        return fields
     leaves = {} if into is None else into
     if len(prefix) > _MAX_PATH:
         raise InvalidUsage(f"the usage has an unexpected form: {prefix:.60}… is nested too deeply")
@@ -107,7 +119,7 @@ def whole_number(value: Any, name: str) -> int:
             return int(number)
     except (TypeError, ValueError, OverflowError):
         pass
-    raise InvalidUsage(f"{name} must be a whole number from 0 to 10^15, not {value!r:.40}")
+    raise InvalidUsage(f"{name} must be a whole number from 0 to 10^15, not {shown(value)}")
 
 
 def exact_number(value: Any, name: str) -> Decimal:
@@ -118,7 +130,7 @@ def exact_number(value: Any, name: str) -> Decimal:
             return number
     except (ArithmeticError, ValueError):
         pass
-    raise InvalidUsage(f"{name} must be a number from 0 to 10^15, not {value!r:.40}")
+    raise InvalidUsage(f"{name} must be a number from 0 to 10^15, not {shown(value)}")
 
 
 def is_nonzero_number(value: Any) -> bool:

@@ -41,6 +41,7 @@ EXAMPLES = {
     "titan": {"inputTextTokenCount": 900},
     "openai_duration": {"type": "duration", "seconds": 9},
     "voyage": {"total_tokens": 900},
+    "opencode": {"input": 900, "output": 90, "cache": {"read": 9}},
 }
 words = st.sampled_from(["dream", "smell", "ghost"])
 unknown_names = st.builds("{}{}".format, words, st.sampled_from(["", "_tokens", "Count", "s_used"]))
@@ -54,7 +55,7 @@ def test_each_shape_has_an_example():
 @given(st.sampled_from(shapes.NAMES), st.data(), unknown_names, st.integers(1, 10**6))
 def test_a_count_under_an_unknown_name_is_refused_by_that_name(shape, data, name, count):
     usage = deepcopy(EXAMPLES[shape])
-    normalize_usage(usage, "any")  # The quick path for these fields must not let it by.
+    normalize_usage(usage, "any")  # What is remembered of these fields must not let it by.
     holder = data.draw(st.sampled_from([usage, *(v for v in usage.values() if type(v) is dict)]))
     for group in data.draw(st.lists(words, max_size=2)):
         holder = holder.setdefault(f"{group}_details", {})

@@ -21,6 +21,7 @@ from ratecard.usage.counts import UNITS
 from ratecard.wording.evidence import status_text
 
 app = typer.Typer()
+_OTHER_PRICES = {"past": "an earlier price", "announced": "an announced price"}
 
 
 @app.command()
@@ -55,6 +56,9 @@ def cost(
         str | None, typer.Option(help="The day or time of the call, in ISO 8601.")
     ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Refuse to derive a rate.")] = False,
+    estimate: Annotated[
+        bool, typer.Option("--estimate", help="Accept a cost that leaves something out.")
+    ] = False,
     feed: FeedOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -85,6 +89,7 @@ def cost(
             region=region,
             at=at,
             strict=strict,
+            estimate=estimate,
             options=pairs(options, "--option"),
         )
     if as_json:
@@ -94,7 +99,7 @@ def cost(
     print_table(("", "count", "rate", "USD"), rows, right=range(1, 3))
     origin = bill.provenance
     row = table.rows.get(bill.row_id) or table.unit_rows[bill.row_id]
-    status = "an earlier price" if origin.status == "past" else status_text(row, table.header)
+    status = _OTHER_PRICES.get(origin.status) or status_text(row, table.header)
     conditions = f"{bill.quote.tier}, {bill.quote.region or 'global'}"
     out.print(
         printable(

@@ -14,8 +14,8 @@ from ratecard.logs.records import ENVELOPES, NO_CALL, Entry, Problem, Record, Ro
 from ratecard.model.note import Note
 from ratecard.model.price import Json
 from ratecard.model.times import read_moment
-from ratecard.usage.counts import Counts, with_note
-from ratecard.usage.normalize import flat_reader, read_counts
+from ratecard.usage.counts import Usage, with_note
+from ratecard.usage.normalize import normalize_usage
 from ratecard.usage.shapes import top_level_fields
 
 # Report refuses such a row, unless its model has no output to bill.
@@ -36,7 +36,7 @@ class _Flat(NamedTuple):
     model: str
     time: str
     usage: str  # empty if the counts stand beside the other fields
-    read_own: Callable[[Json, object], Counts]
+    read_own: Callable[[Json, str], Usage]
     labels: tuple[str, ...]  # seller, tier and region; empty if it has none of them
 
 
@@ -52,7 +52,10 @@ def _flat(names: tuple[str, ...]) -> _Flat | None:
         return None
     labels = tuple(layout.labels.get(key, "") for key in ("seller", "tier", "region"))
     usage = layout.usage[0] if layout.usage else ""
-    read_own = flat_reader(layout.counts)
+
+    def read_own(record: Json, model: str) -> Usage:
+        return normalize_usage({usual: record[n] for n, usual in layout.counts.items()}, model)
+
     return _Flat(layout.model[0], layout.time[0], usage, read_own, labels if any(labels) else ())
 
 
@@ -67,8 +70,8 @@ def _read(rows: Rows, shared: Json) -> Iterator[Entry]:
                 model, at, key, read_own, labels = flat
                 model, at = fields[model], fields[at]
                 if at and (not key or fields[key]):
-                    counts = read_counts(fields[key], model) if key else read_own(fields, model)
-                    if not (counts[7] and "units" in counts[7]):
+                    counts = normalize_usage(fields[key], model) if key else read_own(fields, model)
+                    if not counts.units:
                         day, moment = read_moment(at)
                         seller, tier, region = map(fields.get, labels) if labels else _NO_LABELS
                         yield _new(
@@ -132,7 +135,7 @@ def _plain_rows(rows: Rows, flat: _Flat) -> Iterator[Entry]:
             day, moment = read_moment(fields[time])
         except MISREAD:
             counts = None
-        if not counts or (counts[7] and "units" in counts[7]):
+        if not counts or counts.units:
             yield _mended(line, fields, ())
         else:
             seller, tier, region = map(fields.get, labels) if labels else _NO_LABELS

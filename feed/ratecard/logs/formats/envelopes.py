@@ -9,8 +9,8 @@ from ratecard.logs.formats import flat_names
 from ratecard.logs.formats.format import may_hold_a_call
 from ratecard.logs.records import ENVELOPES, FREE, NO_CALL, Entry, Problem, Record, is_true, when
 from ratecard.model.price import Json
-from ratecard.usage.counts import Counts, with_fields
-from ratecard.usage.normalize import read_counts
+from ratecard.usage.counts import Usage
+from ratecard.usage.normalize import normalize_usage
 from ratecard.usage.responses import MEDIA_KEYS, RESPONSE_KEYS, USAGE_KEYS, read, with_response
 from ratecard.usage.values import is_nonzero_number, part, whole_number
 
@@ -99,7 +99,7 @@ def unwrap(line: int, fields: Json) -> Entry:
     )
 
 
-def _counts(layers: list[tuple[Json, Layout]], model: Any, labels: Json) -> Counts | None:
+def _counts(layers: list[tuple[Json, Layout]], model: Any, labels: Json) -> Usage | None:
     fields, outer = layers[0]
     holders = [layer for layer, layout in layers if any(layer[key] for key in layout.usage)]
     innermost = holders[-1] if holders else layers[-1][0]
@@ -107,10 +107,10 @@ def _counts(layers: list[tuple[Json, Layout]], model: Any, labels: Json) -> Coun
     if holders:
         usage = next(innermost[key] for key in layout_of(tuple(innermost)).usage if innermost[key])
         whole = {key: value for key, value in innermost.items() if key not in USAGE_KEYS}
-        counts = read_counts({**whole, "usage": usage}, name)
+        counts = normalize_usage({**whole, "usage": usage}, name)
     elif own := _own_counts(fields, outer):
-        counts, innermost = read_counts(own, name), {}
-    elif layers[-1][1].usage or not (media := read(innermost, tuple(innermost), name)):
+        counts, innermost = normalize_usage(own, name), {}
+    elif layers[-1][1].usage or not (media := read(innermost, name)):
         return None
     else:
         counts = media
@@ -118,14 +118,14 @@ def _counts(layers: list[tuple[Json, Layout]], model: Any, labels: Json) -> Coun
         if layout.is_response and layer is not innermost:
             counts = with_response(counts, layer, name)
     if holders and (requests := labels.get("requests")) not in (None, "", 1):
-        counts = with_fields(counts, requests=whole_number(requests, "requests"))
+        counts = counts._replace(requests=whole_number(requests, "requests"))
     if options := part(labels, "options") | _options(fields, counts):
-        counts = with_fields(counts, options={**(counts[7] or {}).get("options", {}), **options})
+        counts = counts._replace(options={**counts.options, **options})
     return counts
 
 
-def _options(fields: Json, counts: Counts) -> Json:
-    if "units" not in (counts[7] or ()):
+def _options(fields: Json, counts: Usage) -> Json:
+    if not counts.units:
         return {}
     names = ("size", "quality", "resolution", "audio")
     return {

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ratecard.errors import InvalidTime, InvalidUsage
 from ratecard.logs.records import Entry, Problem, Rows, encode
 from ratecard.model.price import Json
-from ratecard.usage.counts import Counts, with_fields
+from ratecard.usage.counts import Usage
 from ratecard.usage.values import exact_number
 
 Reader = Callable[[Rows, Json], Iterator[Entry]]
@@ -77,7 +77,5 @@ def may_hold_a_call(value: object) -> bool:
     return isinstance(value, Problem) or _CALL_WORDS.search(encode(value)) is not None
 
 
-def with_charge(counts: Counts, amount: Any, name: str) -> Counts:
-    return (
-        counts if amount in (None, "") else with_fields(counts, charge=exact_number(amount, name))
-    )
+def with_charge(counts: Usage, amount: Any, name: str) -> Usage:
+    return counts if amount in (None, "") else counts._replace(charge=exact_number(amount, name))

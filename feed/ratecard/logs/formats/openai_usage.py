@@ -54,7 +54,6 @@ _SHAPE = Shape(
         "num_model_requests": "requests",
     },
     adjust=_adjust,
-    always_adjusts=True,
 )
 
 

@@ -14,7 +14,7 @@ NAMES = (
     *("ratecard", "anthropic", "openai_chat", "openai_images", "openai_responses"),
     *("openai_realtime", "converse", "gemini", "gemini_interactions", "langchain", "pydantic_ai"),
     *("ai_sdk", "ai_sdk_provider", "otel", "codex", "mistral", "perplexity", "xai", "litellm"),
-    *("cohere", "titan", "openai_duration", "voyage"),
+    *("cohere", "titan", "openai_duration", "voyage", "opencode"),
 )
 _BESIDE_COUNTS = ("iterations", "inference_geo", "speed", "total_tokens")
 _COUNT_NAME = re.compile(r"tokens$|token.?count$|^cache.?(read|write|creation|d)s?$", re.IGNORECASE)
@@ -56,6 +56,7 @@ def top_level_fields(*meanings: str) -> frozenset[str]:
     return frozenset(
         path if name == "otel" else path.partition(".")[0]
         for name in NAMES
+        if name != "opencode"  # Beside other fields, `input` and `output` are more often text.
         for path, meaning in named(name).fields.items()
         if meaning in (meanings or QUANTITIES) and not (meanings and "." in path and name != "otel")
     )

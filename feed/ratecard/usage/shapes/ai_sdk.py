@@ -2,16 +2,15 @@
 
 from ratecard.model.note import Note
 from ratecard.model.price import Json
-from ratecard.usage.counts import Counts, to_usage, with_fields, with_passes
-from ratecard.usage.normalize import read_as, read_counts
+from ratecard.usage.counts import Usage, plain_usage, with_passes
+from ratecard.usage.normalize import normalize_usage, read_as
 from ratecard.usage.shape import Shape, under
 from ratecard.usage.tally import add_note
 from ratecard.usage.values import entries, part
 
-_WRITES_MISSING = Note(
-    "cache_missing",
+_WRITES_MISSING = (
     "before version 6, the AI SDK's usage omits Claude's cache writes: "
-    "pass the whole result, with its providerMetadata",
+    "pass the whole result, with its providerMetadata"
 )
 
 
@@ -25,23 +24,23 @@ def _adjust(found: Json, usage: Json, model: str | None) -> None:
     if is_claude or "anthropic" in providers or "bedrock" in providers or read > found["input"]:
         found["input"] += read + found.get("cache_write", 0)
         if not providers:
-            add_note(found, _WRITES_MISSING)
+            # Reads show that the caller uses the cache. Most calls with none do not.
+            add_note(found, Note("cache_missing" if read else "cache_assumed", _WRITES_MISSING))
 
 
-def with_result(counts: Counts, result: Json, model: str | None) -> Counts:
+def with_result(counts: Usage, result: Json, model: str | None) -> Usage:
     """A result's `usage` may be its last step's alone, and once lacked the provider's counts."""
     steps = [step for step in entries(result, "steps") if step.get("usage")]
     if len(steps) > 1:
-        passes = [(None, to_usage(read_counts(step, model))) for step in steps]
+        passes = [(None, normalize_usage(step, model)) for step in steps]
         notes = tuple(dict.fromkeys(note for _, step in passes for note in step.notes))
-        total = with_passes((*counts[:7], None), passes)
-        return with_fields(total, notes=notes) if notes else total
+        return with_passes(plain_usage(*counts[:7]), passes)._replace(notes=notes)
     usage = part(result, "totalUsage") or part(result, "usage")
     if "inputTokens" not in usage and "promptTokens" not in usage:
         return counts
     if "inputTokenDetails" in usage:
         # Only a step's usage has the provider's own beside it.
-        return read_counts(steps[0] if steps else usage, model)
+        return normalize_usage(steps[0] if steps else usage, model)
     return read_as("ai_sdk", {**usage, "providerMetadata": part(result, "providerMetadata")}, model)
 
 
@@ -80,6 +79,5 @@ SHAPE = Shape(
         ),
     },
     adjust=_adjust,
-    always_adjusts=True,
     original="raw",
 )

@@ -3,7 +3,6 @@
 from ratecard.errors import InvalidUsage
 from ratecard.model.note import Note
 from ratecard.model.price import Json
-from ratecard.usage.counts import to_usage
 from ratecard.usage.normalize import read_as
 from ratecard.usage.shape import Shape, under
 from ratecard.usage.tally import add_note
@@ -12,7 +11,7 @@ from ratecard.usage.values import entries
 ATTEMPTS = ("message", "fallback_message")
 DECLINED = Note(
     "refusal_unknown",
-    "an attempt that was declined before any output is billed here, though some are free: "
+    "an attempt that was declined before any output may be billed or free: "
     "pass the whole response, which gives its category",
 )
 _OWN_SPEED = Note(
@@ -44,7 +43,7 @@ def _adjust(found: Json, usage: Json, model: str | None) -> None:
     is_fast = found.get("speed") == "fast"
     passes = []
     for step in steps:
-        used = to_usage(read_as("anthropic", step))
+        used = read_as("anthropic", step)
         declined = (
             served and step.get("type") == "message" and step.get("model") != served.get("model")
         )

@@ -21,6 +21,7 @@ _FIELDS = {
     "totalTokenCount": "total",
     "initialPromptTokenCount": "free",
     **by_modality("promptTokensDetails", "input", "tokenCount"),
+    **by_modality("promptTokenDetails", "input", "tokenCount"),  # as embeddings spell it
     **by_modality("candidatesTokensDetails", "output", "tokenCount"),
     **by_modality("responseTokensDetails", "output", "tokenCount"),
     **by_modality("cacheTokensDetails", "cache_read", "tokenCount"),

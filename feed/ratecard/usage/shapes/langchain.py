@@ -1,7 +1,7 @@
 """LangChain's `usage_metadata`, whose input holds cache reads and writes."""
 
 from ratecard.model.price import Json
-from ratecard.usage.counts import Counts
+from ratecard.usage.counts import Usage
 from ratecard.usage.responses import with_original, with_response
 from ratecard.usage.shape import Shape, under
 from ratecard.usage.shapes.anthropic import LIFETIMES
@@ -17,7 +17,7 @@ def _on_each_tier(details: dict[str, str]) -> dict[str, str]:
     return tiered
 
 
-def with_message(counts: Counts, message: Json) -> Counts:
+def with_message(counts: Usage, message: Json) -> Usage:
     """A message keeps the provider's own usage, tier and tool calls beside LangChain's counts."""
     metadata = part(message, "response_metadata")
     if original := metadata.get("token_usage") or metadata.get("usage"):

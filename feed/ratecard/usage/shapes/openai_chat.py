@@ -49,9 +49,12 @@ EXTRAS = {
 
 
 def add_upstream_charge(found: Json, usage: Json, model: str | None) -> None:
-    """With the caller's own key, OpenRouter's `cost` is only its fee."""
+    """Only OpenRouter has `is_byok`. With the caller's own key, its `cost` is only its fee."""
+    if usage.get("is_byok") is None:
+        return
+    found["seller"] = "openrouter"
     upstream = part(usage, "cost_details").get("upstream_inference_cost")
-    if usage.get("is_byok") and upstream:
+    if usage["is_byok"] and upstream:
         found["charge"] = found.get("charge", 0) + exact_number(upstream, "upstream_inference_cost")
 
 

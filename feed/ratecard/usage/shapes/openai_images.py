@@ -33,5 +33,4 @@ SHAPE = Shape(
     },
     marks=("input_tokens_details.text_tokens", "input_tokens_details.image_tokens"),
     adjust=_adjust,
-    always_adjusts=True,
 )

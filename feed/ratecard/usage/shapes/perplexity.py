@@ -22,5 +22,4 @@ SHAPE = Shape(
     {**CHAT.fields, **FIELDS},
     marks=CHAT.marks,
     adjust=add_reasoning,
-    always_adjusts=True,
 )

@@ -32,6 +32,8 @@ SHAPE = Shape(
         "tier": "tier",
         "service_tier": "tier",
         "region": "region",
+        "seller": "seller",
+        "at": "at",
         "requests": "requests",
         "charge": "charge",
         "cost": "charge",
