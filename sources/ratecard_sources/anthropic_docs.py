@@ -5,20 +5,18 @@ from collections.abc import Iterator
 
 from ratecard.identity import identify
 from ratecard.model.money import THOUSANDTH, scaled
-from ratecard.model.observation import Finding, SourceInfo
 from ratecard.model.price import BASE, When
-from ratecard_sources.common.markdown import (
-    Heading,
-    Paragraph,
-    Table,
-    blocks,
-    check_width,
-    page_text,
-    text_of,
+from ratecard_sources.common.markdown import Heading, Paragraph, Table, blocks, check_width, text_of
+from ratecard_sources.common.page_prices import NOT_PER_TOKEN, PagePrices, Statement
+from ratecard_sources.common.pages import price_page
+from ratecard_sources.common.wording import (
+    DOLLARS,
+    NO_PRICE,
+    TOKENS,
+    dollars,
+    take_span,
+    token_count,
 )
-from ratecard_sources.common.page_prices import PagePrices, Statement
-from ratecard_sources.common.source import NO_LICENSE, Capture, Source, fetch_markdown
-from ratecard_sources.common.wording import DOLLARS, TOKENS, dollars, take_span, token_count
 
 _SELLER = "anthropic"
 _TIERS = {
@@ -37,7 +35,6 @@ _RATES = {
 _MODEL, _CONTEXT = "model", "context window"
 _PRICE = re.compile(rf"(?:(Input|Output): )?{DOLLARS}(?: USD)? ?/ ?MTok")
 _SEARCH_FEE = re.compile(rf"{DOLLARS}(?: USD)? per 1,000 searches")
-_NO_PRICE = ("", "-", "–", "—", "N/A")
 _PROMPT_SIZE = re.compile(rf"(?:for prompts )?(up to|over|≤|>) {TOKENS}(?: input)? tokens")
 _STATUS = re.compile(r"\((?:deprecated|retired|limited (?:availability|access))[^$]*\)")
 _VERSION = r"\d+(?:\.\d+)?"
@@ -46,11 +43,10 @@ _LEADING_NAME = re.compile(rf"Claude [A-Z][a-z]+ (?:{_VERSION}|Preview)")
 _NAME_IN_PROSE = re.compile(rf"\b(?:Opus|Sonnet|Haiku) {_VERSION}")
 
 
-def parse(capture: Capture) -> list[Finding]:
-    page_prices = PagePrices(_SELLER, by_title=True)
+def _read(page: str, page_prices: PagePrices) -> None:
     heading = introduction = ""
     search_fees: list[str] = []
-    for block in blocks(page_text(capture.body)):
+    for block in blocks(page):
         if isinstance(block, Heading):
             heading, introduction = text_of(block.markup), ""
         elif isinstance(block, Paragraph):
@@ -61,10 +57,11 @@ def parse(capture: Capture) -> list[Finding]:
             _read_table(page_prices, block, heading, introduction)
         elif any("MTok" in cell for row in block.rows for cell in row):
             page_prices.remark(heading, "token prices under an unknown heading")
+        else:
+            page_prices.skip(heading, NOT_PER_TOKEN)
     with page_prices.reading("Web search tool"):
         fees = [scaled(dollars(amount), THOUSANDTH) for amount in search_fees]
         page_prices.add_to_chat_models([Statement(BASE, "web_search_per_call", f) for f in fees])
-    return page_prices.findings(capture.day)
 
 
 def _read_table(page_prices: PagePrices, table: Table, heading: str, introduction: str) -> None:
@@ -75,14 +72,14 @@ def _read_table(page_prices: PagePrices, table: Table, heading: str, introductio
     label = ""
     if _MODEL not in header:  # the section's first sentence names the models
         label = " / ".join(dict.fromkeys(_NAME_IN_PROSE.findall(text_of(introduction))))
-    for row in table.rows:
+    for row, written in zip(table.rows, table.written, strict=True):
         cells = dict(zip(header, map(text_of, row), strict=False))
         # Only in a table by prompt size does a blank model cell continue the row above.
         if _MODEL in header and (cells.get(_MODEL) or "input" in header):
             label = cells.get(_MODEL, "")
         leading = _LEADING_NAME.match(label)
         key = f"{heading}: {leading[0] if leading and '/' not in label else label}"
-        with page_prices.reading(key, _model_ids(leading[0])[0] if leading else ""):
+        with page_prices.reading(key, _model_ids(leading[0])[0] if leading else "", written):
             check_width(row, header)
             _read_row(page_prices, key, label, cells, _TIERS[heading.lower()])
 
@@ -108,7 +105,7 @@ def _read_row(
 
 def _read_cell(column: str, cell: str, when: When) -> Iterator[Statement]:
     by_size = _PROMPT_SIZE.fullmatch(column)
-    if cell in _NO_PRICE or not (by_size or column in _RATES):
+    if cell in NO_PRICE or not (by_size or column in _RATES):
         return
     price = _PRICE.fullmatch(cell)
     if not price or bool(price[1]) != bool(by_size):
@@ -136,14 +133,5 @@ def _model_ids(names: str) -> list[str]:
     return ids
 
 
-SOURCE = Source(
-    SourceInfo(
-        "anthropic-docs",
-        "witness",
-        "https://platform.claude.com/docs/en/about-claude/pricing.md",
-        NO_LICENSE,
-        sellers=("anthropic",),
-    ),
-    parse,
-    fetch_markdown,
-)
+_URL = "https://platform.claude.com/docs/en/about-claude/pricing.md"
+SOURCE = price_page("anthropic-docs", _SELLER, _URL, _read, by_title=True)

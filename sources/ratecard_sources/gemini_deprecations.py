@@ -3,21 +3,15 @@
 import re
 from contextlib import suppress
 
-from ratecard.model.observation import Finding, SourceInfo, StatedFacts
-from ratecard_sources.common.deprecations import day_in, lifecycle, models_in, read_page
-from ratecard_sources.common.markdoc import as_markdown
-from ratecard_sources.common.markdown import page_text
-from ratecard_sources.common.source import Capture, Source, fetch_markdown
+from ratecard.model.observation import StatedFacts
+from ratecard_sources.common.deprecations import day_in, deprecation_page, lifecycle, models_in
 
-_SELLER = "google"
-_ROUTED = re.compile(r"\b(?P<later>will )?automatically routes?\b[^`]* to `(?P<target>[^`]+)`")
+_ROUTED = re.compile(
+    r"(?P<later>\bwill (?:\w+ ){0,2})?\brout(?:e[sd]?|ing)\b[^`]* to `(?P<target>[^`]+)`"
+)
 
 
-def parse(capture: Capture) -> list[Finding]:
-    return read_page(as_markdown(page_text(capture.body)), _SELLER, _read_row)
-
-
-def _read_row(cells: dict[str, str]) -> dict[str, StatedFacts]:
+def _read_row(cells: dict[str, str], page: str) -> dict[str, StatedFacts]:
     if not (names := models_in(cells["model"])):
         return {}
     facts = lifecycle(cells)
@@ -31,15 +25,5 @@ def _read_row(cells: dict[str, str]) -> dict[str, StatedFacts]:
     return dict.fromkeys(names, facts)
 
 
-SOURCE = Source(
-    SourceInfo(
-        "gemini-deprecations",
-        "witness",
-        "https://aistudio.google.com/docs/deprecations.md",
-        "none stated",
-        sellers=(_SELLER,),
-        facts_only=True,
-    ),
-    parse,
-    fetch_markdown,
-)
+_URL = "https://aistudio.google.com/docs/deprecations.md"
+SOURCE = deprecation_page("gemini-deprecations", "google", _URL, _read_row)

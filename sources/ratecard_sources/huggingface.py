@@ -1,6 +1,7 @@
 """Hugging Face's router: USD per million tokens at each host, which is a seller of its own."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel
@@ -8,6 +9,7 @@ from pydantic import BaseModel
 from ratecard.identity import seller_name
 from ratecard.model.observation import Finding, Skipped
 from ratecard.model.price import BASE
+from ratecard_sources.common.entries import json_entries
 from ratecard_sources.common.json_rows import one_row, text_field
 from ratecard_sources.common.listed_facts import flags, stated
 from ratecard_sources.common.model_list import (
@@ -70,5 +72,9 @@ def _read_price(seller: str, model: str, key: str, fields: Any) -> Iterator[Find
 
 
 SOURCE = catalog(
-    "huggingface", "https://router.huggingface.co/v1/models", _read, sellers=("huggingface-*",)
+    "huggingface",
+    "https://router.huggingface.co/v1/models",
+    _read,
+    entries=partial(json_entries, "data/*/providers/*", joiner=":"),
+    sellers=("huggingface-*",),
 )

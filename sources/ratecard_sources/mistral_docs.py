@@ -1,17 +1,20 @@
 """Mistral's price page: one cell holds a model's prices, a line each. It resells other labs too."""
 
 import re
-from collections.abc import Iterator
 
-from ratecard.model.observation import Finding, Skipped
 from ratecard.model.price import BASE
-from ratecard_sources.common.lab_page import MODEL_ID, PageRow, free_model, lab_page, unit_price
+from ratecard_sources.common.lab_page import (
+    MODEL_ID,
+    RATES,
+    PageRow,
+    free_rates,
+    lab_page,
+    unit_rates,
+)
 from ratecard_sources.common.markdown import text_of
 from ratecard_sources.common.page_prices import NOT_PER_TOKEN, PagePrices, Statement
 from ratecard_sources.common.wording import DOLLARS, dollars
 
-_SELLER = "mistral"
-_RATES = {"input": "input", "cached input": "cache_read", "output": "output"}
 _BREAK = re.compile(r"<br ?/?>")
 # During a sale the first amount is the one that is charged.
 _LINE = re.compile(
@@ -20,7 +23,7 @@ _LINE = re.compile(
 )
 
 
-def _read(prices: PagePrices, row: PageRow) -> Iterator[Finding]:
+def _read(prices: PagePrices, row: PageRow) -> None:
     models = re.split(r"[, ]+", row.key)
     if len(models) != max(1, row.cells["api name"].count("`") // 2) or not all(
         re.fullmatch(MODEL_ID, model) for model in models
@@ -33,33 +36,30 @@ def _read(prices: PagePrices, row: PageRow) -> Iterator[Finding]:
     lines = list(filter(None, map(text_of, _BREAK.split(row.cells["price"]))))
     for model in models:
         if lines in (["Free"], ["Free", "$0 /M Tokens"]):
-            yield free_model(_SELLER, model)
+            prices.add(model, model, free_rates(model))
         else:
-            yield from _read_lines(prices, model, lines)
+            _read_lines(prices, model, lines)
 
 
-def _read_lines(prices: PagePrices, model: str, lines: list[str]) -> Iterator[Finding]:
+def _read_lines(prices: PagePrices, model: str, lines: list[str]) -> None:
     statements, units = [], []
     for text in lines:
         if not (line := _LINE.fullmatch(text)):
             raise ValueError(f"unreadable price {text!r}")
-        amount, rate = line[3], _RATES.get(line["label"].lower())
+        amount, rate = line[3], RATES.get(line["label"].lower())
         if rate and line["unit"].lower() == "m tokens":
             statements.append(Statement(BASE, rate, dollars(amount)))
         elif amount == "0":  # speech is billed for its output alone
             continue
-        elif rate in ("input", "output") and (unit := unit_price(_SELLER, model, line["price"])):
-            units.append(unit)
+        elif rate in ("input", "output") and (unit := unit_rates(model, line["price"])):
+            units += unit
         else:
             prices.remark(model, f"unread price: {line['label']} per {line['unit']}")
     if len(units) > 1:
         raise ValueError("several prices per unit")
-    prices.add(model, model, statements)
-    yield from units
+    prices.add(model, model, statements + units, discounted="sale price" in "".join(lines))
     if not (statements or units):
-        yield Skipped(model, NOT_PER_TOKEN)
+        prices.skip(model, NOT_PER_TOKEN)
 
 
-SOURCE = lab_page(
-    _SELLER, "https://docs.mistral.ai/inference/pricing.md", _read, id_column="api name"
-)
+SOURCE = lab_page("mistral", "https://docs.mistral.ai/inference/pricing.md", _read, "api name")

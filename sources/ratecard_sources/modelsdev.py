@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from functools import partial
 from typing import Any, Literal
 
 from pydantic import BaseModel, TypeAdapter
@@ -12,7 +13,6 @@ from ratecard.model.observation import (
     AsOf,
     Finding,
     ModelFacts,
-    ModelKind,
     Observation,
     Problem,
     Remark,
@@ -21,7 +21,9 @@ from ratecard.model.observation import (
 )
 from ratecard.model.price import BASE, Price, When
 from ratecard.model.row import Day
+from ratecard_sources.common.entries import json_entries
 from ratecard_sources.common.json_rows import (
+    MODEL_TYPES,
     Amount,
     kind_by_name,
     one_row,
@@ -39,26 +41,7 @@ from ratecard_sources.common.long_context import long_context_threshold
 from ratecard_sources.common.meters import Undecoded
 from ratecard_sources.common.source import Capture, Source
 
-_SAME_NAMES = (
-    "input",
-    "output",
-    "cache_read",
-    "cache_write",
-    "reasoning",
-    "input_audio",
-    "output_audio",
-)
-_RATES = {name: name for name in _SAME_NAMES}
 _DEAREST_TEXT_OUTPUT = 20  # times input; image tokens cost 60 to 120 times
-_IMAGE_RATES = {**_RATES, "output": "output_image"}
-_KINDS: dict[str | None, ModelKind] = {
-    "embedding": "embedding",
-    "reranking": "rerank",
-    "image": "image",
-    "speech": "audio",
-    "transcription": "audio",
-    "video": "other",
-}
 _PLAN = re.compile(r"-plan(-|$)")
 _SIDE_PROVIDERS = ("azure-cognitive-services", "google-vertex-anthropic")
 # The sellers whose prices its hourly sync takes: `sync.md` and `packages/core/src/sync/` there.
@@ -75,6 +58,9 @@ class _Rates(BaseModel, extra="allow"):
     reasoning: Amount | None = None
     input_audio: Amount | None = None
     output_audio: Amount | None = None
+
+
+_RATES = {name: name for name in _Rates.model_fields}
 
 
 class _Boundary(BaseModel):
@@ -156,10 +142,10 @@ def _facts(key: str, seller: str, name: str, row: dict[str, Any]) -> Iterator[Mo
 
 def _read(key: str, provider: str, name: str, raw: Any, day: Day, page: str) -> Iterator[Finding]:
     model = _Model.model_validate(raw)
-    kind = _KINDS.get(model.type) or kind_by_name(name)
+    kind = MODEL_TYPES.get(model.type) or kind_by_name(name)
     names = _RATES
     if _output_is_image_tokens(model):
-        kind, names = "image", _IMAGE_RATES
+        kind, names = "image", {**_RATES, "output": "output_image"}
     modes = model.experimental.modes if model.experimental else None
     price: Price = {}
     for tier, cost in [("", model.cost), *((t, mode.cost) for t, mode in (modes or {}).items())]:
@@ -221,4 +207,5 @@ SOURCE = Source(
         copies=tuple(_COPIED.split()),
     ),
     parse,
+    entries=partial(json_entries, "*/models/*"),
 )

@@ -1,35 +1,22 @@
 """OpenAI's deprecation page: a table for each announcement, of models and endpoints alike."""
 
-from ratecard.model.observation import Finding, SourceInfo, StatedFacts
-from ratecard_sources.common.deprecations import lifecycle, models_in, read_page
-from ratecard_sources.common.markdown import page_text
-from ratecard_sources.common.source import Capture, Source, fetch_markdown
+from ratecard.model.observation import StatedFacts
+from ratecard_sources.common.deprecations import deprecation_page, lifecycle, models_in
 
-_SELLER = "openai"
+_FINE_TUNES_FOLLOW = "Fine-tuned versions of the models listed above follow the same shutdown"
 
 
-def parse(capture: Capture) -> list[Finding]:
-    return read_page(page_text(capture.body), _SELLER, _read_row)
-
-
-def _read_row(cells: dict[str, str]) -> dict[str, StatedFacts]:
+def _read_row(cells: dict[str, str], page: str) -> dict[str, StatedFacts]:
     names = models_in(cells["model"])
     if "training price" in cells:  # a table of fine-tuned models, under their base models' names
         names = [f"ft-{name}" for name in names]
     # The API writes a fine-tuned model with a colon.
     names = [f"ft:{name[3:]}" if name.startswith("ft-") else name for name in names]
+    # The sentence stands under the table of upcoming shutdowns, the only one with a status.
+    if "status" in cells and _FINE_TUNES_FOLLOW in page:
+        names += [f"ft:{name}" for name in names if not name.startswith("ft:")]
     return dict.fromkeys(names, lifecycle(cells)) if names else {}
 
 
-SOURCE = Source(
-    SourceInfo(
-        "openai-deprecations",
-        "witness",
-        "https://developers.openai.com/api/docs/deprecations.md",
-        "none stated",
-        sellers=(_SELLER,),
-        facts_only=True,
-    ),
-    parse,
-    fetch_markdown,
-)
+_URL = "https://developers.openai.com/api/docs/deprecations.md"
+SOURCE = deprecation_page("openai-deprecations", "openai", _URL, _read_row)

@@ -1,37 +1,28 @@
 """Vercel AI Gateway's own catalog: resale prices, as strings in USD per one token or unit."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field
 
 from ratecard.model.money import MILLION, THOUSANDTH, scaled
-from ratecard.model.observation import (
-    Finding,
-    ModelFacts,
-    ModelKind,
-    Observation,
-    Skipped,
-    SourceInfo,
-)
+from ratecard.model.observation import Finding, ModelFacts, Observation, Skipped
 from ratecard.model.price import BASE, Price, When
 from ratecard.model.rates import TOKEN_RATES
 from ratecard_sources.common import weekly_hours
 from ratecard_sources.common.json_rows import (
+    MODEL_TYPES,
     Amount,
     kind_by_name,
-    one_row,
     out_of_scope,
     put,
     rates_of,
-    read_json,
     says_free,
-    text_field,
     threshold,
     unread_fields,
 )
 from ratecard_sources.common.listed_facts import among, at, stated
-from ratecard_sources.common.source import NO_LICENSE, Capture, Source
+from ratecard_sources.common.model_list import Fields, catalog
 from ratecard_sources.common.units import OTHER, SECONDS_AN_HOUR, options, with_default
 
 _TOKEN_RATES = {
@@ -44,14 +35,6 @@ _TOKEN_RATES = {
 }
 _IMAGE_RATES = {**_TOKEN_RATES, "output": "output_image"}
 _FEES_PER_THOUSAND = {"web_search": "web_search_per_call", "maps_search": "maps_search_per_call"}
-_KINDS: dict[str, ModelKind] = {
-    "embedding": "embedding",
-    "reranking": "rerank",
-    "image": "image",
-    "speech": "audio",
-    "transcription": "audio",
-    "video": "other",
-}
 _NOT_CARRIED = {"varies_by_provider", "realtime_client_message_cost", "video_token_pricing"}
 _CAPABILITIES = {"tools": "tool-use", "reasoning": "reasoning", "web_search": "web-search"}
 
@@ -119,30 +102,14 @@ class _Pricing(_Prices):
 
 
 class _Model(BaseModel):
-    id: str
     type: str = "language"
     pricing: _Pricing | None = None
 
 
-class _List(BaseModel):
-    data: list[Any]
-
-
-_DOCUMENT = TypeAdapter(_List)
-
-
-def parse(capture: Capture) -> Iterator[Finding]:
-    for raw in read_json(capture.body, _DOCUMENT).data:
-        key = text_field(raw, "id")
-        yield from one_row(_read(raw), key, "vercel", key)
-        if key:
-            yield from _facts(key, raw)
-
-
-def _read(raw: Any) -> Iterator[Finding]:
+def _read(name: str, raw: Fields) -> Iterator[Finding]:
     model = _Model.model_validate(raw)
     pricing = model.pricing or _Pricing()
-    kind = _KINDS.get(model.type, "chat")
+    kind = MODEL_TYPES.get(model.type, "chat")
     price: Price = {}
     unread = _collect(price, BASE, pricing, _IMAGE_RATES if kind == "image" else _TOKEN_RATES)
     no_tokens = out_of_scope(price, kind)
@@ -150,20 +117,20 @@ def _read(raw: Any) -> Iterator[Finding]:
         price = _with_peak(price, pricing.peak_pricing) if pricing.peak_pricing else price
         draws = "image" in str(at(raw, "modalities", "output"))
         # Beside a rate for image tokens, these are estimates. A language model has no such rate.
-        if kind == "chat" and (draws or kind_by_name(model.id) == "image"):
+        if kind == "chat" and (draws or kind_by_name(name) == "image"):
             kind = "image"
             for when, rates in _unit_price(pricing).items():
                 put(price, when, rates)
     else:
         price, kind = _unit_price(pricing), "audio" if kind == "chat" else kind
     if no_tokens and not price:
-        yield Skipped(model.id, no_tokens)
+        yield Skipped(name, no_tokens)
     else:
-        yield Observation("vercel", model.id, model.id, price, kind, free=says_free(model.id))
-    yield from unread_fields(model.id, unread - _NOT_CARRIED)
+        yield Observation("vercel", name, name, price, kind, free=says_free(name))
+    yield from unread_fields(name, unread - _NOT_CARRIED)
 
 
-def _facts(model: str, row: dict[str, Any]) -> Iterator[ModelFacts]:
+def _facts(model: str, row: Fields) -> Iterator[ModelFacts]:
     ends = row.get("deprecated_at")
     return stated(
         "vercel",
@@ -247,14 +214,6 @@ def _collect(price: Price, when: When, prices: _Prices, names: dict[str, str]) -
     return unread
 
 
-SOURCE = Source(
-    SourceInfo(
-        "vercel",
-        "catalog",
-        "https://ai-gateway.vercel.sh/v1/models",
-        NO_LICENSE,
-        gateway=True,
-        sellers=("vercel",),
-    ),
-    parse,
+SOURCE = catalog(
+    "vercel", "https://ai-gateway.vercel.sh/v1/models", _read, _facts, group="", gateway=True
 )

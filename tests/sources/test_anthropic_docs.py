@@ -1,6 +1,6 @@
 import pytest
 
-from ratecard.model.observation import Problem, Remark
+from ratecard.model.observation import Problem, Remark, Skipped
 from ratecard_sources.anthropic_docs import SOURCE
 from support.pages import Reading, table
 
@@ -57,7 +57,7 @@ def test_tiers_join_the_model_and_token_counts_do_not():
         "batch": "input=3.5 output=17.5",
     }
     assert read.price("claude-opus-8")["fast"] == "input=20 output=90"
-    assert len(read.findings) == 2
+    assert read.findings[2:] == [Skipped("Tool use pricing", "not priced per token")]
 
 
 def test_rows_by_prompt_size():

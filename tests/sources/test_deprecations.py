@@ -76,9 +76,46 @@ def test_a_strange_row_costs_that_model_and_no_older_row_speaks_for_it(strange):
     assert sum(isinstance(one, Problem) for one in findings("openai", page)) == 1
 
 
-def test_a_table_of_other_things_costs_nothing():
+def test_agents_are_read_and_a_table_of_other_things_is_named():
     page = table("Agent | Shutdown date", "`helper-1` | May 1, 2026")
-    assert list(facts("gemini", page + markdoc(("`gemini-a`", "", "N/A", "")))) == ["gemini-a"]
+    page += table("Tool | Shutdown date", "`search-1` | May 1, 2026") + "<table><tr></tr></table>"
+    assert facts("gemini", page) == {"helper-1": {"shutdown_on": "2026-05-01"}}
+    named = [one.key for one in findings("gemini", page) if not isinstance(one, ModelFacts)]
+    assert named == ["<table><tr></tr></table>", "Tool | Shutdown date"]
+
+
+def test_openais_tables_of_upcoming_and_past_shutdowns():
+    page = table(
+        "Shutdown date | Affected model | Status | Recommended replacement | Notice date",
+        "**Jan 14, 2027** | GPT-9 mini (`gpt-9-mini-2026`) | Deprecated | `gpt-z` | Oct 1, 2026",
+    )
+    page += "Fine-tuned versions of the models listed above follow the same shutdown schedule.\n"
+    page += table(
+        "Shutdown date | Affected feature or endpoint | Status", "**Jan 6, 2027** | evals | Ends"
+    ) + table(
+        "Shutdown date | Affected model or feature | Listed replacement | Notice date",
+        "**Jun 6, 2025** | `gpt-c` Historical price $60.00 / 1M tokens | `gpt-z` | Jun 1, 2023",
+        "**Jun 13, 2024** Earliest estimate | `gpt-d` | No one-to-one replacement | Jun 1, 2023",
+        "**Jan 4, 2024** | `gpt-e` (Codex models) | - | Jun 1, 2023",
+        "**Jan 4, 2024** | Fine-tuning on `gpt-f` Training price $30 | - | Jun 1, 2023",
+    )
+    names = ("gpt-9-mini", "gpt-9-mini-2026")
+    upcoming = {"shutdown_on": "2027-01-14", "successor": "gpt-z"}
+    assert facts("openai", page) == {
+        **dict.fromkeys((*names, *(f"ft:{name}" for name in names)), upcoming),
+        "gpt-c": {"shutdown_on": "2025-06-06", "successor": "gpt-z"},
+        "gpt-d": {},
+        "gpt-e": {"shutdown_on": "2024-01-04"},
+    }
+    assert [type(one) for one in findings("openai", page)].count(Skipped) == 2
+
+
+@pytest.mark.parametrize(
+    "words", ["the endpoint is automatically routing API requests", "API requests to `a` route"]
+)
+def test_geminis_other_words_for_routing(words):
+    page = markdoc(("`a`", "", "December 3, 2026", f"`z` (effective then, {words} to `z`)"))
+    assert facts("gemini", page)["a"]["routed_to"] == "z"
 
 
 @pytest.mark.parametrize("lab", ["anthropic", "openai", "gemini"])

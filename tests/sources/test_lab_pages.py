@@ -74,6 +74,20 @@ def test_zai_gives_what_is_not_struck_out_and_no_passing_offer():
     }
 
 
+def test_zais_quoted_tables_and_a_unit_that_stands_above_its_table():
+    quoted = "".join(f"> {line}\n" for line in ZAI.splitlines()[2:])
+    for unit, model in (("image", "GLM-Image"), ("video", "CogVideoX-9")):
+        quoted += f"\nPrices per {unit}.\n\n| Model | Price |\n|---|---|\n| {model} | \\$0.2 |\n"
+    per_image = {"glm-image": {"rates": {"per_image": "0.2"}}}
+    assert prices("zai-docs", quoted) == prices("zai-docs", ZAI) | per_image
+
+
+@pytest.mark.parametrize(("source", "page"), [("zai-docs", ZAI), ("mistral-docs", MISTRAL)])
+def test_a_sale_is_marked_as_a_discount(source, page):
+    found = read(all_sources()[source], page.encode())
+    assert [one.discounted for one in found if isinstance(one, Observation)] == [True, False]
+
+
 @pytest.mark.parametrize(
     ("source", "page"),
     [("xai-docs", "<!doctype html><p>Moved"), ("zai-docs", ZAI.replace("1M", "1K"))],

@@ -183,3 +183,27 @@ def test_jsx_rows_of_four_and_five_items():
     }
     assert read.price("o9") == {"base": "input=0.1 output=0.4"}
     assert read.reasons(Problem) == ["6 cells under 4 headers"]
+
+
+@pytest.mark.parametrize("title", ["Audio\n\nRealtime & Audio", "Transcription"])
+def test_a_bare_title_ends_the_tier_above_it(title):
+    text = STANDARD + tier("Batch", "gpt-9 | $1 | $4") + f"{title}\n{GROUPED}"
+    read = Reading(SOURCE, text + table("Model | Input | Output", "gpt-audio | $3 | $9"))
+    assert (read.price("gpt-audio"), read.reasons(Remark)) == ({"base": "input=3 output=9"}, [])
+
+
+@pytest.mark.parametrize(
+    "passed_over",
+    [
+        f"Scale tier\n{GROUPED}" + table("Model | Input | Output", "gpt-8 | $3 | $9"),
+        "<table><tr><td>gpt-8</td><td>$3</td></tr></table>",
+        '<ImagePricingTable rows={[["gpt-8", 3]]} />',
+        '<TextTokenPricingTables rows={[["gpt-8", 3, 1, 9]]} />',
+        '<TextTokenPricingTables tier="batch" rows={prices} />',
+        "| Model | Input |\n| --- |\n| gpt-8 | $3 |",
+        "```\n" + table("Model | Input | Output", "gpt-8 | $3 | $9"),
+    ],
+)
+def test_a_table_that_is_passed_over_is_named(passed_over):
+    read = Reading(SOURCE, STANDARD + passed_over)
+    assert (list(read.models), len(read.reasons(Remark))) == (["gpt-9"], 1)

@@ -70,7 +70,10 @@ def with_pricing(value, change):
 
 
 def test_the_group_holds_these_and_the_labs_pages():
-    assert set(source_groups()["sellers"]) == {*ROWS, "xai-docs", "mistral-docs", "zai-docs"}
+    assert set(source_groups()["sellers"]) == {
+        *ROWS,
+        *(f"{lab}-docs" for lab in ("xai", "mistral", "zai", "deepseek")),
+    }
     assert set(source_groups()["sellers"]) < set(source_groups()["unlicensed"])
 
 
@@ -135,6 +138,33 @@ def test_long_context_at_venice_and_novita():
         assert only_price(findings(name, row))["variants"] == [
             {"above_tokens": 200_000, "rates": {"input": "0.4", "output": "0.9"}}
         ]
+
+
+@pytest.mark.parametrize("in_list_price", [False, True])
+def test_nano_gpts_long_prompts_start_at_the_stated_thresholds(in_list_price):
+    steps = {
+        "firstContextThresholdTokens": 100_000,
+        "inputPer1kTokensAboveFirstThreshold": 0.0003,
+        "highContextThresholdTokens": 272_000,
+        "inputPer1kTokensAbove200k": 0.0004,
+        "outputPer1kTokensAbove200k": 0.0009,
+        "cacheWriteInputPer1kTokens1hAbove200k": 0.0008,
+    }
+    row = with_pricing(ROWS["nano-gpt"], lambda pricing: pricing | ({} if in_list_price else steps))
+    row["effective_pricing"] = {"list_price": steps if in_list_price else {}}
+    (found,) = findings("nano-gpt", row)
+    assert only_price([found])["variants"] == [
+        {"above_tokens": 100_000, "rates": {"input": "0.3"}},
+        {
+            "above_tokens": 272_000,
+            "rates": {"input": "0.4", "output": "0.9", "cache_write_1h": "0.8"},
+        },
+    ]
+
+
+def test_nano_gpts_long_rates_without_a_threshold_are_named():
+    unplaced = {"effective_pricing": {"list_price": {"inputPer1kTokensAbove200k": 0.0004}}}
+    assert "inputPer1kTokensAbove200k" in str(findings("nano-gpt", ROWS["nano-gpt"] | unplaced))
 
 
 def test_the_real_samples_have_prices_and_no_malformed_row(shared):

@@ -12,12 +12,13 @@ from ratecard.model.observation import Finding, Problem, Skipped, SourceError
 from ratecard.model.price import BASE, When
 from ratecard.model.row import Day
 from ratecard_sources.aws.models import model_of
-from ratecard_sources.aws.offers import read_offer
+from ratecard_sources.aws.offers import Offer, read_offer
 from ratecard_sources.aws.products import Product, attribute, out_of_scope, read_product
+from ratecard_sources.common.entries import json_entries
 from ratecard_sources.common.json_rows import describe, kind_by_name
 from ratecard_sources.common.long_context import long_context_threshold
 from ratecard_sources.common.meters import Meter, Undecoded, assemble, meter_for, region_to_read
-from ratecard_sources.common.source import Capture
+from ratecard_sources.common.source import Capture, Entry
 from ratecard_sources.common.units import unit_kind
 
 SELLER = "bedrock"
@@ -36,18 +37,10 @@ class _EndpointMeter(NamedTuple):
 
 
 def parse(capture: Capture) -> Iterator[Finding]:
-    offers = [read_offer(name, body) for name, body in sorted(capture.documents.items())]
-    if not offers:
-        raise SourceError("no offer file")
-    products = [(offer, *entry) for offer in offers for entry in offer.products.items()]
-    region = region_to_read(
-        (attribute(product, "regionCode") for _, _, product in products), DEFAULT_REGION
-    )
+    offers, region = _offers(capture)
     rows = []
-    for offer, sku, product in products:
-        key = attribute(product, "usagetype") or f"product {sku}"
-        if "-MP:" in key:  # every Marketplace model has the same usagetypes
-            key = f"{attribute(product, 'servicename').partition(' (')[0]}: {key}"
+    for offer, (sku, product) in ((o, entry) for o in offers for entry in o.products.items()):
+        key = _key(sku, product)
         if reason := out_of_scope(product, region):
             yield Skipped(key, reason)
             continue
@@ -60,6 +53,37 @@ def parse(capture: Capture) -> Iterator[Finding]:
         else:
             rows.append(_Row(key, offer.published.date().isoformat(), read))
     yield from _by_model(rows, region)
+
+
+def entries(capture: Capture) -> Iterator[Entry]:
+    """Give each product, and then its term, which holds the price."""
+    offers, region = _offers(capture)
+    keys = {
+        sku: _key(sku, product)
+        for offer in offers
+        for sku, product in offer.products.items()
+        if not out_of_scope(product, region)
+    }
+    for path in ("products/*", "terms/OnDemand/*"):
+        yield from (
+            e._replace(key=keys[e.key]) for e in json_entries(path, capture) if e.key in keys
+        )
+
+
+def _offers(capture: Capture) -> tuple[list[Offer], str]:
+    offers = [read_offer(name, body) for name, body in sorted(capture.documents.items())]
+    if not offers:
+        raise SourceError("no offer file")
+    regions = (attribute(one, "regionCode") for offer in offers for one in offer.products.values())
+    return offers, region_to_read(regions, DEFAULT_REGION)
+
+
+def _key(sku: str, product: object) -> str:
+    key = attribute(product, "usagetype") or f"product {sku}"
+    # Every Marketplace model has the same usagetypes.
+    return (
+        f"{attribute(product, 'servicename').partition(' (')[0]}: {key}" if "-MP:" in key else key
+    )
 
 
 def _by_model(rows: Sequence[_Row], region: str) -> Iterator[Finding]:

@@ -38,16 +38,17 @@ _OFFER = TypeAdapter(Offer)
 
 async def fetch(http: Http, request: Request) -> Documents:
     region = region_code(request.region)
-    root = request.url.rstrip("/") + "/"
+    root, mark, query = request.url.partition("?")
+    root, query = root.rstrip("/") + "/", mark + query
     documents: dict[str, bytes] = {}
     for code in OFFERS:
-        body = await http.get(f"{root}offers/v1.0/aws/{code}/current/region_index.json")
+        body = await http.get(f"{root}offers/v1.0/aws/{code}/current/region_index.json{query}")
         regions = read_named_json(f"region index of {code}", body, _REGION_INDEX).regions
         # Not every offer is sold in every region.
         if region in regions:
             # Taken from the root, so that a mirror may live under a path.
             link = same_host_link(root, regions[region].url.removeprefix("/"))
-            documents[f"{code}.json"] = await http.get(link)
+            documents[f"{code}.json"] = await http.get(link + query)
     if not documents:
         raise SourceError(f"no Bedrock offer lists the region {region}")
     return documents

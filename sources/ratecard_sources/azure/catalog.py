@@ -1,12 +1,14 @@
 """Turning a capture's items into one observation for each model and snapshot."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
+from ratecard.identity.regions import data_zone
 from ratecard.model.money import ONE, THOUSAND, scaled
 from ratecard.model.observation import Finding, Problem, Skipped
 from ratecard.model.price import When
@@ -15,8 +17,8 @@ from ratecard.model.row import Day
 from ratecard_sources.azure import timeline
 from ratecard_sources.azure.grammar import decode, is_fine_tuning
 from ratecard_sources.azure.pages import items_of
-from ratecard_sources.azure.regions import DEFAULT_REGION, region_of
 from ratecard_sources.azure.units import decode_unit, is_unit_meter
+from ratecard_sources.common.entries import json_entries
 from ratecard_sources.common.json_rows import Amount, describe, text_field
 from ratecard_sources.common.long_context import long_context_threshold
 from ratecard_sources.common.meters import (
@@ -27,8 +29,9 @@ from ratecard_sources.common.meters import (
     meter_for,
     region_to_read,
 )
-from ratecard_sources.common.source import Capture
+from ratecard_sources.common.source import Capture, Entry
 
+DEFAULT_REGION = "eastus2"
 _PER_MILLION = {"1K": THOUSAND, "1M": ONE}
 
 
@@ -50,7 +53,7 @@ class _Item(BaseModel):
 
 def parse(capture: Capture) -> Iterator[Finding]:
     items = items_of(capture.documents)
-    region = region_to_read((text_field(item, "armRegionName") for item in items), DEFAULT_REGION)
+    region = _region(items)
     by_model: dict[str, list[timeline.DatedMeter]] = defaultdict(list)
     for number, item in enumerate(items, 1):
         key = text_field(item, "meterName") or f"item {number}"
@@ -67,6 +70,24 @@ def parse(capture: Capture) -> Iterator[Finding]:
             by_model[model].append(listing)
     for model in sorted(by_model):
         yield from timeline.findings(model, by_model[model], capture.day)
+
+
+def entries(capture: Capture) -> list[Entry]:
+    items = {entry: json.loads(entry.text) for entry in json_entries("Items/*", capture)}
+    region = _region(items.values())
+    return [entry for entry, item in items.items() if not _out_of_scope(item, region)]
+
+
+def _region(items: Iterable[Any]) -> str:
+    return region_to_read((text_field(item, "armRegionName") for item in items), DEFAULT_REGION)
+
+
+def _place(scope: str, region: str) -> str:
+    """Give the feed's name for what a meter's scope covers."""
+    place = {"global": "", "regional": region}.get(scope, data_zone(region))
+    if place is None:
+        raise Undecoded(f"the data zone of {region} is not known")
+    return place
 
 
 def _out_of_scope(item: Any, region: str) -> str:
@@ -98,12 +119,12 @@ def _token_meter(item: _Item, region: str, day: Day) -> tuple[str, Meter]:
     if item.unit_of_measure not in _PER_MILLION:
         raise Undecoded(f"unknown unit {item.unit_of_measure!r}")
     threshold = long_context_threshold(decoded.model) if decoded.long_context else 0
-    when = When(region_of(decoded.scope, region), decoded.tier, threshold)
+    when = When(_place(decoded.scope, region), decoded.tier, threshold)
     amount = scaled(item.retail_price, _PER_MILLION[item.unit_of_measure])
     return decoded.model, Meter(item.meter_name, when, decoded.rate, amount, day)
 
 
 def _unit_meter(item: _Item, region: str, day: Day) -> tuple[str, Meter]:
     model, scope, rate, factor, choices = decode_unit(item.meter_name, item.unit_of_measure)
-    when, amount = When(region_of(scope, region)), scaled(item.retail_price, factor)
+    when, amount = When(_place(scope, region)), scaled(item.retail_price, factor)
     return model, meter_for(item.meter_name, when, choices, rate, amount, day)

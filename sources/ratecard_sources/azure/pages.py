@@ -7,11 +7,13 @@ from urllib.parse import quote
 from pydantic import BaseModel, Field, TypeAdapter
 
 from ratecard.model.observation import SourceError
+from ratecard.text import without_secrets
 from ratecard_sources.common.json_rows import read_json, read_named_json
 from ratecard_sources.common.links import region_code, same_host_link
 from ratecard_sources.common.source import Documents, Http, Request, Transient
 
 MAX_PAGES = 20  # of 1,000 items; a region fills two or three
+_NEXT_LINK = re.compile(rb'("NextPageLink"\s*:\s*)"(?:[^"\\]|\\.)*"')
 _NO_ITEMS = "no items: the region is unknown, or Azure renamed the service"
 
 
@@ -43,8 +45,11 @@ async def fetch(http: Http, request: Request) -> Documents:
 
     for number in range(1, MAX_PAGES + 1):
         body = await http.get(url, check)
-        documents[_page_name(number)] = body
         link = read_json(body, _PAGE).next_link
+        if link and without_secrets(request.url) != request.url:
+            # A mirror's link may repeat the token in its URL, and a capture may be published.
+            body = _NEXT_LINK.sub(rb'\1"withheld"', body)
+        documents[_page_name(number)] = body
         if not link:
             return documents
         url = same_host_link(url, link)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from datetime import date
+from functools import partial
 
 from ratecard.model.observation import (
     Finding,
@@ -13,60 +14,83 @@ from ratecard.model.observation import (
     StatedFacts,
 )
 from ratecard.model.row import Day
-from ratecard_sources.common.markdown import Table, blocks, check_width, text_of
+from ratecard.text import without_secrets
+from ratecard_sources.common.markdoc import as_markdown
+from ratecard_sources.common.markdown import Table, blocks, check_width, hidden_tables, text_of
+from ratecard_sources.common.pages import page_entry, page_info, page_text
+from ratecard_sources.common.source import Capture, Entry, Source, fetch_one
+from ratecard_sources.common.wording import DAY, iso_day
 
-# Reads a row's cells, by column role, as the facts of each model that it names.
-RowReader = Callable[[dict[str, str]], dict[str, StatedFacts]]
+# Reads a row's cells, by column role, as the facts of each model in it. It gets the page too.
+RowReader = Callable[[dict[str, str], str], dict[str, StatedFacts]]
 
 _ROLES = {
     "ends": re.compile(r"(?:tentative )?(?:shutdown|retirement) date"),
-    "model": re.compile(r"(?:api |deprecated |legacy )?model(?: name| snapshot| / system)?|system"),
-    "successor": re.compile(r"(?:recommended replacement|substitute)\b.*"),
+    "model": re.compile(
+        r"(?:api |deprecated |legacy |affected )?model(?: name| snapshot| / system| or feature)?"
+        r"|system|agent"
+    ),
+    "successor": re.compile(r"(?:(?:recommended|listed) replacement|substitute)\b.*"),
     "released": re.compile("release date"),
 }
 _HYPHENS = str.maketrans("\u2010\u2011", "--")
 _ID = re.compile(r"[a-z][a-z0-9.:-]*")
 _LIST_WORDS = {"and", "or", "including", "which", "point", "points", "to", "this", "snapshot"}
-_MONTH_NAMES = "jan feb mar apr may jun jul aug sep oct nov dec"
-_MONTHS = {name: number for number, name in enumerate(_MONTH_NAMES.split(), 1)}
-_WRITTEN_DAY = re.compile(r"([a-z]{3})[a-z]*\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})")
+_TITLED = re.compile(r"([A-Z][\w. -]*) \((`.*`)\)")  # GPT-4o mini (`gpt-4o-mini-2024-07-18`)
+_NOTES = re.compile(r"(?:\s|<[^>]*>|\*)*(?:Historical price\b.*|\((?:base GPT|Codex) models\))$")
 _NO_DATE = re.compile(
     r"-*|—|n/a|tb[ad]|no shutdown date.*|(?:not? (?:sooner|earlier) than|at (?:the )?earliest) .*"
+    r"|.* earliest estimate"
 )
 
 
-def read_page(page: str, seller: str, read_row: RowReader) -> list[Finding]:
+def deprecation_page(name: str, seller: str, url: str, read_row: RowReader) -> Source:
+    def parse(capture: Capture) -> list[Finding]:
+        return _read(capture, seller, read_row)[0]
+
+    def entries(capture: Capture) -> Iterator[Entry]:
+        written = _read(capture, seller, read_row)[1]
+        return (page_entry(capture, model, row) for model, row in written)
+
+    info = page_info(name, seller, url, facts_only=True)
+    return Source(info, parse, partial(fetch_one, suffix=".md"), entries)
+
+
+def _read(
+    capture: Capture, seller: str, read_row: RowReader
+) -> tuple[list[Finding], list[tuple[str, str]]]:
     """A page lists its newest announcement first, so a model's first row gives its date."""
-    findings: list[Finding] = []
+    page = as_markdown(page_text(capture).translate(_HYPHENS))
+    findings: list[Finding] = [*hidden_tables(page)]
+    rows: list[tuple[str, str]] = []
     models: dict[str, StatedFacts] = {}
     unread: set[str] = set()  # An older row must not speak for a newer one that is unreadable.
-    for header, row in _rows(page.translate(_HYPHENS)):
-        cells = dict(zip(header, row, strict=False))
-        key = text_of(cells.get("model") or row[0])
-        try:
-            check_width(row, header)
-            stated = read_row(cells) if "model" in cells else {}
-        except ValueError as error:
-            findings.append(Problem(key, str(error)))
-            unread.update(_ID.findall(key))
+    for table in (block for block in blocks(page) if isinstance(block, Table)):
+        header = [_role(text_of(cell).lower()) for cell in table.header]
+        if not {"ends", "model"}.issubset(header):
+            title = " | ".join(map(text_of, table.header))
+            findings.append(Skipped(title, "a table with no models or no shutdown dates"))
             continue
-        if not stated:
-            findings.append(Skipped(key, "not a model"))
-        for name in stated.keys() - unread:
-            first = models.setdefault(name, stated[name])
-            if first.get("shutdown_on") == stated[name].get("shutdown_on"):
-                models[name] = stated[name] | first
+        for row, written in zip(table.rows, table.written, strict=True):
+            cells = dict(zip(header, row, strict=False))
+            key = without_secrets(text_of(cells.get("model") or row[0]))
+            try:
+                check_width(row, header)
+                stated = read_row(cells, page)
+            except ValueError as error:
+                findings.append(Problem(key, str(error)))
+                unread.update(_ID.findall(key))
+                continue
+            if not stated:
+                findings.append(Skipped(key, "not a model"))
+            for name in stated.keys() - unread:
+                rows.append((name, written))
+                first = models.setdefault(name, stated[name])
+                if first.get("shutdown_on") == stated[name].get("shutdown_on"):
+                    models[name] = stated[name] | first
     if not models:
         raise SourceError("no table of models and their shutdown dates")
-    return [*findings, *(ModelFacts(seller, name, name, models[name]) for name in sorted(models))]
-
-
-def _rows(page: str) -> Iterator[tuple[list[str], list[str]]]:
-    for block in blocks(page):
-        if isinstance(block, Table):
-            header = [_role(text_of(cell).lower()) for cell in block.header]
-            if "ends" in header:
-                yield from ((header, row) for row in block.rows)
+    return [*findings, *(ModelFacts(seller, n, n, models[n]) for n in sorted(models))], rows
 
 
 def _role(column: str) -> str:
@@ -75,6 +99,11 @@ def _role(column: str) -> str:
 
 def models_in(cell: str) -> list[str]:
     """List the models that a row is about. Words beside them may mean that only a feature ends."""
+    cell = _NOTES.sub("", cell)
+    if titled := _TITLED.fullmatch(cell):
+        # The title is an id too, if what follows it is that id's snapshots.
+        title, cell = titled[1].lower().replace(" ", "-"), titled[2]
+        cell += f", `{title}`" if cell.startswith(f"`{title}-20") else ""
     names = _ids_in(cell)
     beside = text_of(re.sub("`[^`]*`", "", cell)) if cell.startswith("`") else ""
     if names and not _LIST_WORDS.issuperset(re.findall(r"\w+", beside.lower())):
@@ -93,11 +122,10 @@ def day_in(cell: str) -> Day | None:
     if _NO_DATE.fullmatch(text):
         return None
     try:
-        if written := _WRITTEN_DAY.fullmatch(text):
-            return date(int(written[3]), _MONTHS[written[1]], int(written[2])).isoformat()
-        return date.fromisoformat(text).isoformat()
-    except (KeyError, ValueError):
-        raise ValueError(f"unreadable date {text!r:.60}") from None
+        written = re.fullmatch(DAY, text)
+        return iso_day(*written.groups()) if written else date.fromisoformat(text).isoformat()
+    except ValueError:
+        raise ValueError(f"unreadable date {without_secrets(text)!r:.60}") from None
 
 
 def lifecycle(cells: dict[str, str]) -> StatedFacts:

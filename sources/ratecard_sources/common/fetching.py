@@ -1,6 +1,7 @@
 """Fetch several sources at once, within one deadline."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -8,7 +9,8 @@ from functools import partial
 import httpx
 
 from ratecard.model.observation import SourceError
-from ratecard_sources.common.http import ATTEMPTS, LimitedHttp
+from ratecard.text import without_secrets
+from ratecard_sources.common.http import ATTEMPTS, LimitedHttp, cause_of
 from ratecard_sources.common.source import Documents, Request, Source
 
 # Three tries at this keep a build with no network under twenty seconds.
@@ -24,6 +26,8 @@ def fetch_all(
     on_done: Callable[[str], None] = lambda name: None,
 ) -> dict[str, Documents | SourceError]:
     """Give each source's documents, or why there are none."""
+    for library in ("httpx", "httpcore"):  # below this level, they log whole URLs
+        logging.getLogger(library).setLevel(logging.WARNING)
 
     async def fetch(client: httpx.AsyncClient, name: str) -> Documents | SourceError:
         source, request = requests[name]
@@ -37,7 +41,7 @@ def fetch_all(
         except SourceError as error:
             return error
         except Exception as error:  # what one source did not foresee must not stop the others
-            return SourceError(f"the fetch failed: {error!r:.200}")
+            return SourceError(f"the fetch failed: {cause_of(error)}")
         finally:
             on_done(name)
 
@@ -60,5 +64,9 @@ async def _stay_on_the_host(response: httpx.Response) -> None:
     """A price is credited to its source, so it may not come from anywhere else."""
     if response.has_redirect_location:
         target = response.url.join(response.headers["location"])
-        if target.netloc != response.url.netloc:
-            raise SourceError(f"redirected to another host, {target.host}; see --source-url")
+        if target.netloc != response.url.netloc or target.scheme not in (
+            "https",
+            response.url.scheme,
+        ):
+            where = without_secrets(str(target))
+            raise SourceError(f"redirected to another host, {where:.200}; see --source-url")

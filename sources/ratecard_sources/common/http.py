@@ -62,13 +62,15 @@ class LimitedHttp:
                 _check_status(response)
                 body = await self._read(response)
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-            raise Transient(f"unreachable: {str(error) or 'no answer'}") from error
-        except (httpx.UnsupportedProtocol, httpx.InvalidURL) as error:
-            raise SourceError(f"bad URL: {error}") from error
+            raise Transient(f"unreachable: {cause_of(error)}") from None
+        except (httpx.UnsupportedProtocol, httpx.InvalidURL):
+            raise SourceError(
+                "bad URL: it must be http(s), with any / ? # in a password escaped"
+            ) from None
         except httpx.TransportError as error:
-            raise Transient(f"cut short: {str(error) or 'timed out'}") from error
+            raise Transient(f"cut short: {cause_of(error)}") from None
         except httpx.HTTPError as error:
-            raise SourceError(f"unreadable response: {error}") from error
+            raise SourceError(f"unreadable response: {cause_of(error)}") from None
         check(body)
         return body
 
@@ -86,8 +88,16 @@ class LimitedHttp:
             raise SourceError(f"body over the size limit of {self._max_bytes:,} bytes")
 
 
+def cause_of(error: BaseException) -> str:
+    """Name the kind of the first failure. A library's own text may quote part of a URL."""
+    while isinstance(earlier := error.__cause__ or error.__context__, Exception):
+        error = earlier
+    return type(error).__name__
+
+
 def _check_status(response: httpx.Response) -> None:
-    cause = f"HTTP {response.status_code} {response.reason_phrase}".strip()
+    code = response.status_code
+    cause = f"HTTP {code} {httpx.codes.get_reason_phrase(code)}".strip()  # not the server's words
     if response.status_code == httpx.codes.TOO_MANY_REQUESTS or response.is_server_error:
         raise Transient(cause, _retry_after(response.headers))
     if not response.is_success:

@@ -12,6 +12,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from ratecard.model.money import ONE, scaled
 from ratecard.model.observation import Finding, ModelKind, Problem, Remark, SourceError
 from ratecard.model.price import BASE, Price, Rates, When
+from ratecard.text import without_secrets
 
 T = TypeVar("T")
 # Finite, and bounded so that scaling cannot overflow. The gates judge sign and size.
@@ -32,7 +33,8 @@ def read_json(body: bytes, shape: TypeAdapter[T]) -> T:
     try:
         return shape.validate_python(document)
     except ValidationError as error:
-        raise SourceError(f"unexpected shape: {describe(error)}") from error
+        # An error page may repeat the request's URL, so nothing of it is quoted.
+        raise SourceError(f"unexpected shape: {describe(error).partition(' (got ')[0]}") from None
 
 
 def read_named_json(name: str, body: bytes, shape: TypeAdapter[T]) -> T:
@@ -46,10 +48,11 @@ def read_named_json(name: str, body: bytes, shape: TypeAdapter[T]) -> T:
 def describe(error: ValueError) -> str:
     """Say in one line which field is wrong, and how."""
     if not isinstance(error, ValidationError):
-        return str(error)
+        return without_secrets(str(error))
     first = error.errors()[0]
+    got = without_secrets(str(first["input"])).partition("?")[0]  # a URL may lack its host
     place = ".".join(map(str, first["loc"])) or "the value"
-    return f"{place}: {first['msg'].lower()} (got {str(first['input'])[:40]})"
+    return f"{place}: {first['msg'].lower()} (got {got:.40})"
 
 
 def one_row(
@@ -116,6 +119,14 @@ def says_free(name: str) -> bool:
     return name.lower().endswith((":free", "-free"))
 
 
+# The words by which sources give a model's type.
+MODEL_TYPES: dict[str | None, ModelKind] = {
+    **dict.fromkeys(("embedding", "embeddings"), "embedding"),
+    **dict.fromkeys(("rerank", "reranking"), "rerank"),
+    **dict.fromkeys(("image", "image_generation", "image_edit"), "image"),
+    **dict.fromkeys(("speech", "transcription", "audio_speech", "audio_transcription"), "audio"),
+    **dict.fromkeys(("video", "decision"), "other"),
+}
 _KIND_WORDS: dict[ModelKind, re.Pattern[str]] = {
     "rerank": re.compile("rerank"),
     "embedding": re.compile(r"embed|voyage-|minilm|mpnet|(?<![a-z])(bge|gte|e5)(?![a-z0-9])"),

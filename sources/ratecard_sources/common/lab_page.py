@@ -1,43 +1,34 @@
 """A lab's price page that is plain tables with a model in each row: what such pages share."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
 from ratecard.model.money import ONE, THOUSANDTH, scaled
-from ratecard.model.observation import Finding, ModelKind, Observation, SourceInfo
-from ratecard.model.price import BASE
+from ratecard.model.price import BASE, When
 from ratecard_sources.common.json_rows import kind_by_name
-from ratecard_sources.common.markdown import (
-    Heading,
-    Paragraph,
-    Table,
-    blocks,
-    check_width,
-    page_text,
-    text_of,
-)
-from ratecard_sources.common.page_prices import PagePrices
-from ratecard_sources.common.source import NO_LICENSE, Capture, Source, fetch_markdown
+from ratecard_sources.common.markdown import Heading, Paragraph, Table, blocks, check_width, text_of
+from ratecard_sources.common.page_prices import NOT_PER_TOKEN, PagePrices, Statement
+from ratecard_sources.common.pages import price_page
+from ratecard_sources.common.source import Source
 from ratecard_sources.common.wording import DOLLARS, dollars
 
 MODEL_ID = r"[A-Za-z0-9][\w.-]*"
+RATES = {"input": "input", "cached input": "cache_read", "output": "output"}
 _CONDITION = re.compile(
     r"batch|flex|priority|off-peak|fine-?tun|region|residency|enterprise|\bplans?\b", re.IGNORECASE
 )
 _UNIT_PRICE = re.compile(rf"{DOLLARS} ?/ ?(.+)")
-_UNITS: dict[str, tuple[str, Decimal, ModelKind]] = {
-    "image": ("per_image", ONE, "image"),
-    "min": ("per_audio_hour", Decimal(60), "audio"),
-    "hr": ("per_audio_hour", ONE, "audio"),
-    "m chars": ("per_million_characters", ONE, "audio"),
-    "1m chars": ("per_million_characters", ONE, "audio"),
-    "1000 pages": ("per_page", THOUSANDTH, "other"),
+_UNITS = {
+    "image": ("per_image", ONE),
+    "min": ("per_audio_hour", Decimal(60)),
+    "hr": ("per_audio_hour", ONE),
+    "m chars": ("per_million_characters", ONE),
+    "1m chars": ("per_million_characters", ONE),
+    "1000 pages": ("per_page", THOUSANDTH),
 }
-_VIDEO_UNITS: dict[str, tuple[str, Decimal, ModelKind]] = {
-    "sec": ("per_video_second", ONE, "other")
-}
+_VIDEO_UNITS = {"sec": ("per_video_second", ONE)}
 
 
 class PageRow(NamedTuple):
@@ -46,32 +37,26 @@ class PageRow(NamedTuple):
     introduction: str  # the text between the heading and the table
 
 
-# Adds a row's token prices to the page's, and gives whatever else the row states.
-RowReader = Callable[[PagePrices, PageRow], Iterable[Finding]]
-
-
-def lab_page(seller: str, url: str, read: RowReader, *, id_column: str = "model") -> Source:
-    def parse(capture: Capture) -> list[Finding]:
-        prices = PagePrices(seller)
-        others: list[Finding] = []
-        for headings, introduction, table in _tables(page_text(capture.body)):
+def lab_page(
+    seller: str, url: str, read_row: Callable[[PagePrices, PageRow], None], id_column: str = "model"
+) -> Source:
+    def read(page: str, prices: PagePrices) -> None:
+        for headings, introduction, table in _tables(page):
             header = [text_of(cell).lower() for cell in table.header]
             if _CONDITION.search(headings):
                 prices.remark(headings, "a table that may not hold list prices")
                 continue
-            for row in table.rows:
+            for row, written in zip(table.rows, table.written, strict=True):
                 cells = dict(zip(header, row, strict=False))
                 key = text_of(cells.get(id_column, row[0]))
-                with prices.reading(key, key.partition(" ")[0]):
+                with prices.reading(key, key.partition(" ")[0].lower(), written):
                     check_width(row, header)
                     if id_column in header:
-                        others += list(read(prices, PageRow(key, cells, introduction)))
+                        read_row(prices, PageRow(key, cells, introduction))
                     else:
                         prices.skip(key, "names no model")
-        return [*prices.findings(capture.day), *others]
 
-    info = SourceInfo(f"{seller}-docs", "witness", url, NO_LICENSE, sellers=(seller,))
-    return Source(info, parse, fetch_markdown, group="sellers")
+    return price_page(f"{seller}-docs", seller, url, read, group="sellers")
 
 
 def _tables(page: str) -> Iterator[tuple[str, str, Table]]:
@@ -88,21 +73,38 @@ def _tables(page: str) -> Iterator[tuple[str, str, Table]]:
             yield " > ".join(headings.values()), introduction, block
 
 
-def unit_price(seller: str, model: str, text: str) -> Observation | None:
+def unit_rates(model: str, text: str) -> list[Statement]:
     """Read a cell such as `$0.04 / image`, if its unit is one that the feed has."""
     found = _UNIT_PRICE.fullmatch(text)
     units = _VIDEO_UNITS if "video" in model else _UNITS
     if not (found and found[2].lower() in units):
-        return None
-    rate, factor, kind = units[found[2].lower()]
-    price = {BASE: {rate: scaled(dollars(found[1]), factor)}}
-    return Observation(seller, model, model, price, kind)
+        return []
+    rate, factor = units[found[2].lower()]
+    return [Statement(BASE, rate, scaled(dollars(found[1]), factor))]
 
 
-def free_model(seller: str, model: str) -> Observation:
-    kind = kind_by_name(model)
-    rates = dict.fromkeys(("input", "output") if kind == "chat" else ("input",), Decimal(0))
-    return Observation(seller, model, model, {BASE: rates}, kind, free=True)
+def add_unit_price(prices: PagePrices, model: str, text: str) -> None:
+    if stated := unit_rates(model, text):
+        prices.add(model, model, stated)
+    else:
+        prices.skip(model, NOT_PER_TOKEN)
+
+
+def free_rates(model: str) -> list[Statement]:
+    rates = ("input", "output") if kind_by_name(model) == "chat" else ("input",)
+    return [Statement(BASE, rate, Decimal(0)) for rate in rates]
+
+
+def token_rates(
+    cells: Mapping[str, str], blank: Container[str], when: When = BASE
+) -> list[Statement]:
+    """Read the columns of `RATES`. A cell that is in `blank` states no price."""
+    priced = {
+        rate: cells[column] for column, rate in RATES.items() if cells.get(column, "") not in blank
+    }
+    if not priced:
+        raise ValueError("no lasting price per million tokens")
+    return [Statement(when, rate, token_rate(text)) for rate, text in priced.items()]
 
 
 def token_rate(text: str) -> Decimal:

@@ -22,11 +22,11 @@ def same_host_link(base: str, link: str) -> str:
     try:
         home = httpx.URL(base)
         target = home.join(link)
-    except (httpx.InvalidURL, ValueError) as error:
-        raise SourceError(f"bad link {link[:200]!r}: {error}") from error
+    except (httpx.InvalidURL, ValueError):
+        raise SourceError("bad link: the response names one that is no URL") from None
     # httpx drops a default port, so `:443` is no difference.
     if (target.scheme, target.host, target.port) != (home.scheme, home.host, home.port):
-        raise SourceError(f"refused a link to another host: {link[:200]!r}")
+        raise SourceError(f"refused a link to another host: {without_secrets(str(target)):.200}")
     return str(target)
 
 

@@ -13,6 +13,7 @@ _TAG = re.compile(r"\{%[^{}]*%\}")
 def as_markdown(page: str) -> str:
     page = _TABLE.sub(_pipe_table, _FOOTNOTE_MARK.sub("", page))
     page = _TAB.sub(r"\n### \1\n", page)
+    page = page.replace("{% table", "<table> {%")  # one that did not end stays in sight
     # A table that follows a tab has no known tier.
     return _TAG.sub("", page.replace("{% /tab %}", "\n### Outside the tabs\n"))
 

@@ -7,15 +7,18 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
-from ratecard.model.observation import SourceError
+from ratecard.model.observation import Remark
+from ratecard.text import without_secrets
 
 # Vendors nest markdown in their own tags, so neither a tag nor an indent may hide a table.
-_BLOCKS = MarkdownIt("zero").enable(["heading", "table", "list", "fence", "hr"]).disable("inline")
+_RULES = ["heading", "table", "list", "fence", "hr", "blockquote"]
+_BLOCKS = MarkdownIt("zero").enable(_RULES).disable("inline")
 _INLINE = MarkdownIt("commonmark")
 _MARKUP = re.compile(r"[\\\[*_`<&]")
 _FOOTNOTE_MARK = re.compile(r"<sup>[^<]*</sup>|\^[\\*]+\^")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
-_HTML_PAGE = re.compile(r"\s*<(!doctype|html|head|body)\b", re.IGNORECASE)
+# OpenAI's adapter reads the one component that is left out here.
+_LIKE_A_TABLE = re.compile(r"^[\s>]*\|.*\||<table\b|<(?!TextTokenPricing)[A-Z]\w*Table")
 
 
 class Heading(NamedTuple):
@@ -32,26 +35,17 @@ class Table(NamedTuple):
 
     header: list[str]
     rows: list[list[str]]
+    written: list[str]  # each row as the page has it, under its header
 
 
 Block = Heading | Paragraph | Table
-
-
-def page_text(body: bytes) -> str:
-    try:
-        text = body.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise SourceError(f"not UTF-8 text: {error}") from error
-    if _HTML_PAGE.match(text):
-        raise SourceError("HTML where markdown was expected")
-    return re.sub(r"\r\n?", "\n", text)
 
 
 def blocks(page: str) -> Iterator[Block]:
     lines = page.split("\n")
     tokens = _BLOCKS.parse(page)
     rows: list[list[str]] = []
-    borders: list[int] = []
+    written: list[str] = []
     for place, token in enumerate(tokens):
         if token.type == "heading_open":
             yield Heading(int(token.tag[1]), tokens[place + 1].content)
@@ -59,19 +53,33 @@ def blocks(page: str) -> Iterator[Block]:
             yield Paragraph(tokens[place + 1].content)
         elif token.type == "tr_open" and token.map:
             rows.append([])
-            borders.append(len(_CELL_BORDER.findall(lines[token.map[0]])))
+            written.append(lines[token.map[0]].strip())
         elif token.type in ("th_open", "td_open"):
             rows[-1].append(tokens[place + 1].content)
         elif token.type == "table_close":
-            yield _as_written(rows, borders)
-            rows, borders = [], []
+            yield _as_written(rows, written)
+            rows, written = [], []
 
 
-def _as_written(rows: list[list[str]], borders: list[int]) -> Table:
+def _as_written(rows: list[list[str]], written: list[str]) -> Table:
     """Undo the padding and trimming that would hide a shifted or cut-off row."""
     header, *body = rows
+    borders = [len(_CELL_BORDER.findall(line)) for line in written]
     widths = (max(1, len(header) + count - borders[0]) for count in borders[1:])
-    return Table(header, [(row + [""] * n)[:n] for row, n in zip(body, widths, strict=True)])
+    cells = [(row + [""] * n)[:n] for row, n in zip(body, widths, strict=True)]
+    return Table(header, cells, [f"{written[0]}\n{line}" for line in written[1:]])
+
+
+def hidden_tables(page: str) -> Iterator[Remark]:
+    """Name what looks like a table and is none in markdown: HTML, JSX, or a broken one."""
+    spans = (token.map for token in _BLOCKS.parse(page) if token.type == "table_open")
+    read = {number for span in spans for number in range(*span or (0,))}
+    lines = page.split("\n")
+    hidden = {number for number, line in enumerate(lines) if _LIKE_A_TABLE.search(line)} - read
+    for number in sorted(number for number in hidden if number - 1 not in hidden):
+        yield Remark(
+            without_secrets(lines[number]).strip()[:80], "a table in a form that is not read"
+        )
 
 
 @lru_cache(maxsize=4096)

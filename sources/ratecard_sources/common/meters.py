@@ -15,6 +15,7 @@ from ratecard.model.observation import AsOf, Basis, ModelKind, Observation, Prob
 from ratecard.model.price import BASE, Price, When
 from ratecard.model.rates import UNIT_RATES
 from ratecard.model.row import Day
+from ratecard_sources.common.entries import JOINED
 
 NOT_A_MODELS_USE = "capacity, a tool or another service"
 
@@ -71,7 +72,7 @@ class MeterSet:
         return Observation(
             seller,
             name,
-            key=" + ".join(meter.key for meter in pair),
+            key=JOINED.join(meter.key for meter in pair),
             price=self.price,
             kind=kind,
             as_of=AsOf(max(meter.day for meter in pair), basis),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Context, Decimal
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, TypeAdapter
@@ -20,6 +21,7 @@ from ratecard.model.observation import (
 )
 from ratecard.model.price import BASE, Price, Rates
 from ratecard.model.rates import UNIT_RATES
+from ratecard_sources.common.entries import json_entries
 from ratecard_sources.common.json_rows import (
     Amount,
     kind_by_name,
@@ -31,7 +33,7 @@ from ratecard_sources.common.json_rows import (
     text_field,
     unread_fields,
 )
-from ratecard_sources.common.source import NO_LICENSE, Capture, Source
+from ratecard_sources.common.source import NO_LICENSE, Capture, Entry, Source
 
 Fields = dict[str, Any]
 RowReader = Callable[[str, Fields], Iterable[Finding]]  # takes a model's id and its row
@@ -61,6 +63,7 @@ class _Discounted(BaseModel):
 
 
 _PAGE = TypeAdapter(_Page)
+_ROWS_BY_ID = partial(json_entries, "data/*")
 _BARE_LIST = TypeAdapter(list[Any])
 
 
@@ -70,6 +73,7 @@ def catalog(
     *readers: RowReader,
     known: Iterable[str] = (),
     group: str = "sellers",
+    entries: Callable[[Capture], Iterable[Entry]] = _ROWS_BY_ID,
     **traits: Any,
 ) -> Source:
     """Describe a list that states no licence. Each reader sees each row, and fails by itself.
@@ -87,7 +91,8 @@ def catalog(
                 yield Problem(f"row {place}", "malformed: no id")
 
     traits.setdefault("sellers", (name,))
-    return Source(SourceInfo(name, "catalog", url, NO_LICENSE, **traits), parse, group=group)
+    info = SourceInfo(name, "catalog", url, NO_LICENSE, **traits)
+    return Source(info, parse, entries=entries, group=group)
 
 
 def _rows(body: bytes) -> list[Any]:

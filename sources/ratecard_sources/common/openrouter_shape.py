@@ -8,11 +8,11 @@ from pydantic import BaseModel
 
 from ratecard.model.compare import PAIR
 from ratecard.model.money import MILLION
-from ratecard.model.observation import Finding, ModelKind, Observation, Skipped
+from ratecard.model.observation import Finding, Observation, Skipped
 from ratecard.model.price import BASE, Price, Rates, When
 from ratecard.model.rates import TOKEN_RATES
 from ratecard_sources.common import weekly_hours
-from ratecard_sources.common.json_rows import put, text_field, threshold
+from ratecard_sources.common.json_rows import MODEL_TYPES, put, text_field, threshold
 from ratecard_sources.common.listed_facts import among, at, stated
 from ratecard_sources.common.model_list import Fields, listed, others_in, rates_in
 
@@ -31,14 +31,6 @@ _TOKEN_RATES = {
 _FEES = {"web_search": "web_search_per_call", "request": "request_per_call"}
 # `image` is per token on some rows and per image on others; `image_token` repeats `image_output`.
 _KNOWN = (*_TOKEN_RATES, *_FEES, "image", "image_token")
-_KINDS: dict[str, ModelKind] = {
-    "embeddings": "embedding",
-    "rerank": "rerank",
-    "image": "image",
-    "speech": "audio",
-    "transcription": "audio",
-    "video": "other",
-}
 _Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 
 
@@ -52,10 +44,8 @@ class _Override(BaseModel, extra="allow"):
         """Give the minutes of the week in which it holds, if it names any days or hours."""
         minutes = None
         if self.utc_start is not None and self.utc_end is not None:
-            ends = (self.utc_start, self.utc_end)
-            minutes = weekly_hours.daily(
-                *(weekly_hours.minute_of_day(*divmod(e, 100)) for e in ends)
-            )
+            ends = (f"{end // 100}:{end % 100}" for end in (self.utc_start, self.utc_end))
+            minutes = weekly_hours.of_spans(["-".join(ends)])
         elif self.utc_start is not None or self.utc_end is not None:
             raise ValueError("an override's hours have only one end")
         if self.utc_days:
@@ -86,7 +76,7 @@ def read_price(seller: str, model: str, row: Fields) -> Iterator[Finding]:
     slug, variant = text_field(row, "canonical_slug"), "".join(model.partition(":")[1:])
     is_own = slug and not model.startswith("~") and variant != ":batch"
     aliases = (slug + variant,) if is_own else ()
-    kind, free = _KINDS.get(str(outputs[0]), "chat"), row.get("isFree") is True
+    kind, free = MODEL_TYPES.get(str(outputs[0]), "chat"), row.get("isFree") is True
     # A model that also writes text has true token rates, however low its output rate is.
     billed_as = "chat" if "text" in outputs else kind
     for found in listed(seller, model, price, unread, kind=billed_as, free=free):

@@ -19,6 +19,7 @@ from ratecard.model.observation import (
 )
 from ratecard.model.price import BASE, Price, When
 from ratecard.model.row import Day
+from ratecard.text import without_secrets
 from ratecard_sources.common.json_rows import kind_by_name
 from ratecard_sources.common.units import unit_kind
 from ratecard_sources.common.wording import ALWAYS, Span
@@ -48,18 +49,21 @@ class PagePrices:
         self._statements: dict[str, list[Statement]] = defaultdict(list)
         self._keys: dict[str, list[str]] = defaultdict(list)
         self._base_keys: dict[str, str] = {}
-        self._free: set[str] = set()
+        self._discounted: set[str] = set()
+        self._row = ""
+        self.written: dict[str, dict[tuple[str, str], None]] = defaultdict(dict)  # place and row
+        self.others: list[Finding] = []
         self._unread: list[Problem] = []
         self._asides: list[Skipped | Remark] = []
 
     def add(
-        self, name: str, key: str, statements: Iterable[Statement], *, free: bool = False
+        self, name: str, key: str, statements: Iterable[Statement], *, discounted: bool = False
     ) -> None:
-        """With `free`, the page says that the model costs nothing, so its zeros are prices."""
         if stated := list(statements):
-            self._free.update([name] if free else [])
+            self._discounted.update([name] if discounted else [])
             self._statements[name] += stated
             self._keys[name].append(_short(key))
+            self.written[name][key, self._row] = None
             if any(each.when == BASE for each in stated):
                 self._base_keys.setdefault(name, _short(key))
 
@@ -79,8 +83,12 @@ class PagePrices:
         self._asides.append(Remark(_short(key), _short(reason)))
 
     @contextmanager
-    def reading(self, key: str, name: str = "") -> Iterator[None]:
-        """Report a ValueError as a Remark if the model is priced after all, else as a Problem."""
+    def reading(self, key: str, name: str = "", written: str = "") -> Iterator[None]:
+        """Report a ValueError as a Remark if the model is priced after all, else as a Problem.
+
+        `written` is the row that is being read, as the page has it.
+        """
+        self._row = written or self._row
         try:
             yield
         except ValueError as error:
@@ -96,7 +104,7 @@ class PagePrices:
             causes = [f" ({each.key}: {each.reason})" for each in self._unread[:1]]
             raise SourceError(f"no readable text-model prices on the page{''.join(causes)}")
         found += (Remark(p.key, p.reason) if p.name in kinds else p for p in self._unread)
-        return [*found, *dict.fromkeys(self._asides)]
+        return [*found, *dict.fromkeys(self._asides), *self.others]
 
     def _model(self, name: str, day: Day) -> list[Finding]:
         statements, keys = self._statements[name], self._keys[name]
@@ -112,8 +120,9 @@ class PagePrices:
         scheduled = tuple(each for each in later if not _missing(each.price, kind))
         key = self._base_keys.get(name, keys[0])
         found = Observation(self._seller, name, key, price, kind, scheduled=scheduled)
-        found.by_title = self._by_title
-        found.rows, found.free = len(set(keys)), name in self._free
+        found.by_title, found.discounted = self._by_title, name in self._discounted
+        # An amount of zero is refused when it is read, unless the page says "free".
+        found.rows, found.free = len(set(keys)), not any(each.amount for each in statements)
         return [found, *(Remark(key, conflict) for conflict in conflicts)]
 
 
@@ -145,4 +154,5 @@ def _missing(price: Price, kind: ModelKind) -> str:
 
 
 def _short(text: str) -> str:
+    text = without_secrets(text)
     return text if len(text) <= _MAX_TEXT else f"{text[: _MAX_TEXT - 3]}..."

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from ratecard.model.observation import Finding, SourceError, SourceInfo
 from ratecard.model.row import Day
@@ -26,6 +26,16 @@ class Capture:
         return next(iter(self.documents.values()))
 
 
+class Entry(NamedTuple):
+    """Where a capture states a price, in the source's own words and spelling."""
+
+    key: str
+    document: str
+    line: int | None
+    text: str
+    place: str = ""  # on a page, the section and tier of the row
+
+
 class Transient(SourceError):
     """A failure that another try may cure, after `wait` seconds if the server named them."""
 
@@ -47,12 +57,8 @@ class Request:
     region: str  # empty for a source that has no regions
 
 
-async def fetch_json(http: Http, request: Request) -> Documents:
-    return {"index.json": await http.get(request.url)}
-
-
-async def fetch_markdown(http: Http, request: Request) -> Documents:
-    return {"index.md": await http.get(request.url)}
+async def fetch_one(http: Http, request: Request, suffix: str = ".json") -> Documents:
+    return {f"index{suffix}": await http.get(request.url)}
 
 
 @dataclass(frozen=True)
@@ -61,6 +67,7 @@ class Source:
 
     info: SourceInfo
     parse: Callable[[Capture], Iterable[Finding]]
-    fetch: Callable[[Http, Request], Awaitable[Documents]] = fetch_json
+    fetch: Callable[[Http, Request], Awaitable[Documents]] = fetch_one
+    entries: Callable[[Capture], Iterable[Entry]] = lambda capture: ()  # all that it holds
     region: str = ""  # the default of a source that is read for one region
     group: str = ""  # a name by which `--only` and `--without` take it together with its like

@@ -25,7 +25,16 @@ def weekdays(days: Iterable[int], utc_offset_minutes: int = 0) -> int:
     return (local >> shift | local << (_WEEK - shift)) & WHOLE_WEEK
 
 
-def minute_of_day(hours: int, minutes: int) -> int:
+def of_spans(spans: Iterable[str]) -> int:
+    """Give the minutes of every day that spans such as `01:00-04:00` cover."""
+    minutes = 0
+    for span in spans:
+        minutes |= daily(*(_minute_of_day(time) for time in span.split("-")))
+    return minutes
+
+
+def _minute_of_day(time: str) -> int:
+    hours, minutes = map(int, time.split(":"))
     if not (0 <= minutes < 60 and 0 <= hours * 60 + minutes <= _DAY):
         raise ValueError(f"{hours}:{minutes:02} is not a time of day")
     return hours * 60 + minutes

@@ -9,25 +9,13 @@ from ratecard.model.row import Day
 
 DOLLARS = r"\$(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?)"
 TOKENS = r"(\d{1,3}(?:,\d{3})+|\d+[kKM])"
+NO_PRICE = ("", "-", "–", "—", "N/A")
 
 # Not strptime's %B, which follows the locale.
-_MONTHS = (
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-)
-_LIMIT = re.compile(
-    rf"\b(through|starting) ({'|'.join(_MONTHS)}) (\d\d?), (\d{{4}})\b", re.IGNORECASE
-)
+_MONTH_NAMES = "jan feb mar apr may jun jul aug sep oct nov dec"
+_MONTHS = {name: number for number, name in enumerate(_MONTH_NAMES.split(), 1)}
+DAY = rf"({'|'.join(_MONTHS)})[a-z]*\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{{4}})"
+_LIMIT = re.compile(rf"\b(through|starting) {DAY}\b", re.IGNORECASE)
 
 
 class Span(NamedTuple):
@@ -54,11 +42,16 @@ def token_count(spelled: str) -> int:
     return int(spelled.lower().replace(",", "").replace("k", "000").replace("m", "000000"))
 
 
+def iso_day(month: str, day: str, year: str) -> Day:
+    """Take the groups of `DAY`."""
+    return date(int(year), _MONTHS[month], int(day)).isoformat()
+
+
 def take_span(text: str) -> tuple[Span, str]:
     """Read `starting May 1, 2027` and `through June 30, 2027`, and give the text without them."""
     days: dict[str, Day] = {}
     for word, month, day, year in _LIMIT.findall(text.lower()):
         if word in days:
             raise ValueError(f"two {word!r} dates")
-        days[word] = date(int(year), _MONTHS.index(month) + 1, int(day)).isoformat()
+        days[word] = iso_day(month, day, year)
     return Span(days.get("starting", ""), days.get("through", "")), _LIMIT.sub("", text)

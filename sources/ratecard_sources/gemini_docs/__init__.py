@@ -3,17 +3,9 @@
 import re
 from typing import NamedTuple
 
-from ratecard.model.observation import Finding, SourceInfo
 from ratecard.model.price import BASE
 from ratecard_sources.common.markdoc import as_markdown
-from ratecard_sources.common.markdown import (
-    Heading,
-    Table,
-    blocks,
-    check_width,
-    page_text,
-    text_of,
-)
+from ratecard_sources.common.markdown import Heading, Table, blocks, check_width, text_of
 from ratecard_sources.common.page_prices import (
     FINE_TUNING,
     NO_LIST_PRICE,
@@ -22,7 +14,7 @@ from ratecard_sources.common.page_prices import (
     PagePrices,
     Statement,
 )
-from ratecard_sources.common.source import NO_LICENSE, Capture, Source, fetch_markdown
+from ratecard_sources.common.pages import price_page
 from ratecard_sources.common.units import ESTIMATE
 from ratecard_sources.common.wording import DOLLARS, dollars
 from ratecard_sources.gemini_docs.cells import MODALITIES, STORAGE, read_cell, read_grounding
@@ -55,10 +47,9 @@ class _Section(NamedTuple):
         return f"{place}: {label}" if label else place
 
 
-def parse(capture: Capture) -> list[Finding]:
-    page_prices = PagePrices("google")
+def _read(page: str, page_prices: PagePrices) -> None:
     section = _Section()
-    for block in blocks(as_markdown(page_text(capture.body))):
+    for block in blocks(as_markdown(page)):
         if isinstance(block, Table):
             _read_table(page_prices, section, block)
         elif isinstance(block, Heading):
@@ -69,16 +60,17 @@ def parse(capture: Capture) -> list[Finding]:
         elif prose := _PRICED_IN_PROSE.match(block.markup):
             page_prices.remark(section.key(prose[1]), "a price in a sentence is not read")
         elif footnote := _IMAGE_FOOTNOTE.search(" ".join(block.markup.split())):
-            _read_image_footnote(page_prices, section, footnote[1])
-    return page_prices.findings(capture.day)
+            _read_image_footnote(page_prices, section, footnote)
 
 
-def _read_image_footnote(page_prices: PagePrices, section: _Section, amount: str) -> None:
+def _read_image_footnote(
+    page_prices: PagePrices, section: _Section, footnote: re.Match[str]
+) -> None:
     """The footnote gives the standard rate, under whichever tier's table it stands."""
     for name in section.ids:
         key = section._replace(tab="Standard").key(name)
-        with page_prices.reading(key, name):
-            page_prices.add(name, key, [Statement(BASE, "output_image", dollars(amount))])
+        with page_prices.reading(key, name, footnote[0]):
+            page_prices.add(name, key, [Statement(BASE, "output_image", dollars(footnote[1]))])
 
 
 def _read_table(page_prices: PagePrices, section: _Section, table: Table) -> None:
@@ -96,8 +88,8 @@ def _read_table(page_prices: PagePrices, section: _Section, table: Table) -> Non
                     raise ValueError("no model id above the table")
                 if _PER_TOKEN not in header:
                     raise ValueError(f"no {_PER_TOKEN!r} column")
-                for row in table.rows:
-                    with page_prices.reading(section.key(text_of(row[0])), name):
+                for row, written in zip(table.rows, table.written, strict=True):
+                    with page_prices.reading(section.key(text_of(row[0])), name, written):
                         check_width(row, header)
                         paid = row[header.index(_PER_TOKEN)]
                         _read_row(page_prices, section, name, text_of(row[0]), paid)
@@ -107,9 +99,11 @@ def _read_unit_table(
     page_prices: PagePrices, section: _Section, table: Table, paid: int, rate: str
 ) -> None:
     tier = _TIERS[section.tab.lower()]
-    for row in (row for row in table.rows if "$" in "".join(row)):
+    for row, written in zip(table.rows, table.written, strict=True):
+        if "$" not in "".join(row):
+            continue
         label = text_of(row[0])
-        with page_prices.reading(section.key(label)):
+        with page_prices.reading(section.key(label), written=written):
             check_width(row, table.header)
             names, stated = read_unit_row(section.ids, label, text_of(row[paid]), rate, tier)
             for name in names:
@@ -143,14 +137,4 @@ def _read_row(page_prices: PagePrices, section: _Section, name: str, label: str,
         page_prices.skip(section.key(label), reasons[0])
 
 
-SOURCE = Source(
-    SourceInfo(
-        "gemini-docs",
-        "witness",
-        "https://aistudio.google.com/docs/pricing.md",
-        NO_LICENSE,
-        sellers=("google",),
-    ),
-    parse,
-    fetch_markdown,
-)
+SOURCE = price_page("gemini-docs", "google", "https://aistudio.google.com/docs/pricing.md", _read)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, time
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -22,6 +23,7 @@ from ratecard.model.observation import (
 from ratecard.model.price import BASE, Price
 from ratecard.model.row import Day
 from ratecard_sources.common import weekly_hours
+from ratecard_sources.common.entries import json_entries
 from ratecard_sources.common.json_rows import (
     Amount,
     describe,
@@ -280,7 +282,7 @@ def _with_windows(periods: list[Dated], model: _Model, day: Day) -> list[Dated]:
         start, end = entry.constraint.start_time, entry.constraint.end_time
         if not (start and end) or start.utcoffset() or end.utcoffset() or _price(entry) != inside:
             raise ValueError("daily windows must be in UTC, have both ends and share one price")
-        minutes |= weekly_hours.daily(start.hour * 60 + start.minute, end.hour * 60 + end.minute)
+        minutes |= weekly_hours.of_spans([f"{start:%H:%M}-{end:%H:%M}"])
     ours, theirs = begun[-1].price.get(BASE, {}), inside.get(BASE, {})
     factors = {theirs.get(name, rate) / rate for name, rate in ours.items() if rate}
 
@@ -325,4 +327,5 @@ SOURCE = Source(
         dates_its_changes=True,
     ),
     parse,
+    entries=partial(json_entries, "*/models/*"),
 )

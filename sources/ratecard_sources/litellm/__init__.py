@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from pydantic import BaseModel, TypeAdapter
 
 from ratecard.identity import identify
-from ratecard.model.observation import Finding, ModelKind, Observation, Skipped, SourceInfo
+from ratecard.model.observation import Finding, Observation, Skipped, SourceInfo
 from ratecard.model.price import BASE, Price
 from ratecard.model.row import Day
+from ratecard_sources.common.entries import json_entries
 from ratecard_sources.common.json_rows import (
+    MODEL_TYPES,
     kind_by_name,
     one_row,
     out_of_scope,
@@ -30,14 +32,6 @@ from ratecard_sources.litellm.facts import facts_of
 from ratecard_sources.litellm.keys import Place, is_mantle, place_of, sold_globally
 from ratecard_sources.litellm.units import is_unit_field, unit_price
 
-_KINDS: dict[str | None, ModelKind] = {
-    "embedding": "embedding",
-    "rerank": "rerank",
-    "image_generation": "image",
-    "image_edit": "image",
-    "audio_speech": "audio",
-    "audio_transcription": "audio",
-}
 _CHAT_MODES = (None, "chat", "completion", "responses", "realtime")
 _NOT_MODELS = re.compile(r"sample_spec|fallback_generalizations|(together|fireworks)-ai-.*")
 # Seen, and left out on purpose. Any other price field is named in the build's report.
@@ -81,7 +75,9 @@ def parse(capture: Capture) -> Iterator[Finding]:
 
 def _read(key: str, place: Place, raw: Any, day: Day) -> Iterator[Finding]:
     row = _Row.model_validate(raw)
-    kind = kind_by_name(place.name) if row.mode in _CHAT_MODES else _KINDS.get(row.mode, "other")
+    kind = (
+        kind_by_name(place.name) if row.mode in _CHAT_MODES else MODEL_TYPES.get(row.mode, "other")
+    )
     tokens, units = token_price(raw), unit_price(place, row.mode, raw)
     no_tokens = out_of_scope(tokens, kind)
     # Beside a price by the unit, a zero only fills the token fields.
@@ -141,4 +137,5 @@ SOURCE = Source(
         kept_whole=True,
     ),
     parse,
+    entries=partial(json_entries, "*"),
 )

@@ -13,10 +13,7 @@ from ratecard.model.price import Price, Rates, When
 from ratecard.model.rates import TOKEN_RATES
 from ratecard.model.row import Day
 from ratecard_sources.common import weekly_hours
-from ratecard_sources.common.json_rows import (
-    Amount,
-    put,
-)
+from ratecard_sources.common.json_rows import Amount, put
 from ratecard_sources.common.litellm_fields import AMOUNTS, base_rates, token_price
 
 _UPLIFTS = {
@@ -100,11 +97,7 @@ def _off_peak_minutes(off_peak: _OffPeak, day: Day) -> int:
     offset_minutes = int(offset.total_seconds()) // 60 if offset else 0
     minutes = 0
     for window in (off_peak, *off_peak.windows):
-        for span in [window.hours_utc] if isinstance(window.hours_utc, str) else window.hours_utc:
-            start, end = (
-                weekly_hours.minute_of_day(int(t[:2]), int(t[3:])) for t in span.split("-")
-            )
-            minutes |= weekly_hours.daily(start, end) & weekly_hours.weekdays(
-                window.weekdays, offset_minutes
-            )
+        spans = [window.hours_utc] if isinstance(window.hours_utc, str) else window.hours_utc
+        days = weekly_hours.weekdays(window.weekdays, offset_minutes)
+        minutes |= weekly_hours.of_spans(spans) & days
     return minutes

@@ -19,9 +19,11 @@ _ROW = re.compile(r'\["([^"\n]*)",[^\[\]\n]*\]')
 def jsx_tables(page: str, page_prices: PagePrices) -> Iterator[tuple[Section, Table]]:
     for component in page.split("<TextTokenPricingTables")[1:]:
         attributes, _, rest = component.partition("rows={[")
-        if tier := _TIER.search(attributes):
-            section = Section("Flagship models", tier[1].capitalize())
-            yield from _tables(page_prices, section, rest.partition("]}")[0], _WITH_WRITES)
+        tier = _TIER.search(attributes)
+        section = Section("Flagship models", tier[1].capitalize() if tier else "none named")
+        if not _ROW.search(rest := rest.partition("]}")[0]):
+            page_prices.remark(section.key(""), "a table in a form that is not read")
+        yield from _tables(page_prices, section, rest, _WITH_WRITES)
     if specialized := _SPECIALIZED.search(page):
         for pane in specialized[1].split('data-value="')[1:]:
             section = Section("Specialized models", pane.partition('"')[0].capitalize())
@@ -35,4 +37,5 @@ def _tables(
         with page_prices.reading(section.key(row[1]), row[1].partition(" ")[0]):
             values = json.loads(row[0], parse_float="${}".format, parse_int="${}".format)
             cells = ["-" if value is None else str(value) for value in values]
-            yield section, Table(widest if len(cells) == len(widest) else _PLAIN, [cells])
+            header = widest if len(cells) == len(widest) else _PLAIN
+            yield section, Table(header, [cells], [f"{' | '.join(header)}\n{row[0]}"])

@@ -65,12 +65,13 @@ def read_table(page_prices: PagePrices, section: Section, table: Table, threshol
     for column in header:
         if column not in _DESCRIPTIVE and not _rate_of(column) and PER_SECOND not in header:
             page_prices.remark(section.key(""), f"unknown column {column!r}")
-    for row in _unmerged(rows, header):
+    written = table.written[len(table.rows) - len(rows) :]
+    for row, as_written in zip(_unmerged(rows, header), written, strict=True):
         cells = dict(zip(header, row, strict=False))
         label = cells.get("model", row[0])
         cells = {"modality": section.modality} | cells if section.modality else cells
         name = IDS.get(label) or label.partition(" ")[0]
-        with page_prices.reading(section.key(name), name):
+        with page_prices.reading(section.key(name), name, as_written):
             check_width(row, header)
             _read_row(page_prices, section.key(name), cells, when, span, threshold)
 

@@ -20,10 +20,13 @@ _TIERS = {
 }
 _PER_TOKEN = "1M tokens"
 _TIER_HEADING = re.compile(r"(.+) pricing data")
-_TITLE = re.compile(r"[A-Z][\w ,-]{0,60} (?:models|sessions)|Tools|Fine-?tuning|\w+ tokens")
+_TITLE = re.compile(
+    r"[A-Z][\w ,-]{0,60} (?:models|sessions)|Tools|Fine-?tuning|\w+ tokens"
+    r"|(?:(?:Audio|Realtime|Speech|Transcription|Images?|Videos?|Embeddings)(?: & | and |$))+"
+)
 _MODALITY_TITLE = re.compile(r"(Text|Audio|Image|Video) tokens")
 _TAG = re.compile(r"</?(?:div|small|p)\b[^>]*>(?![^\n]*\|)")  # outside a table
-_BARE_WORD = re.compile(r"[A-Z][a-z]+(?: mode)?")
+_BARE_WORDS = re.compile(r"[A-Z][a-z]+(?: [\w&-]+){0,2}")
 _UNIT = re.compile(r"Prices per (.+?)(?: unless noted)?\.")
 
 
@@ -84,7 +87,7 @@ def pipe_tables(page: str) -> Iterator[tuple[Section, Table]]:
             continue
         elif is_heading or _TITLE.fullmatch(text):
             section, label_is_spent = Section(title=text), False
-        elif _BARE_WORD.fullmatch(text):  # a new tier, unless a unit follows to make it a title
+        elif _BARE_WORDS.fullmatch(text):  # a new tier, unless a unit follows to make it a title
             section, label_is_spent = section._replace(label=text), True
         elif unit := _UNIT.match(text):
             # This line also opens a section whose title was not recognised.
