@@ -10,6 +10,7 @@ from ratecard.feedfile.feed import COMPANIONS
 from ratecard.model.price import Json
 
 SCHEMA = "ratecard/1"
+FLAT_SCHEMA = "ratecard-flat/1"
 HISTORY_SCHEMA = COMPANIONS["history"].schema
 CONDITIONS = frozenset({"tier", "region", "above_tokens", "windows"})
 UNIT_CONDITIONS = CONDITIONS | {"options"}
@@ -22,8 +23,8 @@ _HOLD = ("gate", "reason", "since", "source")
 
 def check_header(document: Any, origin: str) -> None:
     schema = document.get("schema") if isinstance(document, dict) else None
-    if schema != SCHEMA:
-        if isinstance(schema, str) and schema.startswith("ratecard/"):
+    if schema not in (SCHEMA, FLAT_SCHEMA):
+        if isinstance(schema, str) and schema.startswith(("ratecard/", "ratecard-flat/")):
             raise FeedError(
                 f"{origin} has the format {schema}, and this release reads {SCHEMA}: "
                 "upgrade ratecard"
@@ -115,7 +116,7 @@ def _check_unit_header(document: Json) -> None:
 
 def _check_sources_and_holds(sources: Json, withheld: Json) -> None:
     for source in sources.values():
-        _check_texts(source.get("checked") or "", source.get("error", ""))
+        _check_texts(source.get("checked") or "")
     for hold in withheld.values():
         _check_texts(*(hold[name] for name in _HOLD))
 

@@ -1,53 +1,64 @@
 """Reading a feed from a file or URL, and saving one."""
 
-import json
 import os
-import time
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-from urllib.parse import urljoin, urlsplit
 from uuid import uuid4
 
 from ratecard.errors import FeedError
-from ratecard.feedfile.checks import check_companion, check_header, check_rows
+from ratecard.feedfile.checks import FLAT_SCHEMA, SCHEMA, check_companion, check_header, check_rows
 from ratecard.feedfile.checksum import verify_checksum, with_checksum
 from ratecard.feedfile.feed import COMPANIONS, Feed
 from ratecard.feedfile.layout import dump_lines
+from ratecard.feedfile.places import beside, is_url, public, shown
+from ratecard.feedfile.reader import Hashes, Reader, parse, verify_hash
 from ratecard.feedfile.upgrade import missing_rules, upgrade
 from ratecard.identity.fact_ids import alias_ids
 from ratecard.model.price import Json
 
-# The published folder of one-seller feeds, whose companions stand one level up.
-_SUBSETS = "sellers"
 Found = tuple[Json, str] | None  # a companion, and where it is
 
 
-def read_feed(source: str | os.PathLike[str], timeout: float, max_bytes: int) -> Feed:
-    origin = os.fspath(source)
-    if not origin.lower().startswith(("http://", "https://")):
-        path = Path(origin).expanduser().absolute()
-        folder = path.parent.parent if path.parent.name == _SUBSETS else path.parent
-        document = _parse(_read_file(path, max_bytes), origin)
-        return feed_of(document, origin, lambda key: _read_beside(folder, key, max_bytes))
-    from ratecard.feedfile.download import download
+def read_feed(
+    source: str | os.PathLike[str], timeout: float, max_bytes: int, hashes: Hashes | None = None
+) -> Feed:
+    """Check what is read against `hashes`, or else a download against its folder's SHA256SUMS."""
+    origin, reader = os.fspath(source), Reader(timeout, max_bytes)
+    content, final = reader.read(origin)
+    # The folder that was asked for, and then the one that it redirected to.
+    places = [origin if is_url(origin) else final]
+    if public(final) != public(places[0]):
+        places.append(final)
+    if hashes is None:
+        hashes = reader.hashes_beside(origin) if is_url(origin) else {}
+    verify_hash(content, origin, hashes)
 
-    deadline = time.monotonic() + timeout
-    content, final_url = download(origin, deadline, max_bytes)
-    urls = tuple(dict.fromkeys((origin, final_url)))
-    feed = feed_of(
-        _parse(content, origin), origin, lambda key: _fetch_beside(urls, key, deadline, max_bytes)
-    )
-    for key in COMPANIONS:  # Fetched now, so that pricing a call never touches the network.
-        feed.companion(key)
+    def find(key: str) -> Found:
+        name, schema = COMPANIONS[key]
+        for place in [beside(place, name) for place in places]:
+            if (content := reader.find(place)) is not None:
+                verify_hash(content, place, hashes)
+                document = parse(content, shown(place))
+                if isinstance(document, dict) and document.get("schema") == schema:
+                    return document, shown(place)
+        if beside(origin, name) in hashes:
+            raise FeedError(f"{name} is published with {shown(origin)}, and is missing there")
+        return None
+
+    feed = feed_of(parse(content, shown(origin)), shown(origin), find)
+    for key in COMPANIONS if is_url(origin) else ():
+        feed.companion(key)  # Fetched now, so that pricing a call never touches the network.
     return feed
 
 
-def feed_of(document: Any, origin: str, beside: Callable[[str], Found] = lambda _: None) -> Feed:
-    """Check a parsed feed and take it apart. `beside` finds a companion that it does not embed."""
+def feed_of(document: Any, origin: str, find: Callable[[str], Found] = lambda _: None) -> Feed:
+    """Check a parsed feed and take it apart. `find` gives a companion that it does not embed."""
     check_header(document, origin)
     verify_checksum(document, origin)
+    if document["schema"] == FLAT_SCHEMA:  # It holds the pin from which it was worked out.
+        document = {k: v for k, v in document.items() if k not in ("ids", "prices")}
+        document["schema"] = SCHEMA
     unreadable = check_rows(document["models"], origin)
     if unreadable and not document["models"]:
         raise FeedError(f"{origin} has no row that this release can price: upgrade ratecard")
@@ -67,7 +78,7 @@ def feed_of(document: Any, origin: str, beside: Callable[[str], Found] = lambda 
     def read(key: str) -> Json:
         if key in embedded:
             return embedded[key]
-        if not is_whole and (found := beside(key)):
+        if not is_whole and (found := find(key)):
             return checked(key, *found)
         return missing_rules(feed) if key == "billing_rules" else {}
 
@@ -106,8 +117,11 @@ def _history_of(feed: Feed) -> Json:
 
 
 def write_feed(feed: Feed, path: str | os.PathLike[str]) -> None:
+    write_document(whole_document(feed), path)
+
+
+def write_document(document: Json, path: str | os.PathLike[str]) -> None:
     """Replace `path` in one step, so that a killed save leaves the earlier file."""
-    document = whole_document(feed)
     content = dump_lines(with_checksum(document) if "sha256" in document else document)
     target = Path(path).expanduser().resolve()
     draft = target.parent / f".{target.name}.{uuid4().hex}"
@@ -123,49 +137,3 @@ def write_feed(feed: Feed, path: str | os.PathLike[str]) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise FeedError(f"cannot save {path}: {error.strerror}") from error
-
-
-def _read_file(path: Path, max_bytes: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(max_bytes + 1)
-    except OSError as error:
-        raise FeedError(f"cannot read {path}: {error.strerror}") from error
-    if len(content) > max_bytes:
-        raise FeedError(f"cannot read {path}: it is larger than the limit of {max_bytes:,} bytes")
-    return content
-
-
-def _parse(content: bytes, origin: str) -> Any:
-    try:
-        return json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise FeedError(f"{origin} is not valid JSON: {error}") from None
-
-
-def _read_beside(folder: Path, key: str, max_bytes: int) -> Found:
-    path = folder / COMPANIONS[key].file
-    return _companion(key, _read_file(path, max_bytes), str(path)) if path.is_file() else None
-
-
-def _fetch_beside(urls: Iterable[str], key: str, deadline: float, max_bytes: int) -> Found:
-    """Look beside the URL that was asked for, and then beside the one it redirected to."""
-    from ratecard.feedfile.download import NotThere, download
-
-    for url in urls:
-        up = "../" if urlsplit(url).path.split("/")[-2:-1] == [_SUBSETS] else ""
-        beside = urljoin(url, up + COMPANIONS[key].file)
-        with suppress(NotThere):
-            content, _ = download(beside, deadline, max_bytes)
-            # Some hosts answer for a missing file with a web page, or a redirect to one.
-            is_page = content.lstrip().startswith(b"<")
-            if not is_page and (found := _companion(key, content, beside)):
-                return found
-    return None
-
-
-def _companion(key: str, content: bytes, origin: str) -> Found:
-    document = _parse(content, origin)
-    if not (isinstance(document, dict) and document.get("schema") == COMPANIONS[key].schema):
-        return None  # Some other file of that name.
-    return document, origin

@@ -20,9 +20,10 @@ def dump_lines(document: Mapping[str, Any], encode: Callable[[Any], str] = compa
 
 
 def _field(value: Any, encode: Callable[[Any], str]) -> str:
-    if not (value and isinstance(value, dict)):
-        return compact(value)
-    if not all(isinstance(row, dict | list) for row in value.values()):
+    if value and isinstance(value, list) and isinstance(value[0], dict):
+        return "[\n" + ",\n".join(map(encode, value)) + "\n]"
+    is_table = value and isinstance(value, dict)
+    if not (is_table and all(isinstance(row, dict | list) for row in value.values())):
         return compact(value)
     lines = ",\n".join(f"{compact(key)}:{encode(value[key])}" for key in sorted(value))
     return f"{{\n{lines}\n}}"

@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime
 
 from ratecard.errors import StalePriceTableWarning
 from ratecard.model.row import Day
@@ -17,12 +17,6 @@ def age_in_days(day: Day) -> int:
 
 def is_stale(day: Day) -> bool:
     return age_in_days(day) > STALE_AFTER_DAYS
-
-
-def stale_from(day: Day) -> float:
-    """Give the Unix time from which a table of this date is stale."""
-    midnight = datetime.fromisoformat(day).replace(tzinfo=UTC)
-    return midnight.timestamp() + timedelta(STALE_AFTER_DAYS + 1).total_seconds()
 
 
 def stale_message(day: Day) -> str:

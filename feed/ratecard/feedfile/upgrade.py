@@ -4,12 +4,16 @@ from collections.abc import Mapping
 
 from ratecard.feedfile.bundled import bundled_feed
 from ratecard.feedfile.feed import Feed
+from ratecard.feedfile.places import public
 from ratecard.model.price import Json
 from ratecard.model.row import SELLERS_ACT
+from ratecard.text import without_secrets
 
 
 def upgrade(document: Json) -> Json:
     """Upgrade a feed, a pin, a saved table or a companion in place. Check its seal first."""
+    if isinstance(document.get("url"), str):
+        document["url"] = public(document["url"])
     for source in document.get("sources", {}).values():
         _upgrade_source(source)
     for table in ("models", "history", "unit_prices", "unit_history"):
@@ -23,6 +27,8 @@ def upgrade(document: Json) -> Json:
 def _upgrade_source(source: Json) -> None:
     if source.pop("page", False) or source.get("kind") == "witness":
         source["kind"] = "page"
+    for words in source.keys() & {"error", "unread"}:
+        source[words] = without_secrets(str(source[words]))
     if "error" in source:
         shrunk = source["error"].startswith("table shrunk")
         source.setdefault("failure", "shrunk" if shrunk else "fetch")

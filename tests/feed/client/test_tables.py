@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+from datetime import timedelta
 from decimal import Decimal
 
 import pytest
@@ -157,6 +158,5 @@ def test_a_stale_table_warns_once_at_the_callers_line(tmp_path, monkeypatch):
 @pytest.mark.parametrize(("age", "stale"), [(45, False), (46, True)])
 def test_a_table_is_stale_past_45_days(tmp_path, age, stale):
     now = staleness.datetime.now(staleness.UTC)
-    day = (now.date() - staleness.timedelta(age)).isoformat()
+    day = (now.date() - timedelta(age)).isoformat()
     assert table_of(tmp_path, *ROWS, date=day).is_stale is stale
-    assert (staleness.stale_from(day) <= now.timestamp()) is stale

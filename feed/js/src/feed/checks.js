@@ -10,7 +10,7 @@ const CONDITIONS = ["tier", "region", "above_tokens", "windows"];
 /** @param {any} document @param {string} origin */
 export function checkHeader(document, origin) {
   const schema = String(document?.schema);
-  if (schema !== "ratecard/1") {
+  if (schema !== "ratecard/1" && schema !== "ratecard-flat/1") {
     const later = `has the format ${schema}, and this release reads ratecard/1: upgrade ratecard`;
     throw new FeedError(
       `${origin} ${schema.startsWith("ratecard/") ? later : "is not a Ratecard feed"}`,
@@ -117,14 +117,17 @@ export async function verifyChecksum({ sha256, ...content }, origin) {
     /[^ -~]/g,
     (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
-  const digest = new Uint8Array(
-    await crypto.subtle.digest("SHA-256", new TextEncoder().encode(ascii)),
-  );
-  if (sha256 !== Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("")) {
+  if (sha256 !== (await hashOf(new TextEncoder().encode(ascii)))) {
     throw new FeedError(
       `${origin} was edited: its sha256 does not match. Restore the file or pin it again`,
     );
   }
+}
+
+/** @param {BufferSource} bytes */
+export async function hashOf(bytes) {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /** @param {unknown} value @returns {string} */
