@@ -4,42 +4,23 @@ from collections.abc import Iterator
 
 from ratecard.model.observation import Finding
 from ratecard.model.price import BASE
-from ratecard_sources.common.listed_facts import among, stated
-from ratecard_sources.common.model_list import (
-    Fields,
-    catalog,
-    listed,
-    others_in,
-    pricing_of,
-    rates_in,
-)
+from ratecard_sources.common.model_list import Listing, catalog, others_in, rates_in
 
-_SELLER = "chutes"
 _RATES = {"prompt": "input", "completion": "output", "input_cache_read": "cache_read"}
+_FACTS = {
+    "context_tokens": "context_length",
+    "max_output_tokens": "max_output_length",
+    "input_modalities": "input_modalities",
+    "output_modalities": "output_modalities",
+    "tools": "supported_features has tools",
+    "reasoning": "supported_features has reasoning",
+    "structured_output": "supported_features has structured_outputs",
+}
 
 
-def _read_price(model: str, row: Fields) -> Iterator[Finding]:
-    pricing = pricing_of(row)
-    price = {BASE: rates_in(pricing, _RATES)}
-    yield from listed(_SELLER, model, price, others_in(pricing, *_RATES))
+def _read(row: Listing) -> Iterator[Finding]:
+    pricing = row.object("pricing")
+    yield from row.priced({BASE: rates_in(pricing, _RATES)}, others_in(pricing, *_RATES))
 
 
-def _read_facts(model: str, row: Fields) -> Iterator[Finding]:
-    yield from stated(
-        _SELLER,
-        model,
-        context=row.get("context_length"),
-        max_output=row.get("max_output_length"),
-        modalities=row,
-        capabilities=among(
-            row.get("supported_features"),
-            tools="tools",
-            reasoning="reasoning",
-            structured_output="structured_outputs",
-        ),
-    )
-
-
-SOURCE = catalog(
-    _SELLER, "https://llm.chutes.ai/v1/models", _read_price, _read_facts, known=("price",)
-)
+SOURCE = catalog("chutes", "https://llm.chutes.ai/v1/models", _read, _FACTS, ("price",))

@@ -12,7 +12,6 @@ from ratecard.identity import identify, seller_name
 from ratecard.model.observation import (
     AsOf,
     Finding,
-    ModelFacts,
     Observation,
     Problem,
     Remark,
@@ -22,24 +21,14 @@ from ratecard.model.observation import (
 from ratecard.model.price import BASE, Price, When
 from ratecard.model.row import Day
 from ratecard_sources.common.entries import json_entries
-from ratecard_sources.common.json_rows import (
-    MODEL_TYPES,
-    Amount,
-    kind_by_name,
-    one_row,
-    out_of_scope,
-    put,
-    rates_of,
-    read_json,
-    says_free,
-    threshold,
-    unread_fields,
-)
+from ratecard_sources.common.json_rows import Amount, one_row, read_json, unread_fields
+from ratecard_sources.common.kinds import MODEL_TYPES, kind_by_name, out_of_scope, says_free
 from ratecard_sources.common.links import cited_page
-from ratecard_sources.common.listed_facts import at, stated
+from ratecard_sources.common.listed_facts import stated, values_at
 from ratecard_sources.common.long_context import long_context_threshold
 from ratecard_sources.common.meters import Undecoded
 from ratecard_sources.common.source import Capture, Source
+from ratecard_sources.common.units import put, rates_of, threshold
 
 _DEAREST_TEXT_OUTPUT = 20  # times input; image tokens cost 60 to 120 times
 _PLAN = re.compile(r"-plan(-|$)")
@@ -48,6 +37,17 @@ _SIDE_PROVIDERS = ("azure-cognitive-services", "google-vertex-anthropic")
 _COPIED = """baseten chutes cloudflare cloudflare-ai-gateway cortecs crossmodel deepinfra
     digitalocean edenai fireworks github-copilot huggingface kilo llmgateway merge-gateway meta
     nano-gpt novita openrouter ovhcloud requesty tinfoil venice vercel wandb xai"""
+_FACTS = {
+    "context_tokens": "limit.context",
+    "max_input_tokens": "limit.input",
+    "max_output_tokens": "limit.output",
+    "input_modalities": "modalities.input",
+    "output_modalities": "modalities.output",
+    "tools": "tool_call",
+    "reasoning": "reasoning",
+    "structured_output": "structured_output",
+    "released_on": "release_date",
+}
 
 
 class _Rates(BaseModel, extra="allow"):
@@ -115,29 +115,7 @@ def parse(capture: Capture) -> Iterator[Finding]:
             else:
                 reader = _read(key, provider, name, raw, capture.day, page)
                 yield from one_row(reader, key, seller_name(provider), name)
-                if isinstance(raw, dict):
-                    yield from _facts(key, seller_name(provider), name, raw)
-
-
-def _facts(key: str, seller: str, name: str, row: dict[str, Any]) -> Iterator[ModelFacts]:
-    return stated(
-        seller,
-        name,
-        key=key,
-        context=at(row, "limit", "context"),
-        max_input=at(row, "limit", "input"),
-        max_output=at(row, "limit", "output"),
-        modalities={
-            "input_modalities": at(row, "modalities", "input"),
-            "output_modalities": at(row, "modalities", "output"),
-        },
-        capabilities={
-            "tools": row.get("tool_call"),
-            "reasoning": row.get("reasoning"),
-            "structured_output": row.get("structured_output"),
-        },
-        released=row.get("release_date"),
-    )
+                yield from stated(seller_name(provider), name, key, **values_at(raw, _FACTS))
 
 
 def _read(key: str, provider: str, name: str, raw: Any, day: Day, page: str) -> Iterator[Finding]:

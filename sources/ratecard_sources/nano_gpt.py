@@ -6,18 +6,10 @@ from collections.abc import Iterator
 from ratecard.model.money import THOUSAND
 from ratecard.model.observation import Finding
 from ratecard.model.price import BASE, Price, When
-from ratecard_sources.common.json_rows import put, threshold
-from ratecard_sources.common.listed_facts import at, flags, stated
-from ratecard_sources.common.model_list import (
-    Fields,
-    catalog,
-    listed,
-    others_in,
-    pricing_of,
-    rates_in,
-)
+from ratecard_sources.common.listed_facts import at
+from ratecard_sources.common.model_list import Listing, catalog, others_in, rates_in
+from ratecard_sources.common.units import put, threshold
 
-_SELLER = "nano-gpt"
 _PER_MILLION = {"prompt": "input", "completion": "output"}
 _CACHE = {
     "cacheReadInputPer1kTokens": "cache_read",
@@ -31,15 +23,24 @@ _STEPS = {
     "highContextThresholdTokens": r"Above\d+k",
 }
 _TERMS = {"currency": "USD", "unit": "per_million_tokens"}
+_FACTS = {
+    "context_tokens": "context_length",
+    "max_output_tokens": "max_output_tokens",
+    "input_modalities": "architecture.input_modalities",
+    "output_modalities": "architecture.output_modalities",
+    "tools": "capabilities.tool_calling",
+    "reasoning": "capabilities.reasoning",
+    "structured_output": "capabilities.structured_output",
+}
 
 
-def _read_price(model: str, row: Fields) -> Iterator[Finding]:
-    pricing = pricing_of(row)
+def _read(row: Listing) -> Iterator[Finding]:
+    pricing = row.object("pricing")
     rates = rates_in(pricing, _PER_MILLION) | rates_in(pricing, _CACHE, THOUSAND)
     for field, expected in _TERMS.items():
         if rates and pricing.get(field) not in (expected, None):
             raise ValueError(f"pricing.{field} is {pricing.get(field)!r:.40}, not {expected}")
-    list_price = at(row, "effective_pricing", "list_price")
+    list_price = at(row.fields, "effective_pricing", "list_price")
     fields = (list_price if isinstance(list_price, dict) else {}) | pricing
     price: Price = {BASE: rates}
     known = [*_PER_MILLION, *_PER_THOUSAND, *_TERMS]
@@ -49,29 +50,13 @@ def _read_price(model: str, row: Fields) -> Iterator[Finding]:
             names = {n: _PER_THOUSAND[s] for n, s in stems.items() if n != s and s in _PER_THOUSAND}
             put(price, When(above_tokens=threshold(size)), rates_in(fields, names, THOUSAND))
             known += [start, *names]
-    yield from listed(_SELLER, model, price, others_in(fields, *known) if rates else [])
-
-
-def _read_facts(model: str, row: Fields) -> Iterator[Finding]:
-    yield from stated(
-        _SELLER,
-        model,
-        context=row.get("context_length"),
-        max_output=row.get("max_output_tokens"),
-        modalities=row.get("architecture"),
-        capabilities=flags(
-            row.get("capabilities"),
-            tools="tool_calling",
-            reasoning="reasoning",
-            structured_output="structured_output",
-        ),
-    )
+    yield from row.priced(price, others_in(fields, *known) if rates else [])
 
 
 SOURCE = catalog(
-    _SELLER,
+    "nano-gpt",
     "https://nano-gpt.com/api/v1/models?detailed=true",
-    _read_price,
-    _read_facts,
-    known=("cost_estimate", "effective_pricing"),
+    _read,
+    _FACTS,
+    ("cost_estimate", "effective_pricing"),
 )

@@ -8,11 +8,10 @@ from pydantic import AliasChoices, BaseModel, Field, NonNegativeInt
 from ratecard.model.money import scaled
 from ratecard.model.observation import Finding
 from ratecard.model.price import BASE, Price, Rates, When
-from ratecard_sources.common.json_rows import Amount, put, threshold
-from ratecard_sources.common.listed_facts import among, stated
-from ratecard_sources.common.model_list import Fields, catalog, listed, others_in, rates_in
+from ratecard_sources.common.json_rows import Amount
+from ratecard_sources.common.model_list import Listing, catalog, others_in, rates_in
+from ratecard_sources.common.units import put, threshold
 
-_SELLER = "novita"
 _UNIT = Decimal("0.0001")
 _RATES = {
     "prompt": "input",
@@ -25,6 +24,15 @@ _MEDIA = ("audio", "image", "video")
 _MEDIA_PRICES = [
     f"{side}put_token_{p}_price" for p in ("discount", "base") for side in ("in", "out")
 ]
+_FACTS = {
+    "context_tokens": "context_size",
+    "max_output_tokens": "max_output_tokens",
+    "input_modalities": "input_modalities",
+    "output_modalities": "output_modalities",
+    "tools": "features has function-calling",
+    "reasoning": "features has reasoning",
+    "structured_output": "features has structured-outputs",
+}
 
 
 class _Rate(BaseModel):
@@ -71,8 +79,8 @@ class _Row(BaseModel):
     tiered_billing_configs: list[_Tier] | None = None
 
 
-def _read_price(model: str, fields: Fields) -> Iterator[Finding]:
-    row = _Row.model_validate(fields)
+def _read(listing: Listing) -> Iterator[Finding]:
+    row = _Row.model_validate(listing.fields)
     pricing = row.pricing or _Pricing()
     unread = others_in(pricing.model_extra or {})
     price: Price = {}
@@ -85,29 +93,13 @@ def _read_price(model: str, fields: Fields) -> Iterator[Finding]:
             raise ValueError("tiers that depend on more than the prompt's size")
         put(price, when, tier.pricing.rates())
         unread += others_in(tier.model_extra or {}) + others_in(tier.pricing.model_extra or {})
-    price[BASE] = rates_in(fields, _PLAIN_RATES, _UNIT) | pricing.rates() | price.get(BASE, {})
+    price[BASE] = (
+        rates_in(listing.fields, _PLAIN_RATES, _UNIT) | pricing.rates() | price.get(BASE, {})
+    )
     sets = (pricing, *(tier.pricing for tier in tiers or ()))
     pair = [rate for one in sets for rate in (one.prompt, one.completion) if rate]
     discounted = any(rate.dollars() < (rate.origin_price_per_m or 0) * _UNIT for rate in pair)
-    yield from listed(_SELLER, model, price, unread, discounted=discounted)
+    yield from listing.priced(price, unread, discounted=discounted)
 
 
-def _read_facts(model: str, row: Fields) -> Iterator[Finding]:
-    yield from stated(
-        _SELLER,
-        model,
-        context=row.get("context_size"),
-        max_output=row.get("max_output_tokens"),
-        modalities=row,
-        capabilities=among(
-            row.get("features"),
-            tools="function-calling",
-            reasoning="reasoning",
-            structured_output="structured-outputs",
-        ),
-    )
-
-
-SOURCE = catalog(
-    _SELLER, "https://api.novita.ai/v3/openai/models", _read_price, _read_facts, known=_PLAIN_RATES
-)
+SOURCE = catalog("novita", "https://api.novita.ai/v3/openai/models", _read, _FACTS, _PLAIN_RATES)

@@ -5,17 +5,8 @@ from collections.abc import Iterator
 from ratecard.model.money import MILLION
 from ratecard.model.observation import Finding
 from ratecard.model.price import BASE
-from ratecard_sources.common.listed_facts import at, stated
-from ratecard_sources.common.model_list import (
-    Fields,
-    catalog,
-    listed,
-    others_in,
-    pricing_of,
-    rates_in,
-)
+from ratecard_sources.common.model_list import Listing, catalog, others_in, rates_in
 
-_SELLER = "poe"
 _RATES = {
     "prompt": "input",
     "completion": "output",
@@ -23,19 +14,17 @@ _RATES = {
     "input_cache_write": "cache_write",
 }
 _FEES = {"request": "request_per_call"}
+# Its modalities describe the bot: a text model that can call an image tool is `text->image`.
+_FACTS = {
+    "context_tokens": "context_window.context_length",
+    "max_output_tokens": "context_window.max_output_tokens",
+}
 
 
-def _read_price(model: str, row: Fields) -> Iterator[Finding]:
-    pricing = pricing_of(row)
+def _read(row: Listing) -> Iterator[Finding]:
+    pricing = row.object("pricing")
     rates = rates_in(pricing, _RATES, MILLION) | rates_in(pricing, _FEES)
-    yield from listed(_SELLER, model, {BASE: rates}, others_in(pricing, *_RATES, *_FEES))
+    yield from row.priced({BASE: rates}, others_in(pricing, *_RATES, *_FEES))
 
 
-def _read_facts(model: str, row: Fields) -> Iterator[Finding]:
-    # Its modalities describe the bot: a text model that can call an image tool is `text->image`.
-    window = row.get("context_window")
-    context, max_output = at(window, "context_length"), at(window, "max_output_tokens")
-    yield from stated(_SELLER, model, context=context, max_output=max_output)
-
-
-SOURCE = catalog(_SELLER, "https://api.poe.com/v1/models", _read_price, _read_facts)
+SOURCE = catalog("poe", "https://api.poe.com/v1/models", _read, _FACTS)

@@ -6,24 +6,23 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from ratecard.model.money import MILLION, THOUSANDTH, scaled
-from ratecard.model.observation import Finding, ModelFacts, Observation, Skipped
+from ratecard.model.observation import Finding, Observation, Skipped
 from ratecard.model.price import BASE, Price, When
 from ratecard.model.rates import TOKEN_RATES
 from ratecard_sources.common import weekly_hours
-from ratecard_sources.common.json_rows import (
-    MODEL_TYPES,
-    Amount,
-    kind_by_name,
-    out_of_scope,
+from ratecard_sources.common.json_rows import Amount, unread_fields
+from ratecard_sources.common.kinds import MODEL_TYPES, kind_by_name, out_of_scope, says_free
+from ratecard_sources.common.listed_facts import at
+from ratecard_sources.common.model_list import Listing, catalog
+from ratecard_sources.common.units import (
+    OTHER,
+    SECONDS_AN_HOUR,
+    options,
     put,
     rates_of,
-    says_free,
     threshold,
-    unread_fields,
+    with_default,
 )
-from ratecard_sources.common.listed_facts import among, at, stated
-from ratecard_sources.common.model_list import Fields, catalog
-from ratecard_sources.common.units import OTHER, SECONDS_AN_HOUR, options, with_default
 
 _TOKEN_RATES = {
     "input": "input",
@@ -36,7 +35,17 @@ _TOKEN_RATES = {
 _IMAGE_RATES = {**_TOKEN_RATES, "output": "output_image"}
 _FEES_PER_THOUSAND = {"web_search": "web_search_per_call", "maps_search": "maps_search_per_call"}
 _NOT_CARRIED = {"varies_by_provider", "realtime_client_message_cost", "video_token_pricing"}
-_CAPABILITIES = {"tools": "tool-use", "reasoning": "reasoning", "web_search": "web-search"}
+_FACTS = {
+    "context_tokens": "context_window",
+    "max_output_tokens": "max_tokens",
+    "input_modalities": "modalities.input",
+    "output_modalities": "modalities.output",
+    "tools": "tags has tool-use",
+    "reasoning": "tags has reasoning",
+    "web_search": "tags has web-search",
+    "released_on": "released",
+    "shutdown_on": "deprecated_at",
+}
 
 _Minute = Annotated[int, Field(ge=0, le=24 * 60)]
 _Options = dict[str, str | bool | int | None]
@@ -106,8 +115,8 @@ class _Model(BaseModel):
     pricing: _Pricing | None = None
 
 
-def _read(name: str, raw: Fields) -> Iterator[Finding]:
-    model = _Model.model_validate(raw)
+def _read(row: Listing) -> Iterator[Finding]:
+    name, model = row.model, _Model.model_validate(row.fields)
     pricing = model.pricing or _Pricing()
     kind = MODEL_TYPES.get(model.type, "chat")
     price: Price = {}
@@ -115,7 +124,7 @@ def _read(name: str, raw: Fields) -> Iterator[Finding]:
     no_tokens = out_of_scope(price, kind)
     if not no_tokens:
         price = _with_peak(price, pricing.peak_pricing) if pricing.peak_pricing else price
-        draws = "image" in str(at(raw, "modalities", "output"))
+        draws = "image" in str(at(row.fields, "modalities", "output"))
         # Beside a rate for image tokens, these are estimates. A language model has no such rate.
         if kind == "chat" and (draws or kind_by_name(name) == "image"):
             kind = "image"
@@ -128,22 +137,6 @@ def _read(name: str, raw: Fields) -> Iterator[Finding]:
     else:
         yield Observation("vercel", name, name, price, kind, free=says_free(name))
     yield from unread_fields(name, unread - _NOT_CARRIED)
-
-
-def _facts(model: str, row: Fields) -> Iterator[ModelFacts]:
-    ends = row.get("deprecated_at")
-    return stated(
-        "vercel",
-        model,
-        context=row.get("context_window"),
-        max_output=row.get("max_tokens"),
-        modalities={
-            f"{side}_modalities": at(row, "modalities", side) for side in ("input", "output")
-        },
-        capabilities=among(row.get("tags"), **_CAPABILITIES),
-        released=row.get("released"),
-        shutdown=ends // 1000 if isinstance(ends, int) else None,  # this one is in milliseconds
-    )
 
 
 def _with_peak(price: Price, peak: _Peak) -> Price:
@@ -214,6 +207,4 @@ def _collect(price: Price, when: When, prices: _Prices, names: dict[str, str]) -
     return unread
 
 
-SOURCE = catalog(
-    "vercel", "https://ai-gateway.vercel.sh/v1/models", _read, _facts, group="", gateway=True
-)
+SOURCE = catalog("vercel", "https://ai-gateway.vercel.sh/v1/models", _read, _FACTS, gateway=True)

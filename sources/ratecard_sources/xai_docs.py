@@ -36,7 +36,7 @@ def _read(prices: PagePrices, row: PageRow) -> None:
     by_token = {short: cells.get(column, "") for column, short in _COLUMNS.items()}
     prices.add(model, row.key, token_rates(by_token, NO_PRICE, when))
     if not when.above_tokens and re.fullmatch(TOKENS, cells.get("context", "")):
-        prices.others += stated(_SELLER, model, context=token_count(cells["context"]))
+        prices.others += stated(_SELLER, model, context_tokens=token_count(cells["context"]))
 
 
 SOURCE = lab_page(_SELLER, "https://docs.x.ai/developers/models.md", _read)

@@ -7,7 +7,7 @@ reported, since an unknown word may as well be a new way to bill.
 import re
 
 from ratecard.model.observation import ModelKind
-from ratecard_sources.common.json_rows import kind_by_name
+from ratecard_sources.common.kinds import kind_by_name
 from ratecard_sources.common.meters import Undecoded, model_by_rule
 
 _V = r"\d(?:\.\d+)?"

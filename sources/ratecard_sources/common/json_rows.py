@@ -1,17 +1,14 @@
 """Reading a source's JSON exactly, so that one malformed row costs that row only."""
 
 import json
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import lru_cache
 from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from ratecard.model.money import ONE, scaled
-from ratecard.model.observation import Finding, ModelKind, Problem, Remark, SourceError
-from ratecard.model.price import BASE, Price, Rates, When
+from ratecard.model.observation import Finding, Problem, Remark, SourceError
 from ratecard.text import without_secrets
 
 T = TypeVar("T")
@@ -74,70 +71,3 @@ def text_field(row: Any, field: str) -> str:
     """Get a field from a row that has not been validated yet, to name it in a report."""
     value = row.get(field) if isinstance(row, dict) else None
     return value if isinstance(value, str) else ""
-
-
-def rates_of(
-    amounts: Mapping[str, Decimal | None], names: Mapping[str, str], factor: Decimal = ONE
-) -> Rates:
-    """Rename the amounts that `names` knows, and scale them to the feed's unit."""
-    return {
-        names[field]: scaled(amount, factor)
-        for field, amount in amounts.items()
-        if amount is not None and field in names
-    }
-
-
-def put(price: Price, when: When, rates: Rates) -> None:
-    if rates:
-        price.setdefault(when, {}).update(rates)
-
-
-def threshold(tokens: int) -> int:
-    """Spell a long-context boundary one way: 199999, 200000 and 200001 are all 200000."""
-    nearest = round(tokens, -3)
-    return nearest if nearest and abs(tokens - nearest) == 1 else tokens
-
-
-def out_of_scope(price: Price, kind: ModelKind) -> str | None:
-    """Say why a row is no token price, if it is none.
-
-    Sources put prices per second, character or diffusion step in their token fields.
-    Those that really bill tokens charge more for output than for input.
-    """
-    rates = price.get(BASE, {})
-    if "input" not in rates and (kind != "chat" or "output" not in rates):
-        return "no price per token"
-    output = rates.get("output") or rates.get("output_audio", Decimal(0))
-    if kind == "audio" and 0 <= output <= rates["input"]:
-        return "billed by the second or character"
-    if kind == "image" and "output_image" not in rates and 0 <= output <= rates["input"]:
-        return "billed by the image or step"
-    return None
-
-
-def says_free(name: str) -> bool:
-    return name.lower().endswith((":free", "-free"))
-
-
-# The words by which sources give a model's type.
-MODEL_TYPES: dict[str | None, ModelKind] = {
-    **dict.fromkeys(("embedding", "embeddings"), "embedding"),
-    **dict.fromkeys(("rerank", "reranking"), "rerank"),
-    **dict.fromkeys(("image", "image_generation", "image_edit"), "image"),
-    **dict.fromkeys(("speech", "transcription", "audio_speech", "audio_transcription"), "audio"),
-    **dict.fromkeys(("video", "decision"), "other"),
-}
-_KIND_WORDS: dict[ModelKind, re.Pattern[str]] = {
-    "rerank": re.compile("rerank"),
-    "embedding": re.compile(r"embed|voyage-|minilm|mpnet|(?<![a-z])(bge|gte|e5)(?![a-z0-9])"),
-    "image": re.compile(r"image|nano-banana|flux[-.]|stable-diffusion|sdxl"),
-    "audio": re.compile(r"whisper|transcrib|speech|(?<![a-z])(tts|stt|asr)(?![a-z])"),
-    "other": re.compile("decision|decider|moderation"),
-}
-
-
-@lru_cache(maxsize=1 << 16)
-def kind_by_name(name: str) -> ModelKind:
-    """Tell, for a source that gives no type, whether a model may lack an output rate."""
-    lowered = name.lower()
-    return next((kind for kind, words in _KIND_WORDS.items() if words.search(lowered)), "chat")

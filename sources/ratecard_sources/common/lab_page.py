@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ratecard.model.money import ONE, THOUSANDTH, scaled
 from ratecard.model.price import BASE, When
-from ratecard_sources.common.json_rows import kind_by_name
+from ratecard_sources.common.kinds import kind_by_name
 from ratecard_sources.common.markdown import Heading, Paragraph, Table, blocks, check_width, text_of
 from ratecard_sources.common.page_prices import NOT_PER_TOKEN, PagePrices, Statement
 from ratecard_sources.common.pages import price_page

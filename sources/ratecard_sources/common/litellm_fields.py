@@ -14,7 +14,8 @@ from pydantic import BaseModel, TypeAdapter
 
 from ratecard.model.money import MILLION, ONE, scaled
 from ratecard.model.price import BASE, Price, Rates, When
-from ratecard_sources.common.json_rows import Amount, put, threshold
+from ratecard_sources.common.json_rows import Amount
+from ratecard_sources.common.units import put, threshold
 
 _TOKEN_FIELDS = {
     "input_cost_per_token": "input",
@@ -48,6 +49,13 @@ _FIELD = re.compile(
 _RANGES, _SEARCH = "tiered_pricing", "search_context_cost_per_query"
 _PRICE_WORDS = re.compile("cost|pric|multiplier")
 
+CAPABILITIES = {
+    "tools": "supports_function_calling",
+    "reasoning": "supports_reasoning",
+    "structured_output": "supports_response_schema",
+    "caching": "supports_prompt_caching",
+    "web_search": "supports_web_search",
+}
 AMOUNTS = TypeAdapter(dict[str, Amount])
 
 

@@ -20,7 +20,7 @@ from ratecard.model.observation import (
 from ratecard.model.price import BASE, Price, When
 from ratecard.model.row import Day
 from ratecard.text import without_secrets
-from ratecard_sources.common.json_rows import kind_by_name
+from ratecard_sources.common.kinds import kind_by_name
 from ratecard_sources.common.units import unit_kind
 from ratecard_sources.common.wording import ALWAYS, Span
 

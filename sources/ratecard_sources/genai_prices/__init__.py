@@ -27,20 +27,16 @@ from ratecard_sources.common.entries import json_entries
 from ratecard_sources.common.json_rows import (
     Amount,
     describe,
-    kind_by_name,
     one_row,
-    out_of_scope,
-    put,
     read_json,
-    says_free,
     text_field,
-    threshold,
     unread_fields,
 )
+from ratecard_sources.common.kinds import kind_by_name, out_of_scope, says_free
 from ratecard_sources.common.links import cited_page
 from ratecard_sources.common.listed_facts import at, stated
 from ratecard_sources.common.source import Capture, Source
-from ratecard_sources.common.units import options, unit_kind, with_default
+from ratecard_sources.common.units import options, put, threshold, unit_kind, with_default
 from ratecard_sources.genai_prices import comments
 
 _ANNOTATED = "input_annotated_document_kpages"
@@ -214,7 +210,9 @@ def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Ite
             reason_url=cited_page(url),
             cites=next(iter(pages), ""),
         )
-        yield from stated(seller, name, key=key, context=model.context_window, routed_to=routed_to)
+        yield from stated(
+            seller, name, key, context_tokens=model.context_window, routed_to=routed_to
+        )
         yield from unread_fields(key, _unread(model))
 
 

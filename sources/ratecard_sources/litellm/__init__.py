@@ -12,23 +12,14 @@ from ratecard.model.observation import Finding, Observation, Skipped, SourceInfo
 from ratecard.model.price import BASE, Price
 from ratecard.model.row import Day
 from ratecard_sources.common.entries import json_entries
-from ratecard_sources.common.json_rows import (
-    MODEL_TYPES,
-    kind_by_name,
-    one_row,
-    out_of_scope,
-    put,
-    read_json,
-    says_free,
-    text_field,
-    unread_fields,
-)
+from ratecard_sources.common.json_rows import one_row, read_json, text_field, unread_fields
+from ratecard_sources.common.kinds import MODEL_TYPES, kind_by_name, out_of_scope, says_free
 from ratecard_sources.common.links import cited_page
-from ratecard_sources.common.litellm_fields import token_price, unread_prices
+from ratecard_sources.common.listed_facts import stated, values_at
+from ratecard_sources.common.litellm_fields import CAPABILITIES, token_price, unread_prices
 from ratecard_sources.common.source import Capture, Source
-from ratecard_sources.common.units import ESTIMATE
+from ratecard_sources.common.units import ESTIMATE, put
 from ratecard_sources.litellm import variants
-from ratecard_sources.litellm.facts import facts_of
 from ratecard_sources.litellm.keys import Place, is_mantle, place_of, sold_globally
 from ratecard_sources.litellm.units import is_unit_field, unit_price
 
@@ -41,6 +32,16 @@ _NOT_CARRIED = re.compile(
     r"|cost_per_second|fedramp_uplift_multiplier|code_interpreter_cost_per_session"
     r"|.*_cost_per_(video|billable_unit|credit|unit|text_message)"
 )
+_FACTS = {
+    # This is the whole window for some models, and the window less the output for others.
+    "max_input_tokens": "max_input_tokens",
+    "max_output_tokens": "max_output_tokens",
+    "cache_min_tokens": "prompt_cache_min_tokens",
+    "input_modalities": "supported_modalities",
+    "output_modalities": "supported_output_modalities",
+    "shutdown_on": "deprecation_date",
+    **CAPABILITIES,
+}
 
 
 class _Row(BaseModel):
@@ -70,7 +71,14 @@ def parse(capture: Capture) -> Iterator[Finding]:
                 place = place._replace(region=place.region or "regional")
             yield from one_row(_read(key, place, raw, capture.day), key, place.seller, place.name)
             if provider and place.when == BASE:
-                yield from facts_of(key, place, document)
+                facts = values_at(raw, _FACTS) | {"successor": _successor(raw, place, document)}
+                yield from stated(place.seller, place.name, key, **facts)
+
+
+def _successor(row: Any, place: Place, document: dict[str, Any]) -> str:
+    key = text_field(row, "successor_model")
+    other = place_of(key, text_field(document.get(key), "litellm_provider"))
+    return other.name if other.seller == place.seller else ""
 
 
 def _read(key: str, place: Place, raw: Any, day: Day) -> Iterator[Finding]:

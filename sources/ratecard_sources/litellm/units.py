@@ -10,9 +10,9 @@ from pydantic import BaseModel, TypeAdapter
 
 from ratecard.model.money import MILLION, scaled
 from ratecard.model.price import BASE, Price
-from ratecard_sources.common.json_rows import Amount, put
+from ratecard_sources.common.json_rows import Amount
 from ratecard_sources.common.litellm_fields import AMOUNTS
-from ratecard_sources.common.units import SECONDS_AN_HOUR, options, undivided, with_default
+from ratecard_sources.common.units import SECONDS_AN_HOUR, options, put, undivided, with_default
 from ratecard_sources.litellm.keys import Place
 
 _Amounts = dict[str, Decimal]

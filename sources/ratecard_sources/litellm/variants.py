@@ -13,8 +13,9 @@ from ratecard.model.price import Price, Rates, When
 from ratecard.model.rates import TOKEN_RATES
 from ratecard.model.row import Day
 from ratecard_sources.common import weekly_hours
-from ratecard_sources.common.json_rows import Amount, put
+from ratecard_sources.common.json_rows import Amount
 from ratecard_sources.common.litellm_fields import AMOUNTS, base_rates, token_price
+from ratecard_sources.common.units import put
 
 _UPLIFTS = {
     "regional_processing_uplift_multiplier_us": "us",
