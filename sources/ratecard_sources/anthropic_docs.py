@@ -7,7 +7,7 @@ from ratecard.identity import identify
 from ratecard.model.money import THOUSANDTH, scaled
 from ratecard.model.price import BASE, When
 from ratecard_sources.common.markdown import Heading, Paragraph, Table, blocks, check_width, text_of
-from ratecard_sources.common.page_prices import NOT_PER_TOKEN, PagePrices, Statement
+from ratecard_sources.common.page_prices import PagePrices, Statement, Why
 from ratecard_sources.common.pages import price_page
 from ratecard_sources.common.wording import (
     DOLLARS,
@@ -58,7 +58,7 @@ def _read(page: str, page_prices: PagePrices) -> None:
         elif any("MTok" in cell for row in block.rows for cell in row):
             page_prices.remark(heading, "token prices under an unknown heading")
         else:
-            page_prices.skip(heading, NOT_PER_TOKEN)
+            page_prices.skip(heading, Why.NOT_PER_TOKEN)
     with page_prices.reading("Web search tool"):
         fees = [scaled(dollars(amount), THOUSANDTH) for amount in search_fees]
         page_prices.add_to_chat_models([Statement(BASE, "web_search_per_call", f) for f in fees])

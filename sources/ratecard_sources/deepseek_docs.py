@@ -7,10 +7,10 @@ from bs4 import BeautifulSoup, Tag
 from ratecard.model.observation import SourceError
 from ratecard.model.price import BASE, When
 from ratecard_sources.common import weekly_hours
-from ratecard_sources.common.lab_page import MODEL_ID, token_rate
 from ratecard_sources.common.listed_facts import stated
 from ratecard_sources.common.page_prices import PagePrices, Statement
 from ratecard_sources.common.pages import price_page
+from ratecard_sources.common.wording import MODEL_ID, bare_amount
 
 _SELLER = "deepseek"
 _RATES = {
@@ -67,7 +67,7 @@ def _statement(label: str, cell: str, notes: list[str], prices: PagePrices) -> S
     if not (named and named[1] in _RATES):
         raise ValueError(f"unknown row {label!r}")
     when = _off_peak(notes, prices) if named[2] == "OFF-PEAK" else BASE
-    return Statement(when, _RATES[named[1]], token_rate(cell))
+    return Statement(when, _RATES[named[1]], bare_amount(cell))
 
 
 def _off_peak(notes: list[str], prices: PagePrices) -> When:
@@ -104,10 +104,5 @@ def _text(tag: Tag) -> str:
     return " ".join(tag.get_text(" ").split())
 
 
-SOURCE = price_page(
-    "deepseek-docs",
-    _SELLER,
-    "https://api-docs.deepseek.com/quick_start/pricing",
-    _read,
-    group="sellers",
-)
+_URL = "https://api-docs.deepseek.com/quick_start/pricing"
+SOURCE = price_page("deepseek-docs", _SELLER, _URL, _read, group="sellers")

@@ -3,17 +3,10 @@
 import re
 
 from ratecard.model.price import BASE
-from ratecard_sources.common.lab_page import (
-    MODEL_ID,
-    RATES,
-    PageRow,
-    free_rates,
-    lab_page,
-    unit_rates,
-)
+from ratecard_sources.common.lab_page import RATES, PageRow, free_rates, lab_page, unit_rates
 from ratecard_sources.common.markdown import text_of
-from ratecard_sources.common.page_prices import NOT_PER_TOKEN, PagePrices, Statement
-from ratecard_sources.common.wording import DOLLARS, dollars
+from ratecard_sources.common.page_prices import PagePrices, Statement
+from ratecard_sources.common.wording import DOLLARS, MODEL_ID, dollars
 
 _BREAK = re.compile(r"<br ?/?>")
 # During a sale the first amount is the one that is charged.
@@ -23,7 +16,7 @@ _LINE = re.compile(
 )
 
 
-def _read(prices: PagePrices, row: PageRow) -> None:
+def _read(prices: PagePrices, row: PageRow) -> dict[str, list[Statement]]:
     models = re.split(r"[, ]+", row.key)
     if len(models) != max(1, row.cells["api name"].count("`") // 2) or not all(
         re.fullmatch(MODEL_ID, model) for model in models
@@ -34,14 +27,12 @@ def _read(prices: PagePrices, row: PageRow) -> None:
     for column in row.cells.keys() - {"model", "api name", "price"}:
         prices.remark(row.key, f"unknown column {column!r}")
     lines = list(filter(None, map(text_of, _BREAK.split(row.cells["price"]))))
-    for model in models:
-        if lines in (["Free"], ["Free", "$0 /M Tokens"]):
-            prices.add(model, model, free_rates(model))
-        else:
-            _read_lines(prices, model, lines)
+    return {model: _read_lines(prices, model, lines) for model in models}
 
 
-def _read_lines(prices: PagePrices, model: str, lines: list[str]) -> None:
+def _read_lines(prices: PagePrices, model: str, lines: list[str]) -> list[Statement]:
+    if lines in (["Free"], ["Free", "$0 /M Tokens"]):
+        return free_rates(model)
     statements, units = [], []
     for text in lines:
         if not (line := _LINE.fullmatch(text)):
@@ -57,9 +48,7 @@ def _read_lines(prices: PagePrices, model: str, lines: list[str]) -> None:
             prices.remark(model, f"unread price: {line['label']} per {line['unit']}")
     if len(units) > 1:
         raise ValueError("several prices per unit")
-    prices.add(model, model, statements + units, discounted="sale price" in "".join(lines))
-    if not (statements or units):
-        prices.skip(model, NOT_PER_TOKEN)
+    return statements + units
 
 
 SOURCE = lab_page("mistral", "https://docs.mistral.ai/inference/pricing.md", _read, "api name")

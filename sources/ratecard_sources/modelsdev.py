@@ -6,7 +6,7 @@ from datetime import date
 from functools import partial
 from typing import Any, Literal
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import AliasPath, BaseModel, Field, TypeAdapter
 
 from ratecard.identity import identify, seller_name
 from ratecard.model.observation import (
@@ -82,20 +82,14 @@ class _Mode(BaseModel):
     cost: _Cost | None = None
 
 
-class _Experimental(BaseModel):
-    modes: dict[str, _Mode] | None = None
-
-
-class _Modalities(BaseModel):
-    output: tuple[str, ...] = ()
-
-
 class _Model(BaseModel):
     cost: _Cost | None = None
     type: str | None = None
     last_updated: str = ""
-    modalities: _Modalities | None = None
-    experimental: _Experimental | None = None
+    outputs: tuple[str, ...] = Field((), validation_alias=AliasPath("modalities", "output"))
+    modes: dict[str, _Mode] | None = Field(
+        None, validation_alias=AliasPath("experimental", "modes")
+    )
 
 
 _DOCUMENT = TypeAdapter(dict[str, Any])
@@ -121,12 +115,14 @@ def parse(capture: Capture) -> Iterator[Finding]:
 def _read(key: str, provider: str, name: str, raw: Any, day: Day, page: str) -> Iterator[Finding]:
     model = _Model.model_validate(raw)
     kind = MODEL_TYPES.get(model.type) or kind_by_name(name)
-    names = _RATES
+    names, seller = _RATES, seller_name(provider)
     if _output_is_image_tokens(model):
         kind, names = "image", {**_RATES, "output": "output_image"}
-    modes = model.experimental.modes if model.experimental else None
     price: Price = {}
-    for tier, cost in [("", model.cost), *((t, mode.cost) for t, mode in (modes or {}).items())]:
+    for tier, cost in [
+        ("", model.cost),
+        *((t, mode.cost) for t, mode in (model.modes or {}).items()),
+    ]:
         if cost:
             put(price, When(tier=tier) if tier else BASE, rates_of(vars(cost), names))
             for step in cost.tiers:
@@ -135,7 +131,7 @@ def _read(key: str, provider: str, name: str, raw: Any, day: Day, page: str) -> 
     if model.cost and (long := model.cost.context_over_200k) and not model.cost.tiers:
         # Files from before May 2026 have no `tiers`.
         try:
-            size = long_context_threshold(identify(seller_name(provider), name).model)
+            size = long_context_threshold(identify(seller, name).model)
             put(price, When(above_tokens=size), rates_of(vars(long), names))
         except Undecoded:
             yield Remark(key, "long-context rates with no known threshold")
@@ -144,24 +140,17 @@ def _read(key: str, provider: str, name: str, raw: Any, day: Day, page: str) -> 
     elif reason := out_of_scope(price, kind):
         yield Skipped(key, reason)
     else:
-        yield Observation(
-            seller_name(provider),
-            name,
-            key,
-            price,
-            kind,
-            as_of=_entry_date(model.last_updated, day),
-            rank=int(provider in _SIDE_PROVIDERS),
-            free=says_free(name),
-            cites=page,
-        )
+        found = Observation(seller, name, key, price, kind, free=says_free(name), cites=page)
+        found.as_of = _entry_date(model.last_updated, day)
+        found.rank = int(provider in _SIDE_PROVIDERS)
+        yield found
     if model.cost and model.cost.model_extra:
         yield from unread_fields(key, model.cost.model_extra)
 
 
 def _output_is_image_tokens(model: _Model) -> bool:
     """For a model that both writes and draws, `output` has meant either, with no mark."""
-    outputs, cost = model.modalities.output if model.modalities else (), model.cost
+    outputs, cost = model.outputs, model.cost
     if "image" not in outputs or not (cost and cost.input and cost.output):
         return False
     return outputs == ("image",) or cost.output > _DEAREST_TEXT_OUTPUT * cost.input
@@ -175,15 +164,8 @@ def _entry_date(last_updated: str, day: Day) -> AsOf | None:
     return AsOf(updated, "entry") if updated <= day else None
 
 
-SOURCE = Source(
-    SourceInfo(
-        "modelsdev",
-        "aggregator",
-        "https://models.dev/api.json?type=all",
-        "MIT",
-        precedence=3,
-        copies=tuple(_COPIED.split()),
-    ),
-    parse,
-    entries=partial(json_entries, "*/models/*"),
+_URL = "https://models.dev/api.json?type=all"
+_INFO = SourceInfo(
+    "modelsdev", "aggregator", _URL, "MIT", precedence=3, copies=tuple(_COPIED.split())
 )
+SOURCE = Source(_INFO, parse, entries=partial(json_entries, "*/models/*"))

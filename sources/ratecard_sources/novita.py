@@ -74,14 +74,13 @@ class _Tier(BaseModel, extra="allow"):
 
 
 class _Row(BaseModel):
-    pricing: _Pricing | None = None
     is_tiered_billing: bool | None = None
     tiered_billing_configs: list[_Tier] | None = None
 
 
 def _read(listing: Listing) -> Iterator[Finding]:
     row = _Row.model_validate(listing.fields)
-    pricing = row.pricing or _Pricing()
+    pricing = _Pricing.model_validate(listing.object("pricing"))
     unread = others_in(pricing.model_extra or {})
     price: Price = {}
     tiers = None if row.is_tiered_billing is False else row.tiered_billing_configs

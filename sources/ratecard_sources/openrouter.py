@@ -71,13 +71,9 @@ class _Pricing(BaseModel, extra="allow"):
     overrides: list[_Override] | None = None
 
 
-class _Row(BaseModel):
-    pricing: _Pricing | None = None
-
-
 def read_price(listing: Listing) -> Iterator[Finding]:
     model, row = listing.model, listing.fields
-    pricing = _Row.model_validate(row).pricing or _Pricing()
+    pricing = _Pricing.model_validate(listing.object("pricing"))
     fields = pricing.model_extra or {}
     price = {BASE: _rates(model, fields)}
     if price[BASE].get("input") == -MILLION:

@@ -10,7 +10,7 @@ from ratecard.model.observation import Finding, Observation, Skipped
 from ratecard.model.price import BASE, Price, When
 from ratecard.model.rates import TOKEN_RATES
 from ratecard_sources.common import weekly_hours
-from ratecard_sources.common.json_rows import Amount, unread_fields
+from ratecard_sources.common.json_rows import Amount, text_field, unread_fields
 from ratecard_sources.common.kinds import MODEL_TYPES, kind_by_name, out_of_scope, says_free
 from ratecard_sources.common.listed_facts import at
 from ratecard_sources.common.model_list import Listing, catalog
@@ -110,15 +110,9 @@ class _Pricing(_Prices):
     realtime_session_duration_cost_per_second: Amount | None = None
 
 
-class _Model(BaseModel):
-    type: str = "language"
-    pricing: _Pricing | None = None
-
-
 def _read(row: Listing) -> Iterator[Finding]:
-    name, model = row.model, _Model.model_validate(row.fields)
-    pricing = model.pricing or _Pricing()
-    kind = MODEL_TYPES.get(model.type, "chat")
+    name, pricing = row.model, _Pricing.model_validate(row.object("pricing"))
+    kind = MODEL_TYPES.get(text_field(row.fields, "type"), "chat")
     price: Price = {}
     unread = _collect(price, BASE, pricing, _IMAGE_RATES if kind == "image" else _TOKEN_RATES)
     no_tokens = out_of_scope(price, kind)

@@ -3,40 +3,32 @@
 import re
 
 from ratecard.model.price import When
-from ratecard_sources.common.lab_page import (
-    MODEL_ID,
-    RATES,
-    PageRow,
-    add_unit_price,
-    lab_page,
-    token_rates,
-)
+from ratecard_sources.common.lab_page import RATES, PageRow, lab_page, token_rates, unit_rates
 from ratecard_sources.common.listed_facts import stated
 from ratecard_sources.common.markdown import text_of
-from ratecard_sources.common.page_prices import PagePrices
-from ratecard_sources.common.wording import NO_PRICE, TOKENS, token_count
+from ratecard_sources.common.page_prices import PagePrices, Statement
+from ratecard_sources.common.wording import MODEL_ID, NO_PRICE, TOKENS, token_count
 
 _SELLER = "xai"
 _COLUMNS = {f"{column} / 1m tokens": column for column in RATES}
 _NAME = re.compile(rf"({MODEL_ID})(?: \((<|≥|>=) ?{TOKENS} prompt tokens\))?")
 
 
-def _read(prices: PagePrices, row: PageRow) -> None:
+def _read(prices: PagePrices, row: PageRow) -> dict[str, list[Statement]]:
     cells = {column: text_of(cell) for column, cell in row.cells.items()}
     if not (name := _NAME.fullmatch(row.key)):
         raise ValueError("unreadable model name")
     model, sign, size = name.groups()
     if "cost" in cells:
-        add_unit_price(prices, model, cells["cost"])
-        return
+        return {model: unit_rates(model, cells["cost"])}
     for column in cells.keys() - {"model", "context", *_COLUMNS}:
         prices.remark(row.key, f"unknown column {column!r}")
     # The pipeline knows that at xAI a prompt of exactly this size is long.
     when = When(above_tokens=token_count(size) if sign in ("≥", ">=") else 0)
     by_token = {short: cells.get(column, "") for column, short in _COLUMNS.items()}
-    prices.add(model, row.key, token_rates(by_token, NO_PRICE, when))
     if not when.above_tokens and re.fullmatch(TOKENS, cells.get("context", "")):
         prices.others += stated(_SELLER, model, context_tokens=token_count(cells["context"]))
+    return {model: token_rates(by_token, NO_PRICE, when)}
 
 
 SOURCE = lab_page(_SELLER, "https://docs.x.ai/developers/models.md", _read)

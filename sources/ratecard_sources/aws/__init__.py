@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from pydantic import ValidationError
 
@@ -26,15 +25,8 @@ SELLER = "bedrock"
 DEFAULT_REGION = "us-east-1"
 
 
-class _Row(NamedTuple):
-    key: str
-    published: Day
-    product: Product
-
-
-class _EndpointMeter(NamedTuple):
-    meter: Meter
-    mantle: bool
+_Row = tuple[str, Day, Product]  # a key, the day of its offer, and what it bills
+_EndpointMeter = tuple[Meter, bool]  # and whether the mantle endpoint bills it
 
 
 def parse(capture: Capture) -> Iterator[Finding]:
@@ -46,13 +38,13 @@ def parse(capture: Capture) -> Iterator[Finding]:
             yield Skipped(key, reason)
             continue
         try:
-            read = read_product(product, offer.terms.on_demand.get(sku, {}))
+            read = read_product(product, offer.terms.get(sku, {}))
         except ValidationError as error:
             yield Problem(key, f"malformed: {describe(error)}")
         except Undecoded as error:
             yield Problem(key, str(error))
         else:
-            rows.append(_Row(key, offer.published.date().isoformat(), read))
+            rows.append((key, offer.published.date().isoformat(), read))
     yield from _by_model(rows, region)
 
 
@@ -105,7 +97,7 @@ def _by_model(rows: Sequence[_Row], region: str) -> Iterator[Finding]:
             continue
         when = When("" if usage.is_global else unmarked, usage.tier, threshold)
         meter = meter_for(key, when, usage.choices, usage.rate, amount, published)
-        listings[name.spelling].append(_EndpointMeter(meter, bool(usage.mantle_id)))
+        listings[name.spelling].append((meter, bool(usage.mantle_id)))
     for model in sorted(listings):
         yield from _findings(model, listings[model])
 

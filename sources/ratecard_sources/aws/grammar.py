@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ratecard.model.price import BASE, When
 from ratecard.model.rates import TOKEN_RATES
-from ratecard_sources.common.meters import Undecoded
+from ratecard_sources.common.meters import Undecoded, one_of_each
 
 
 class Decoded(NamedTuple):
@@ -68,7 +68,9 @@ def decode(usagetype: str) -> Decoded:
         found = _CLASSIC.fullmatch(_LATE_MEDIUM.sub(r"-\2-\1", usagetype))
     if not found or "cache" in found.groupdict().get("name", ""):
         raise Undecoded("unknown kind of token")
-    marks = _read_marks(found["marks"])
+    if unknown := _MARK.sub("", found["marks"]):
+        raise Undecoded(f"unknown words {unknown.removeprefix('-')!r}")
+    marks = one_of_each(_MARKS[word] for word in _MARK.findall(found["marks"]))
     rate = _KINDS[found["kind"]] + _MEDIA[found["medium"] or "text"]
     if "lifetime" in marks and rate != "cache_write":
         raise Undecoded("ambiguous: a cache lifetime on what is no cache write")
@@ -77,13 +79,3 @@ def decode(usagetype: str) -> Decoded:
         raise Undecoded(f"the feed has no rate {rate}")
     mantle_id = found["name"] if found.groupdict().get("mantle") else ""
     return Decoded(rate, mantle_id, "scope" in marks, marks.get("tier", ""), "context" in marks)
-
-
-def _read_marks(words: str) -> dict[str, str]:
-    if unknown := _MARK.sub("", words):
-        raise Undecoded(f"unknown words {unknown.removeprefix('-')!r}")
-    marks: dict[str, str] = {}
-    for role, value in map(_MARKS.__getitem__, _MARK.findall(words)):
-        if marks.setdefault(role, value) != value:
-            raise Undecoded(f"ambiguous: two words for its {role}")
-    return marks

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import AliasPath, BaseModel, Field, TypeAdapter
 
 from ratecard.model.observation import SourceError
 from ratecard_sources.common.json_rows import read_named_json
@@ -21,15 +21,11 @@ class _RegionIndex(BaseModel):
     regions: dict[str, _RegionFile] = Field(min_length=1)
 
 
-class _Terms(BaseModel):
-    on_demand: dict[str, Any] = Field(alias="OnDemand")
-
-
 class Offer(BaseModel):
     code: str = Field(alias="offerCode")
     published: UtcMoment = Field(alias="publicationDate")
     products: dict[str, Any] = Field(min_length=1)
-    terms: _Terms
+    terms: dict[str, Any] = Field(validation_alias=AliasPath("terms", "OnDemand"))
 
 
 _REGION_INDEX = TypeAdapter(_RegionIndex)

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import AliasPath, BaseModel, Field, TypeAdapter
 
 from ratecard.model.money import ONE, THOUSAND, scaled
 from ratecard_sources.aws.grammar import Decoded, decode
@@ -23,16 +23,12 @@ class Product(NamedTuple):
     amount: Decimal  # in the feed's unit for the rate
 
 
-class _Dollars(BaseModel):
-    usd: Amount = Field(alias="USD")
-
-
 class _Dimension(BaseModel):
     unit: str
     description: str = ""
     begin: Literal["0"] = Field("0", alias="beginRange")
     end: Literal["Inf"] = Field("Inf", alias="endRange")
-    price: _Dollars = Field(alias="pricePerUnit")
+    usd: Amount = Field(validation_alias=AliasPath("pricePerUnit", "USD"))
 
 
 class _Term(BaseModel):
@@ -83,4 +79,4 @@ def _amount(dimension: _Dimension, rate: str) -> Decimal:
         unit = "1m tokens"
     if unit not in factors:
         raise Undecoded(f"unknown unit {dimension.unit!r}")
-    return scaled(dimension.price.usd, factors[unit])
+    return scaled(dimension.usd, factors[unit])

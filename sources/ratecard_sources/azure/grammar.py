@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ratecard_sources.azure.models import kind_of, model_of
-from ratecard_sources.common.meters import Undecoded
+from ratecard_sources.common.meters import Undecoded, one_of_each
 
 
 class Decoded(NamedTuple):
@@ -50,25 +50,22 @@ _FINE_TUNING = re.compile(
     re.IGNORECASE,
 )
 # In order. A medium that is part of the model's name is glued to it, so that it is no mark.
-_REWRITES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"( 1m)? tokens$", ""),
-        (r"\bdata zone\b", "datazone"),
-        (r"\b(batch)(?=inp|outp)", r"\1 "),
-        (r"\bcdwr", "cd wr "),
-        (r"\brealtimeprvw(aud|txt)?", r"realtime prvw \1 "),
-        (r"\b(gpt4o)(?=mini)|\b(mini|aud|txt)(?=\d{4}\b)", r"\1\2 "),
-        (r"\bmn\b", "mini"),
-        (r"\btext embedding\b", "embedding"),
-        (r"(?<=\d)(?=flash)|(?<=flash)(?=\d{4}\b)", " "),
-        (r"^image(\d)(\d)\b", r"image \1.\2"),
-        (r"^(gpt |mai )?(image|img) (?=\d)", "gptimage "),
-        # In `gpt aud mini Inp` the one word names both the model and the medium.
-        (r"^(gpt ?(?:4o )?(?:mini )?)(?:aud|audio)\b(?=.* (?:txt|text)\b)(?!.* rt\b)", r"\1spoken"),
-        (r"^(gpt ?(?:4o )?(?:mini )?)(?:aud|audio)\b(?!.* rt\b)", r"\1spoken aud"),
-    )
-]
+_REWRITES = (
+    (r"( 1m)? tokens$", ""),
+    (r"\bdata zone\b", "datazone"),
+    (r"\b(batch)(?=inp|outp)", r"\1 "),
+    (r"\bcdwr", "cd wr "),
+    (r"\brealtimeprvw(aud|txt)?", r"realtime prvw \1 "),
+    (r"\b(gpt4o)(?=mini)|\b(mini|aud|txt)(?=\d{4}\b)", r"\1\2 "),
+    (r"\bmn\b", "mini"),
+    (r"\btext embedding\b", "embedding"),
+    (r"(?<=\d)(?=flash)|(?<=flash)(?=\d{4}\b)", " "),
+    (r"^image(\d)(\d)\b", r"image \1.\2"),
+    (r"^(gpt |mai )?(image|img) (?=\d)", "gptimage "),
+    # In `gpt aud mini Inp` the one word names both the model and the medium.
+    (r"^(gpt ?(?:4o )?(?:mini )?)(?:aud|audio)\b(?=.* (?:txt|text)\b)(?!.* rt\b)", r"\1spoken"),
+    (r"^(gpt ?(?:4o )?(?:mini )?)(?:aud|audio)\b(?!.* rt\b)", r"\1spoken aud"),
+)
 
 
 def is_fine_tuning(product: str, meter: str) -> bool:
@@ -76,8 +73,11 @@ def is_fine_tuning(product: str, meter: str) -> bool:
 
 
 def decode(product: str, meter: str) -> Decoded:
-    marks, model_words = _sort_words(meter)
-    model = model_of(product, "-".join(model_words))
+    text = re.sub(r"[\s_-]+", " ", meter.lower())
+    for pattern, replacement in _REWRITES:
+        text = re.sub(pattern, replacement, text)
+    marks = one_of_each(_MARK_OF[word] for word in text.split() if word in _MARK_OF)
+    model = model_of(product, "-".join(word for word in text.split() if word not in _MARK_OF))
     if kind_of(model) in ("embedding", "rerank", "other"):
         marks.setdefault("direction", "input")
     if model.startswith("phi-"):  # sold at one price, whatever the deployment
@@ -105,19 +105,3 @@ def split_scope(meter: str) -> tuple[str, list[str]]:
     if len(marks) != 1:
         raise Undecoded(_NO_SCOPE)
     return _MARK_OF[marks[0]][1], [word for word in words if word not in marks]
-
-
-def _sort_words(meter: str) -> tuple[dict[str, str], list[str]]:
-    text = re.sub(r"[\s_-]+", " ", meter.lower())
-    for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)
-    marks: dict[str, str] = {}
-    model_words = []
-    for word in text.split():
-        if word not in _MARK_OF:
-            model_words.append(word)
-            continue
-        role, value = _MARK_OF[word]
-        if marks.setdefault(role, value) != value:
-            raise Undecoded(f"ambiguous: two words for its {role}")
-    return marks, model_words

@@ -2,7 +2,6 @@
 
 import re
 from decimal import Decimal
-from typing import NamedTuple
 
 from ratecard.model.money import ONE, THOUSANDTH
 from ratecard.model.price import BASE, When
@@ -42,21 +41,14 @@ _MODELS = {
 }
 
 
-class UnitMeter(NamedTuple):
-    model: str
-    scope: str
-    rate: str
-    factor: Decimal
-    choices: tuple[When, ...]  # every set of options that it bills
-
-
 def is_unit_meter(product: str, meter: str) -> bool:
     last = meter.lower().rpartition(" ")[2]
     billed = last in _UNITS and (last != "unit" or _BY_AUDIO_HOUR.search(meter.lower()))
     return bool(billed and _PRODUCTS.search(product))
 
 
-def decode_unit(meter: str, unit: str) -> UnitMeter:
+def decode_unit(meter: str, unit: str) -> tuple[str, str, str, Decimal, tuple[When, ...]]:
+    """Give the model, the scope, the rate, its factor, and every set of options that it bills."""
     scope, (*model_words, last) = split_scope(meter)
     words = " ".join(model_words)
     rate, factors = _UNITS[last]
@@ -65,7 +57,7 @@ def decode_unit(meter: str, unit: str) -> UnitMeter:
         raise Undecoded(f"unknown model {words!r}")
     if unit not in factors:
         raise Undecoded(f"unknown unit {unit!r}")
-    return UnitMeter(model, scope, rate, factors[unit], _choices(words))
+    return model, scope, rate, factors[unit], _choices(words)
 
 
 def _choices(words: str) -> tuple[When, ...]:

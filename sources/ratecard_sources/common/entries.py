@@ -19,7 +19,7 @@ _NAMING_FIELDS = ("id", "provider", "meterName")
 def entries_of(source: Source, capture: Capture, keys: Sequence[str]) -> list[Entry]:
     """Find the entries behind observations' keys. A key that the capture lacks gets none."""
     by_key: dict[str, list[Entry]] = defaultdict(list)
-    for entry in source.entries(capture):
+    for entry in dict.fromkeys(source.entries(capture)):  # one row may price two models
         by_key[entry.key].append(entry)
     return [
         entry._replace(key=key)

@@ -9,16 +9,17 @@ from ratecard.model.money import ONE, THOUSANDTH, scaled
 from ratecard.model.price import BASE, When
 from ratecard_sources.common.kinds import kind_by_name
 from ratecard_sources.common.markdown import Heading, Paragraph, Table, blocks, check_width, text_of
-from ratecard_sources.common.page_prices import NOT_PER_TOKEN, PagePrices, Statement
+from ratecard_sources.common.page_prices import PagePrices, Statement, Why
 from ratecard_sources.common.pages import price_page
 from ratecard_sources.common.source import Source
-from ratecard_sources.common.wording import DOLLARS, dollars
+from ratecard_sources.common.wording import DOLLARS, bare_amount, dollars
 
-MODEL_ID = r"[A-Za-z0-9][\w.-]*"
 RATES = {"input": "input", "cached input": "cache_read", "output": "output"}
 _CONDITION = re.compile(
     r"batch|flex|priority|off-peak|fine-?tun|region|residency|enterprise|\bplans?\b", re.IGNORECASE
 )
+_STRUCK_OUT = re.compile(r"~~[^~]*~~")
+_SALE = re.compile("~~|sale price")
 _UNIT_PRICE = re.compile(rf"{DOLLARS} ?/ ?(.+)")
 _UNITS = {
     "image": ("per_image", ONE),
@@ -37,9 +38,11 @@ class PageRow(NamedTuple):
     introduction: str  # the text between the heading and the table
 
 
-def lab_page(
-    seller: str, url: str, read_row: Callable[[PagePrices, PageRow], None], id_column: str = "model"
-) -> Source:
+# Gives the rates of each model that a row names.
+RowReader = Callable[[PagePrices, PageRow], dict[str, list[Statement]]]
+
+
+def lab_page(seller: str, url: str, read_row: RowReader, id_column: str = "model") -> Source:
     def read(page: str, prices: PagePrices) -> None:
         for headings, introduction, table in _tables(page):
             header = [text_of(cell).lower() for cell in table.header]
@@ -47,14 +50,19 @@ def lab_page(
                 prices.remark(headings, "a table that may not hold list prices")
                 continue
             for row, written in zip(table.rows, table.written, strict=True):
-                cells = dict(zip(header, row, strict=False))
+                cells = dict(zip(header, (_STRUCK_OUT.sub("", cell) for cell in row), strict=False))
                 key = text_of(cells.get(id_column, row[0]))
                 with prices.reading(key, key.partition(" ")[0].lower(), written):
                     check_width(row, header)
-                    if id_column in header:
-                        read_row(prices, PageRow(key, cells, introduction))
-                    else:
+                    if id_column not in header:
                         prices.skip(key, "names no model")
+                        continue
+                    for model, stated in read_row(
+                        prices, PageRow(key, cells, introduction)
+                    ).items():
+                        prices.add(model, key, stated, discounted=bool(_SALE.search(written)))
+                        if not stated:
+                            prices.skip(key, Why.NOT_PER_TOKEN)
 
     return price_page(f"{seller}-docs", seller, url, read, group="sellers")
 
@@ -83,13 +91,6 @@ def unit_rates(model: str, text: str) -> list[Statement]:
     return [Statement(BASE, rate, scaled(dollars(found[1]), factor))]
 
 
-def add_unit_price(prices: PagePrices, model: str, text: str) -> None:
-    if stated := unit_rates(model, text):
-        prices.add(model, model, stated)
-    else:
-        prices.skip(model, NOT_PER_TOKEN)
-
-
 def free_rates(model: str) -> list[Statement]:
     rates = ("input", "output") if kind_by_name(model) == "chat" else ("input",)
     return [Statement(BASE, rate, Decimal(0)) for rate in rates]
@@ -104,10 +105,4 @@ def token_rates(
     }
     if not priced:
         raise ValueError("no lasting price per million tokens")
-    return [Statement(when, rate, token_rate(text)) for rate, text in priced.items()]
-
-
-def token_rate(text: str) -> Decimal:
-    if not (found := re.fullmatch(DOLLARS, text)):
-        raise ValueError(f"unreadable price {text!r}")
-    return dollars(found[1])
+    return [Statement(when, rate, bare_amount(text)) for rate, text in priced.items()]

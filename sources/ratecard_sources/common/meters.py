@@ -116,6 +116,15 @@ def meter_for(
     return Meter(key, first, rate, amount, day, tuple(also))
 
 
+def one_of_each(marks: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Gather what a meter's words mark, such as its scope and its tier."""
+    found: dict[str, str] = {}
+    for role, value in marks:
+        if found.setdefault(role, value) != value:
+            raise Undecoded(f"ambiguous: two words for its {role}")
+    return found
+
+
 def model_by_rule(rules: Mapping[str, str], words: str) -> str | None:
     """Name a model by the first pattern that fits all of its words."""
     for pattern, model in rules.items():

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import partial
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import AliasPath, BaseModel, Field, TypeAdapter
 
 from ratecard.model.compare import PAIR
 from ratecard.model.money import ONE
@@ -35,13 +35,9 @@ _PRICE_WORDS = re.compile("pric|cost|discount|multiplier|surcharge", re.IGNORECA
 _ZERO = re.compile(r"0\.?0*")
 
 
-class _Links(BaseModel):
-    next: str | None = None
-
-
 class _Page(BaseModel):
     data: list[Any]
-    links: _Links | None = None
+    next_page: str | None = Field(None, validation_alias=AliasPath("links", "next"))
     has_more: bool | None = None
 
 
@@ -130,7 +126,7 @@ def _rows(body: bytes) -> list[Any]:
     if body.lstrip()[:1] == b"[":
         return read_json(body, _BARE_LIST)
     page = read_json(body, _PAGE)
-    if page.has_more or (page.links and page.links.next):
+    if page.has_more or page.next_page:
         raise SourceError("cut short: the list has a next page, and only the first is read")
     return page.data
 

@@ -24,13 +24,17 @@ from ratecard_sources.common.kinds import kind_by_name
 from ratecard_sources.common.units import unit_kind
 from ratecard_sources.common.wording import ALWAYS, Span
 
-TOOL_PRICE = "tool price"
-FINE_TUNING = "fine-tuning price"
-NOT_PER_TOKEN = "not priced per token"
-NO_LIST_PRICE = "no list price"
-
 _AUDIO_MODEL = re.compile(r"audio|realtime|transcribe|whisper|\b(tts|live)\b")
 _MAX_TEXT = 120
+
+
+class Why:
+    """The reasons for which a row is skipped."""
+
+    TOOL_PRICE = "tool price"
+    FINE_TUNING = "fine-tuning price"
+    NOT_PER_TOKEN = "not priced per token"
+    NO_LIST_PRICE = "no list price"
 
 
 class Statement(NamedTuple):
@@ -112,7 +116,7 @@ class PagePrices:
         by_unit = unit_kind(price)
         kind = by_unit or _kind(name)
         if BASE not in price and not conflicts and not by_unit:
-            return [Skipped(keys[0], NO_LIST_PRICE)]
+            return [Skipped(keys[0], Why.NO_LIST_PRICE)]
         if not by_unit and (missing := _missing(price, kind)):
             raise ValueError(conflicts[0] if conflicts else f"no readable {missing} price")
         starts = sorted({each.span.first for each in statements if each.span.first > day})

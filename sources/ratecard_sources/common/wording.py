@@ -9,6 +9,7 @@ from ratecard.model.row import Day
 
 DOLLARS = r"\$(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?)"
 TOKENS = r"(\d{1,3}(?:,\d{3})+|\d+[kKM])"
+MODEL_ID = r"[A-Za-z0-9][\w.-]*"
 NO_PRICE = ("", "-", "–", "—", "N/A")
 
 # Not strptime's %B, which follows the locale.
@@ -36,6 +37,12 @@ def dollars(digits: str) -> Decimal:
     if amount <= 0:
         raise ValueError(f"${digits} is not a price")
     return amount
+
+
+def bare_amount(text: str) -> Decimal:
+    if not (found := re.fullmatch(DOLLARS, text)):
+        raise ValueError(f"unreadable price {text!r}")
+    return dollars(found[1])
 
 
 def token_count(spelled: str) -> int:

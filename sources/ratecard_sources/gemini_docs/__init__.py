@@ -6,14 +6,7 @@ from typing import NamedTuple
 from ratecard.model.price import BASE
 from ratecard_sources.common.markdoc import as_markdown
 from ratecard_sources.common.markdown import Heading, Table, blocks, check_width, text_of
-from ratecard_sources.common.page_prices import (
-    FINE_TUNING,
-    NO_LIST_PRICE,
-    NOT_PER_TOKEN,
-    TOOL_PRICE,
-    PagePrices,
-    Statement,
-)
+from ratecard_sources.common.page_prices import PagePrices, Statement, Why
 from ratecard_sources.common.pages import price_page
 from ratecard_sources.common.units import ESTIMATE
 from ratecard_sources.common.wording import DOLLARS, dollars
@@ -27,7 +20,7 @@ _RATES = {
     "context caching price": "cache_read",
     "context caching (storage)": STORAGE,
 }
-_OTHER_ROWS = {"grounding": TOOL_PRICE, "tuning": FINE_TUNING, "image generation": ESTIMATE}
+_OTHER_ROWS = {"grounding": Why.TOOL_PRICE, "tuning": Why.FINE_TUNING, "image generation": ESTIMATE}
 _LEADING_MODALITY = re.compile(r"^(text|image|audio|video) (?=input|output)")
 _PER_TOKEN = "paid tier, per 1m tokens in usd"
 _ID = r"`([a-z][a-z0-9.-]*)`"
@@ -112,11 +105,11 @@ def _read_unit_table(
 
 def _out_of_scope(section: _Section, header: list[str], table: Table) -> str:
     if section.title.lower() in ("pricing for tools", "pricing for agents"):
-        return TOOL_PRICE
+        return Why.TOOL_PRICE
     if section.tab.lower() == "contributor" or not any("$" in "".join(r) for r in table.rows):
-        return NO_LIST_PRICE
+        return Why.NO_LIST_PRICE
     units = [column for column in header if re.match(r"paid tier, per (?!.*token)", column)]
-    return NOT_PER_TOKEN if any(column not in COLUMNS for column in units) else ""
+    return Why.NOT_PER_TOKEN if any(column not in COLUMNS for column in units) else ""
 
 
 def _read_row(page_prices: PagePrices, section: _Section, name: str, label: str, paid: str) -> None:
@@ -127,7 +120,7 @@ def _read_row(page_prices: PagePrices, section: _Section, name: str, label: str,
         stated = read_cell(text_of(paid), rate, modalities, _TIERS[section.tab.lower()])
         page_prices.add(name, section.key(name), stated)
         if not stated:
-            page_prices.skip(section.key(label), NOT_PER_TOKEN)
+            page_prices.skip(section.key(label), Why.NOT_PER_TOKEN)
     elif "$" in paid and words.startswith("grounding") and not _TIERS[section.tab.lower()]:
         page_prices.add(name, section.key(name), read_grounding(label, text_of(paid)))
     elif "$" in paid:

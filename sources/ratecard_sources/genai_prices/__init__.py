@@ -7,31 +7,16 @@ from datetime import date, time
 from functools import partial
 from typing import Any
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, TypeAdapter
 
 from ratecard.identity import identify, lab_of, seller_name
 from ratecard.model.money import ONE, THOUSANDTH, scaled
-from ratecard.model.observation import (
-    AsOf,
-    Dated,
-    Finding,
-    Observation,
-    Problem,
-    Skipped,
-    SourceInfo,
-)
+from ratecard.model.observation import AsOf, Dated, Finding, Observation, Skipped, SourceInfo
 from ratecard.model.price import BASE, Price
 from ratecard.model.row import Day
 from ratecard_sources.common import weekly_hours
 from ratecard_sources.common.entries import json_entries
-from ratecard_sources.common.json_rows import (
-    Amount,
-    describe,
-    one_row,
-    read_json,
-    text_field,
-    unread_fields,
-)
+from ratecard_sources.common.json_rows import Amount, one_row, read_json, text_field, unread_fields
 from ratecard_sources.common.kinds import kind_by_name, out_of_scope, says_free
 from ratecard_sources.common.links import cited_page
 from ratecard_sources.common.listed_facts import at, stated
@@ -122,19 +107,19 @@ _DOCUMENT = TypeAdapter(list[Any])
 
 def parse(capture: Capture) -> Iterator[Finding]:
     for place, entry in enumerate(read_json(capture.body, _DOCUMENT)):
-        try:
-            provider = _Provider.model_validate(entry)
-        except ValidationError as error:
-            yield Problem(f"provider {place}", f"malformed: {describe(error)}")
-            continue
-        names = [text_field(raw, "id") for raw in provider.models]
-        taken = {_model_of(provider.id, name) for name in names}
-        for name, raw in zip(names, provider.models, strict=True):
-            key, seller = f"{provider.id}/{name}", _seller(provider.id, name)
-            for found in one_row(_read(key, seller, provider, raw, capture.day), key, seller, name):
-                yield found
-                if isinstance(found, Observation):
-                    yield from _priced_alike(found, provider.id, _exact_ids(raw), taken)
+        yield from one_row(_read_provider(entry, capture.day), f"provider {place}")
+
+
+def _read_provider(entry: Any, day: Day) -> Iterator[Finding]:
+    provider = _Provider.model_validate(entry)
+    names = [text_field(raw, "id") for raw in provider.models]
+    taken = {_model_of(provider.id, name) for name in names}
+    for name, raw in zip(names, provider.models, strict=True):
+        key, seller = f"{provider.id}/{name}", _seller(provider.id, name)
+        for found in one_row(_read(key, seller, provider, raw, day), key, seller, name):
+            yield found
+            if isinstance(found, Observation):
+                yield from _priced_alike(found, provider.id, _exact_ids(raw), taken)
 
 
 def _model_of(provider: str, name: str) -> tuple[str, str]:
@@ -187,13 +172,10 @@ def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Ite
         yield from unread_fields(key, _unread(model))
     else:
         name, own = model.id, identify(seller, model.id).model
-        pages = [
-            page
-            for page in map(cited_page, provider.pricing_urls or ())
-            if page and (seller != "vertex" or "cloud.google" in page)
-        ]
+        urls = map(cited_page, provider.pricing_urls or ())
+        pages = (url for url in urls if url and (seller != "vertex" or "cloud.google" in url))
         routed_to = _id_of(comments.routed_to(model.price_comments, name, day), provider)
-        reason, url = comments.why_changed(model.price_comments, start) if start else ("", "")
+        reason, link = comments.why_changed(model.price_comments, start) if start else ("", "")
         yield Observation(
             seller,
             name,
@@ -207,8 +189,8 @@ def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Ite
             rank=int(seller == "openrouter" and "/" not in name),  # an older label, not its id
             free=says_free(name),
             reason=reason,
-            reason_url=cited_page(url),
-            cites=next(iter(pages), ""),
+            reason_url=cited_page(link),
+            cites=next(pages, ""),
         )
         yield from stated(
             seller, name, key, context_tokens=model.context_window, routed_to=routed_to
@@ -315,15 +297,6 @@ def _unread(model: _Model) -> set[str]:
     return (fields - _RATES.keys() - _NOT_CARRIED) | conditions.difference(_TIER_CONDITIONS)
 
 
-SOURCE = Source(
-    SourceInfo(
-        "genai-prices",
-        "aggregator",
-        "https://raw.githubusercontent.com/pydantic/genai-prices/main/prices/new_data/v2/data.json",
-        "MIT",
-        precedence=2,
-        dates_its_changes=True,
-    ),
-    parse,
-    entries=partial(json_entries, "*/models/*"),
-)
+_URL = "https://raw.githubusercontent.com/pydantic/genai-prices/main/prices/new_data/v2/data.json"
+_INFO = SourceInfo("genai-prices", "aggregator", _URL, "MIT", precedence=2, dates_its_changes=True)
+SOURCE = Source(_INFO, parse, entries=partial(json_entries, "*/models/*"))

@@ -135,15 +135,6 @@ def _is_unread(field: str) -> bool:
     return not (is_unit_field(field) or _NOT_CARRIED.fullmatch(field))
 
 
-SOURCE = Source(
-    SourceInfo(
-        "litellm",
-        "aggregator",
-        "https://raw.githubusercontent.com/BerriAI/litellm/main/model_prices_and_context_window.json",
-        "MIT",
-        precedence=1,
-        kept_whole=True,
-    ),
-    parse,
-    entries=partial(json_entries, "*"),
-)
+_URL = "https://raw.githubusercontent.com/BerriAI/litellm/main/model_prices_and_context_window.json"
+_INFO = SourceInfo("litellm", "aggregator", _URL, "MIT", precedence=1, kept_whole=True)
+SOURCE = Source(_INFO, parse, entries=partial(json_entries, "*"))

@@ -7,14 +7,7 @@ from itertools import accumulate
 from ratecard.model.price import When
 from ratecard.model.rates import TOKEN_RATES
 from ratecard_sources.common.markdown import Table, check_width, text_of
-from ratecard_sources.common.page_prices import (
-    FINE_TUNING,
-    NO_LIST_PRICE,
-    NOT_PER_TOKEN,
-    TOOL_PRICE,
-    PagePrices,
-    Statement,
-)
+from ratecard_sources.common.page_prices import PagePrices, Statement, Why
 from ratecard_sources.common.wording import DOLLARS, TOKENS, Span, dollars, token_count
 from ratecard_sources.openai_docs.sections import Section
 from ratecard_sources.openai_docs.units import (
@@ -87,11 +80,11 @@ def _header_and_rows(table: Table) -> tuple[list[str], list[list[str]]]:
 
 def _out_of_scope(section: Section, header: list[str]) -> str:
     if "training" in header or section.title.replace("-", "") == "Finetuning":
-        return FINE_TUNING
+        return Why.FINE_TUNING
     if "tool" in header:
-        return TOOL_PRICE
+        return Why.TOOL_PRICE
     by_token = section.per_token and any(map(_rate_of, header))
-    return "" if by_token or {PER_SECOND, "cost"} & set(header) else NOT_PER_TOKEN
+    return "" if by_token or {PER_SECOND, "cost"} & set(header) else Why.NOT_PER_TOKEN
 
 
 def _rate_of(column: str) -> str:
@@ -122,7 +115,7 @@ def _read_row(
     # Beside a price per token, the column of costs per minute holds estimates.
     by_unit = [] if priced else unit_statements(cells, when, span)
     if not (priced or by_unit):
-        page_prices.skip(key, NO_LIST_PRICE)
+        page_prices.skip(key, Why.NO_LIST_PRICE)
         return
     label = cells.get("model", "")
     model = _NAME.fullmatch(IDS.get(label, label))
