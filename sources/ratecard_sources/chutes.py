@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from ratecard.model.observation import Finding
 from ratecard.model.price import BASE
-from ratecard_sources.common.model_list import Listing, catalog, others_in, rates_in
+from ratecard_sources.common.model_list import USUAL_RATES, Listing, catalog, others_in, rates_in
 
-_RATES = {"prompt": "input", "completion": "output", "input_cache_read": "cache_read"}
 _FACTS = {
     "context_tokens": "context_length",
     "max_output_tokens": "max_output_length",
@@ -20,7 +19,7 @@ _FACTS = {
 
 def _read(row: Listing) -> Iterator[Finding]:
     pricing = row.object("pricing")
-    yield from row.priced({BASE: rates_in(pricing, _RATES)}, others_in(pricing, *_RATES))
+    yield from row.priced({BASE: rates_in(pricing, USUAL_RATES)}, others_in(pricing, *USUAL_RATES))
 
 
 SOURCE = catalog("chutes", "https://llm.chutes.ai/v1/models", _read, _FACTS, ("price",))

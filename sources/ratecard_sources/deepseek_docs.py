@@ -1,8 +1,7 @@
 """DeepSeek's price page: an HTML table with a column for each model, and footnotes."""
 
 import re
-
-from bs4 import BeautifulSoup, Tag
+from typing import TYPE_CHECKING
 
 from ratecard.model.observation import SourceError
 from ratecard.model.price import BASE, When
@@ -11,6 +10,9 @@ from ratecard_sources.common.listed_facts import stated
 from ratecard_sources.common.page_prices import PagePrices, Statement
 from ratecard_sources.common.pages import price_page
 from ratecard_sources.common.wording import MODEL_ID, bare_amount
+
+if TYPE_CHECKING:
+    from bs4 import Tag
 
 _SELLER = "deepseek"
 _RATES = {
@@ -34,6 +36,8 @@ _WIDEST_SPAN = 50
 
 
 def _read(page: str, prices: PagePrices) -> None:
+    from bs4 import BeautifulSoup  # slow to load, and most commands list the sources only
+
     soup = BeautifulSoup(page, "html.parser")
     notes = [_text(paragraph) for paragraph in soup.select("p")]
     legacy = {
@@ -83,7 +87,7 @@ def _off_peak(notes: list[str], prices: PagePrices) -> When:
     return When(windows=weekly_hours.windows(peak ^ weekly_hours.WHOLE_WEEK))
 
 
-def _grid(table: Tag) -> list[list[str]]:
+def _grid(table: "Tag") -> list[list[str]]:
     """Repeat a cell's text in each row and column that it spans."""
     rows: list[dict[int, str]] = [{} for _ in table.select("tr")]
     for place, row in enumerate(table.select("tr")):
@@ -95,13 +99,13 @@ def _grid(table: Tag) -> list[list[str]]:
     return [[row[column] for column in sorted(row)] for row in rows]
 
 
-def _span(cell: Tag, attribute: str) -> int:
+def _span(cell: "Tag", attribute: str) -> int:
     span = str(cell.get(attribute))
     return min(int(span), _WIDEST_SPAN) if span.isdecimal() else 1
 
 
-def _text(tag: Tag) -> str:
-    return " ".join(tag.get_text(" ").split())
+def _text(tag: "Tag") -> str:
+    return " ".join(tag.get_text(" ").replace("–", "-").split())
 
 
 _URL = "https://api-docs.deepseek.com/quick_start/pricing"

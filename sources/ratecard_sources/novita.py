@@ -9,16 +9,10 @@ from ratecard.model.money import scaled
 from ratecard.model.observation import Finding
 from ratecard.model.price import BASE, Price, Rates, When
 from ratecard_sources.common.json_rows import Amount
-from ratecard_sources.common.model_list import Listing, catalog, others_in, rates_in
+from ratecard_sources.common.model_list import USUAL_RATES, Listing, catalog, others_in, rates_in
 from ratecard_sources.common.units import put, threshold
 
 _UNIT = Decimal("0.0001")
-_RATES = {
-    "prompt": "input",
-    "completion": "output",
-    "input_cache_read": "cache_read",
-    "input_cache_write": "cache_write",
-}
 _PLAIN_RATES = {"input_token_price_per_m": "input", "output_token_price_per_m": "output"}
 _MEDIA = ("audio", "image", "video")
 _MEDIA_PRICES = [
@@ -58,7 +52,9 @@ class _Pricing(BaseModel, extra="allow"):
     multimodal_output: list[_MediaRate] | None = None
 
     def rates(self) -> Rates:
-        rates = {_RATES[name]: rate.dollars() for name, rate in self if name in _RATES and rate}
+        rates = {
+            USUAL_RATES[name]: rate.dollars() for name, rate in self if name in USUAL_RATES and rate
+        }
         for side, media in (("input", self.multimodal_input), ("output", self.multimodal_output)):
             # An entry for one medium overrides one that it shares with another.
             for entry in sorted(media or (), key=lambda one: -len(one.modals)):

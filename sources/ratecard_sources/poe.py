@@ -5,14 +5,8 @@ from collections.abc import Iterator
 from ratecard.model.money import MILLION
 from ratecard.model.observation import Finding
 from ratecard.model.price import BASE
-from ratecard_sources.common.model_list import Listing, catalog, others_in, rates_in
+from ratecard_sources.common.model_list import USUAL_RATES, Listing, catalog, others_in, rates_in
 
-_RATES = {
-    "prompt": "input",
-    "completion": "output",
-    "input_cache_read": "cache_read",
-    "input_cache_write": "cache_write",
-}
 _FEES = {"request": "request_per_call"}
 # Its modalities describe the bot: a text model that can call an image tool is `text->image`.
 _FACTS = {
@@ -23,8 +17,8 @@ _FACTS = {
 
 def _read(row: Listing) -> Iterator[Finding]:
     pricing = row.object("pricing")
-    rates = rates_in(pricing, _RATES, MILLION) | rates_in(pricing, _FEES)
-    yield from row.priced({BASE: rates}, others_in(pricing, *_RATES, *_FEES))
+    rates = rates_in(pricing, USUAL_RATES, MILLION) | rates_in(pricing, _FEES)
+    yield from row.priced({BASE: rates}, others_in(pricing, *USUAL_RATES, *_FEES))
 
 
 SOURCE = catalog("poe", "https://api.poe.com/v1/models", _read, _FACTS)

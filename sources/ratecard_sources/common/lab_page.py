@@ -57,9 +57,8 @@ def lab_page(seller: str, url: str, read_row: RowReader, id_column: str = "model
                     if id_column not in header:
                         prices.skip(key, "names no model")
                         continue
-                    for model, stated in read_row(
-                        prices, PageRow(key, cells, introduction)
-                    ).items():
+                    by_model = read_row(prices, PageRow(key, cells, introduction))
+                    for model, stated in by_model.items():
                         prices.add(model, key, stated, discounted=bool(_SALE.search(written)))
                         if not stated:
                             prices.skip(key, Why.NOT_PER_TOKEN)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from functools import cache
 from typing import Any, cast
 
 from ratecard.model.observation import ModelFacts, StatedFacts
@@ -30,12 +31,19 @@ def values_at(row: Any, paths: Mapping[str, str]) -> dict[str, Any]:
     """Look facts up by paths such as `limit.context`, `tags has tool-use` or `tools if true`."""
     values = {}
     for name, path in paths.items():
-        path, _, word = path.partition(" has ")
-        value = at(row, *path.removesuffix(" if true").split("."))
+        steps, word, only_true = _parsed(path)
+        value = at(row, *steps)
         if word:  # an empty list says nothing
             value = word in value if value and isinstance(value, list) else None
-        values[name] = (value or None) if path.endswith(" if true") else value
+        if value or (value is False and not only_true):
+            values[name] = value
     return values
+
+
+@cache
+def _parsed(path: str) -> tuple[list[str], str, bool]:
+    steps, _, word = path.removesuffix(" if true").partition(" has ")
+    return steps.split("."), word, path.endswith(" if true")
 
 
 def stated(seller: str, model: str, key: str = "", **values: Any) -> Iterator[ModelFacts]:

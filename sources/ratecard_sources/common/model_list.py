@@ -30,6 +30,13 @@ from ratecard_sources.common.units import rates_of
 
 Fields = dict[str, Any]
 
+# OpenRouter's names, which several lists have taken over.
+USUAL_RATES = {
+    "prompt": "input",
+    "completion": "output",
+    "input_cache_read": "cache_read",
+    "input_cache_write": "cache_write",
+}
 _AMOUNTS = TypeAdapter(dict[str, Amount | None])
 _PRICE_WORDS = re.compile("pric|cost|discount|multiplier|surcharge", re.IGNORECASE)
 _ZERO = re.compile(r"0\.?0*")

@@ -10,13 +10,7 @@ from ratecard_sources.common.markdown import Table, check_width, text_of
 from ratecard_sources.common.page_prices import PagePrices, Statement, Why
 from ratecard_sources.common.wording import DOLLARS, TOKENS, Span, dollars, token_count
 from ratecard_sources.openai_docs.sections import Section
-from ratecard_sources.openai_docs.units import (
-    IDS,
-    PER_SECOND,
-    PER_UNIT,
-    RESOLUTION,
-    unit_statements,
-)
+from ratecard_sources.openai_docs.units import PER_SECOND, PER_UNIT, RESOLUTION, unit_statements
 
 _RATES = {
     "input": "input",
@@ -27,6 +21,8 @@ _RATES = {
     "30m write": "cache_write",
     "12h write": "cache_write_12h",
 }
+# The page gives these three by a title, and every other model by its id.
+_IDS = {"Whisper": "whisper-1", "whisper": "whisper-1", "TTS": "tts-1", "TTS HD": "tts-1-hd"}
 _DESCRIPTIVE = ("model", "category", "modality", "use case", "estimated cost", "cost")
 _SUFFIXES = {"text": "", "audio": "_audio", "image": "_image", "video": "_video"}
 _CONTEXT = re.compile(r"^(?:short|long) context ")
@@ -63,7 +59,7 @@ def read_table(page_prices: PagePrices, section: Section, table: Table, threshol
         cells = dict(zip(header, row, strict=False))
         label = cells.get("model", row[0])
         cells = {"modality": section.modality} | cells if section.modality else cells
-        name = IDS.get(label) or label.partition(" ")[0]
+        name = _IDS.get(label) or label.partition(" ")[0]
         with page_prices.reading(section.key(name), name, as_written):
             check_width(row, header)
             _read_row(page_prices, section.key(name), cells, when, span, threshold)
@@ -118,7 +114,7 @@ def _read_row(
         page_prices.skip(key, Why.NO_LIST_PRICE)
         return
     label = cells.get("model", "")
-    model = _NAME.fullmatch(IDS.get(label, label))
+    model = _NAME.fullmatch(_IDS.get(label, label))
     if not model:
         raise ValueError(f"unreadable model name {label!r}")
     name, own_threshold, context = model.groups()

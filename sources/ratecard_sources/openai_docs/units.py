@@ -12,8 +12,6 @@ from ratecard_sources.common.wording import DOLLARS, Span, dollars
 PER_SECOND = "price per second"
 RESOLUTION = re.compile(r"\d+p|\dk", re.IGNORECASE)
 PER_UNIT = re.compile(rf"{DOLLARS} / (minute|second|hour|image|1M characters)")
-# The page gives these three by a title, and every other model by its id.
-IDS = {"Whisper": "whisper-1", "whisper": "whisper-1", "TTS": "tts-1", "TTS HD": "tts-1-hd"}
 
 _RATES = {
     "minute": ("per_audio_hour", Decimal(60)),
