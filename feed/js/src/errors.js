@@ -23,6 +23,17 @@ export class UnknownTier extends UnknownRate {
   name = "UnknownTier";
 }
 
+/** Something billable is left out or unclear. `known` is the cost of the rest. */
+export class IncompleteCost extends UnknownRate {
+  name = "IncompleteCost";
+
+  /** @param {string} message @param {import("./billing/cost.js").Cost} known */
+  constructor(message, known) {
+    super(message);
+    this.known = known;
+  }
+}
+
 /** The usage or the time of a call is unreadable or impossible. */
 export class InvalidUsage extends RatecardError {
   name = "InvalidUsage";

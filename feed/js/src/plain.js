@@ -21,6 +21,14 @@ export const distinct = (notes) => [...new Map(notes.map((one) => [one.text, one
 export const shown = (value) =>
   isObject(value) ? "an object" : `'${String(value).slice(0, 100)}'`;
 
+/** Name a value from a usage. Only figures are quoted, since anything else may be a prompt.
+ * @param {unknown} value */
+export function described(value) {
+  if (typeof value === "string")
+    return /^[\d\s.,eE+%$-]{0,40}$/.test(value) ? shown(value) : "text";
+  return Array.isArray(value) ? "a list" : shown(value);
+}
+
 /** Remember within a bound. @template K, V @param {Map<K, V>} cache @param {K} key @param {V} value */
 export function remember(cache, key, value) {
   if (cache.size >= 20_000) cache.clear();

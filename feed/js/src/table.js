@@ -1,12 +1,9 @@
-import { costOf } from "./billing/calls.js";
-import { itemized } from "./billing/cost.js";
+import { bill } from "./billing/bill.js";
 import { readOptions } from "./billing/options.js";
 import { ownRow } from "./billing/own-prices.js";
 import { Pricer } from "./billing/pricer.js";
-import { UnknownModel, UnknownRate } from "./errors.js";
 import { loadFeeds } from "./feed/load.js";
 import { readMoment } from "./times.js";
-import { promptOf } from "./usage/counts.js";
 import { normalizeUsage } from "./usage/normalize.js";
 
 /** @import { Conditions, Json, Variant } from "./types.js" */
@@ -96,10 +93,10 @@ export class PriceTable {
     return this.#pricer.offer(call).quote(promptTokens, moment);
   }
 
-  /** Price one call.
+  /** Price one call. Throws IncompleteCost if something billable is left out, unless `estimate` is set.
    * @param {string} model @param {unknown} usage A provider's usage or whole response, or plain counts.
-   * @param {Conditions & { strict?: boolean }} [conditions] */
-  cost(model, usage, { seller, tier, region, at, options, strict } = {}) {
+   * @param {Conditions & { strict?: boolean, estimate?: boolean }} [conditions] */
+  cost(model, usage, { seller, tier, region, at, options, strict, estimate } = {}) {
     const used = normalizeUsage(usage, model);
     const [day, moment] = at == null ? UNDATED : readMoment(at);
     const call = {
@@ -111,16 +108,7 @@ export class PriceTable {
       reportedRegion: used.region,
       day,
     };
-    const cost =
-      used.passes || used.units || used.requests
-        ? costOf(this.#pricer, call, used, moment, options)
-        : itemized(this.#pricer.offer(call).quote(promptOf(used), moment), used, 1);
-    if (strict && cost.assumptions.length) {
-      throw new UnknownRate(
-        `strict pricing of ${cost.rowId}: ${cost.assumptions.map(({ text }) => text).join(". ")}`,
-      );
-    }
-    return cost;
+    return bill(this.#pricer, call, used, moment, options).checked(strict, estimate);
   }
 
   /** @param {string} model @param {Pick<Conditions, "seller">} [conditions] @returns {Facts} */
@@ -141,9 +129,8 @@ export class PriceTable {
    * @param {string} model @param {Record<string, string | number | Variant[]>} price Rates by name, and `variants`. */
   registerModelPrice(model, price) {
     const { feeds, own, aliases } = this.#pricer;
-    const found = [false, true].map((byUnit) => this.#pricer.find(model, null, byUnit));
-    const listed = found.flatMap((match) => (match instanceof UnknownModel ? [] : [match.row]));
-    this.#pricer = new Pricer(feeds, own.set(model, ownRow(model, price, listed[0])), aliases);
+    const listed = this.#pricer.either(model, null)?.row;
+    this.#pricer = new Pricer(feeds, own.set(model, ownRow(model, price, listed)), aliases);
   }
 
   /** Price `name`, such as a deployment's, as `model`.

@@ -28,6 +28,8 @@
  * @property {Record<string, string>} [options]
  * @property {number} [requests]
  * @property {Decimal} [charge]
+ * @property {string} [seller] Who served the call, where the response shows it.
+ * @property {string} [at] When, in ISO 8601, where the response says.
  * @typedef {UsageFields & Json} Usage
  */
 
@@ -36,17 +38,18 @@
  * @property {string | null} [seller] Who bills the call, where the id does not say.
  * @property {string | null} [tier]
  * @property {string | null} [region]
- * @property {string | number | Date | null} [at] The call's day or time; by default, the present.
+ * @property {string | number | Date | null} [at] The call's day or time; by default the response's, or else now.
  * @property {Record<string, unknown> | null} [options] Size, quality and whatever else a seller prices by.
  */
 
 /**
  * @typedef {object} Tables What `client-tables.json` holds.
  * @property {string} schema
- * @property {{ sellers: Record<string, Json>, labs: Record<string, Json>, model_names: Json, regions: Json, bedrock: Json, logged_ids: Json }} identity
+ * @property {Json & { sellers: Record<string, Json>, labs: Record<string, Json>, model_names: Json, regions: Json, bedrock: Json, logged_ids: Json }} identity
  * @property {import("./rates.js").RateType[]} rates
  * @property {Record<string, string>} tiers
- * @property {{ no_count: string, shapes: import("./usage/shapes.js").Shape[] }} usage
+ * @property {{ no_count: string, shapes: import("./usage/shapes.js").Shape[], seller_marks: Record<string, string>, time_keys: string[] }} usage
+ * @property {string[]} incomplete The codes of the notes that make a cost incomplete.
  * @property {Record<string, Json>} rule_sets
  */
 

@@ -55,16 +55,16 @@ def bill(
 def _with_named_seller(pricer: Pricer, key: OfferKey, usage: Usage) -> tuple[OfferKey, Usage]:
     """Bill by the seller that the response names, unless the model's id says who bills."""
     model, seller = key[0], usage.seller
-    as_given = pricer.either(model, None)
-    if as_given and (as_given.row.get("resale") or model in pricer.own or model in pricer.aliases):
-        # A gateway's ids begin with a lab's name, which may be a host's too.
-        is_gateways = seller == "openrouter" and as_given.row["seller"] != seller and "/" in model
-        if not (is_gateways and model not in pricer.own and pricer.either(model, seller)):
-            return key, usage
-    if as_given and not pricer.either(model, seller):
-        text = f"the response is from {seller}, which has no price for {as_given.row_id}"
-        return key, with_note(usage, Note("seller_unpriced", text))
-    return (model, seller, *key[2:]), usage
+    as_given, named = pricer.either(model, None), pricer.either(model, seller)
+    if model in pricer.own or model in pricer.aliases:
+        return key, usage
+    # A gateway's ids begin with a lab's name, which may be a host's too.
+    if as_given and as_given.row.get("resale") and not (named and seller == "openrouter"):
+        return key, usage
+    if named or not as_given:
+        return (model, seller, *key[2:]), usage
+    text = f"the response is from {seller}, which has no price for {as_given.row_id}"
+    return key, with_note(usage, Note("seller_unpriced", text))
 
 
 def _request(

@@ -1,5 +1,6 @@
 """A feed with the user's own prices and aliases laid over it."""
 
+import re
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -21,6 +22,11 @@ _MAX_REMEMBERED = 20_000
 # No model is taken to hold less, since the facts may leave out a longer window that is in beta.
 _LONGEST_USUAL = 1_050_000
 _NO_REGION = ("", "not_available")
+_IN_REGION = Note(
+    "region_assumed",
+    "the global price is used, but Bedrock runs an id with no profile in one region, "
+    "which costs more: give the region",
+)
 
 
 class Alias(NamedTuple):
@@ -158,6 +164,8 @@ class Pricer:
         )
         remarks += near + (self._ended(model, match, day) if day else ())
         rules = Rules(list(rule_sets(self.feed, row_id, row).values()), on)
+        if not region and _is_in_region(model, row):
+            assumptions += (_IN_REGION,)
         when = (period and period["from"], not period, *map(id, rules.in_force.values()))
         shared = (row_id, tier, region, options, when, remarks, assumptions)
         if not (offer := self._shared.get(shared)):
@@ -190,3 +198,9 @@ class Pricer:
         routed = f"; calls are routed to {facts['routed_to']}" if "routed_to" in facts else ""
         text = f"{model:.200} was shut down on {facts['shutdown_on']}, before this call{routed}"
         return (Note("after_shutdown", text),)
+
+
+def _is_in_region(model: str, row: Row) -> bool:
+    """Tell a Bedrock id such as `anthropic.claude-…` on a row whose regions cost more."""
+    is_bedrocks = row["seller"] == "bedrock" and re.search(r"[a-z]\.[a-z]", model) is not None
+    return is_bedrocks and any(one.get("region") == "regional" for one in row.get("variants", ()))

@@ -49,11 +49,11 @@ class Rules:
 
 
 def rule_sets(feed: Feed, row_id: str, row: Row) -> dict[str, RuleSet]:
-    """Give a row's sets by name. An older feed has none, and gets those of this release."""
-    document = feed.companion("billing_rules")
-    if not (document and row_id in feed.rows):
+    """Give a row's sets by name. A registered price gets those of this release."""
+    if row_id not in feed.rows:
         from ratecard.billing.settle import bundled_sets
 
         return bundled_sets(row["seller"], row["model"])
+    document = feed.companion("billing_rules")
     names = (*document["models"].get(row_id, ()), *document["default"])
     return {name: document["sets"][name] for name in names}

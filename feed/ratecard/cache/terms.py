@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ratecard.billing.quote import Quote
-from ratecard.feedfile.bundled import bundled_feed
+from ratecard.feedfile.upgrade import cache_facts
 from ratecard.table import PriceTable
 
 
@@ -52,6 +52,4 @@ def _minimum(table: PriceTable, quote: Quote) -> int | None:
     """A rule stands where the seller's own guide differs from the facts, or they lack it."""
     if rule := quote.rules.value("minimum", "cache_min_tokens"):
         return int(rule[0])
-    # An older pin or saved table has no facts.
-    facts = table.fact_rows or bundled_feed().fact_rows
-    return facts.get(quote.row_id, {}).get("cache_min_tokens")
+    return cache_facts(table.feed).get(quote.row_id, {}).get("cache_min_tokens")

@@ -40,7 +40,9 @@ def with_tools(usage: Usage, response: Json) -> Usage:
         known = path.startswith("tool_usage.image_gen.") or path.endswith("web_search.num_requests")
         if value and not known:
             usage = with_note(usage, hosted_tool(path))
-    if part(response, "container"):
+    # Anthropic charges nothing for the container in which its web tools filter their results.
+    fetches = part(part(response, "usage"), "server_tool_use").get("web_fetch_requests")
+    if part(response, "container") and not (usage.web_searches or fetches):
         usage = with_note(usage, hosted_tool("a code execution container"))
     for candidate in entries(response, "candidates"):
         grounding = part(candidate, "groundingMetadata") or part(candidate, "grounding_metadata")

@@ -100,12 +100,10 @@ def with_original(usage: Usage, original: Any, *, is_fuller: bool = False) -> Us
     """
     try:
         own: Usage = _module("normalize").normalize_usage(original)
-    except UnknownCount as error:
-        text = f"the provider's own usage, which came with the call, has more: {error}"
-        return with_note(usage, Note("unpriced_count", text))
     except InvalidUsage as error:
+        code = "unpriced_count" if isinstance(error, UnknownCount) else "original_unread"
         text = f"the provider's own usage, which came with the call, is left out: {error}"
-        return with_note(usage, Note("original_unread", text))
+        return with_note(usage, Note(code, text))
     same_prompt = is_fuller or own.prompt_tokens == usage.prompt_tokens
     same_call = same_prompt and own.output_tokens == usage.output_tokens
     if (same_call and own.cache_read_tokens >= usage.cache_read_tokens) or own.passes:

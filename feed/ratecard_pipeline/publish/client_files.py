@@ -6,9 +6,11 @@ from importlib.resources import files
 from ratecard.billing.settle import rule_patterns
 from ratecard.billing.tiers import SPELLINGS
 from ratecard.identity.tables import TABLES
+from ratecard.model.note import INCOMPLETE
 from ratecard.model.price import Json
 from ratecard.model.rates import FEES, RATES, UNIT_RATES, RateType
 from ratecard.usage import shapes
+from ratecard.usage.responses import SELLER_MARKS, TIME_KEYS
 
 
 def client_tables() -> bytes:
@@ -18,7 +20,8 @@ def client_tables() -> bytes:
         "identity": TABLES,
         "rates": [_rate(rate) for rate in RATES.values()],
         "tiers": SPELLINGS,
-        "usage": shapes.tables(),
+        "usage": {**shapes.tables(), "seller_marks": SELLER_MARKS, "time_keys": TIME_KEYS},
+        "incomplete": INCOMPLETE,
         "rule_sets": rule_patterns(),
     }
     return json.dumps(document, separators=(",", ":")).encode() + b"\n"

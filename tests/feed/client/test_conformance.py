@@ -15,12 +15,19 @@ from support.small_feeds import write
 pytestmark = pytest.mark.filterwarnings("ignore::ratecard.StalePriceTableWarning")
 
 VECTORS = json.loads((files("ratecard.billing") / "conformance.json").read_bytes())
-ERRORS = ("UnknownTier", "UnknownRate", "UnknownModel", "InvalidUsage")
+ERRORS = ("IncompleteCost", "UnknownTier", "UnknownRate", "UnknownModel", "InvalidUsage")
 CONDITIONS = {
     "tier": ["batch", "batch", "flex", "priority", "fast", "standard"],
     "region": ["us", "eu", "eu-west-1", "us-east5", "apac", "global", "mars"],
-    "at": ["2025-03-01", "2026-01-15", "2026-08-21T02:30:00Z", "2026-12-19T17:00:00+02:00"],
+    "at": [
+        "2025-03-01",
+        "2026-01-15",
+        "2026-08-21T02:30:00Z",
+        "2026-12-19T17:00:00+02:00",
+        "2027-02-15",
+    ],
     "strict": [True],
+    "estimate": [True],
 }
 OPTIONS = {
     "size": ["1024x1024", "1280x720"],

@@ -1,7 +1,9 @@
+import { IncompleteCost, UnknownRate } from "../errors.js";
 import { Decimal, ZERO, isAboveZero, sum } from "../money.js";
-import { distinct, note } from "../plain.js";
+import { distinct, lookUp, note } from "../plain.js";
 import { RATES, UNIT_RATES } from "../rates.js";
-import { meters, promptOf } from "../usage/counts.js";
+import { TABLES } from "../tables.js";
+import { meters, withNote } from "../usage/counts.js";
 
 /** @import { Decimal as Amount, Note, Usage } from "../types.js" */
 /** @import { Quote } from "./quote.js" */
@@ -15,12 +17,8 @@ const SEARCH_BY_SIZE = {
   medium: "web_search_per_call",
   high: "web_search_high_per_call",
 };
-// No model takes a longer prompt, so these are probably the counts of several calls.
-const LONGEST_PROMPT = 2_100_000;
-const TOO_LONG = note(
-  "prompt_too_long",
-  "no model takes so long a prompt; if these counts add up several calls, give `requests`",
-);
+// These say that the output is not known, which costs nothing on a model that bills none.
+const OF_OUTPUT = ["no_output", "total_only"];
 
 /** Only seconds at an hourly rate may have no exact amount; they get 24 decimal places.
  * @param {string} name @param {number | Amount} count @param {Amount} rate */
@@ -29,36 +27,46 @@ function amountOf(name, count, rate) {
   return per === 1e6 ? product.times(MILLIONTH) : per === 1 ? product : product.div(per).round(24);
 }
 
-/** @param {Quote} quote @param {Usage} usage @param {number} calls How many pay a fee per request. */
-export function itemized(quote, usage, calls) {
+/** @param {Quote} quote @param {Usage} usage @param {Record<string, number | Amount>} split */
+function addFees(quote, usage, split) {
+  const calls = usage.requests ?? 1;
+  const isPreview =
+    usage.options?.web_search === "preview" &&
+    isAboveZero(quote.get("web_search_preview_per_call"));
+  let name = isPreview ? "web_search_preview_per_call" : "web_search_per_call";
+  let searches = usage.web_searches ?? 0;
+  if (!isAboveZero(quote.get("request_per_call"))) {
+    if (quote.rules.holds("always_searches")) searches ||= calls;
+  } else if (!isAboveZero(quote.get("web_search_low_per_call"))) {
+    split.request_per_call = calls;
+  } else {
+    // Such a row's request fee is its search fee, for a call whose context size is not known.
+    const sized = lookUp(SEARCH_BY_SIZE, usage.options?.search_context_size ?? "");
+    if (sized) [name, searches] = [sized, searches || calls];
+    split.request_per_call = Math.max(0, calls - searches);
+  }
+  split.web_search_per_call = 0;
+  split[name] = searches;
+}
+
+/** @param {Quote} quote @param {Usage} usage */
+export function itemized(quote, usage) {
   /** @type {Record<string, number | Amount>} */
   const split = meters(usage);
   for (const { name, usage_field } of usage.units ? UNIT_RATES : [])
     split[name] = usage.units?.[usage_field] ?? 0;
-  if (
-    usage.options?.web_search === "preview" &&
-    isAboveZero(quote.get("web_search_preview_per_call"))
-  ) {
-    [split.web_search_preview_per_call, split.web_search_per_call] = [split.web_search_per_call, 0];
-  }
-  if (isAboveZero(quote.get("request_per_call"))) {
-    split.request_per_call = calls;
-    // Such a row's request fee is its search fee, for a call whose context size is not known.
-    if (isAboveZero(quote.get("web_search_low_per_call"))) {
-      const size = usage.options?.search_context_size ?? "";
-      const isSized = Object.hasOwn(SEARCH_BY_SIZE, size);
-      const searches = usage.web_searches || (isSized ? usage.requests || 1 : 0);
-      split.web_search_per_call = 0;
-      split[SEARCH_BY_SIZE[isSized ? size : "medium"]] = searches;
-      split.request_per_call = Math.max(0, calls - searches);
-    }
-  }
+  if (quote.hasCallFee || usage.web_searches) addFees(quote, usage, split);
   /** @type {Line[]} */
   const lines = [];
   let total = ZERO;
   for (const name in split) {
     const count = split[name];
     if (!count) continue;
+    if (RATES[name].group === "fee" && !quote.get(name)) {
+      const text = `${quote.rowId} has no ${name} rate, so ${count} are left out`;
+      usage = withNote(usage, note("unpriced_count", text));
+      continue;
+    }
     const rate = quote.rate(name);
     const amount = amountOf(name, count, rate);
     total = lines.length ? total.plus(amount) : amount;
@@ -83,6 +91,31 @@ export class Cost {
     this.usage = usage;
     this.#lines = lines;
     this.#parts = parts;
+  }
+
+  /** What `total` leaves out; empty if nothing. @returns {Note[]} */
+  get missing() {
+    if (!this.usage.notes && !this.#parts.length) return this.quote.missing;
+    const billsOutput = ["output", "output_audio"].some((name) =>
+      isAboveZero(this.quote.get(name)),
+    );
+    return this.assumptions.filter(
+      ({ code }) => TABLES.incomplete.includes(code) && (billsOutput || !OF_OUTPUT.includes(code)),
+    );
+  }
+
+  /** Give this cost, or throw if it is less than the caller asked for. */
+  checked(strict = false, estimate = false) {
+    const worded = (/** @type {Note[]} */ notes) => notes.map(({ text }) => text).join(". ");
+    if (!estimate && this.missing.length) {
+      throw new IncompleteCost(
+        `the cost of ${this.rowId} is incomplete: ${worded(this.missing)}. The rest comes to $${this.total}, which \`estimate\` accepts`,
+        this,
+      );
+    }
+    if (strict && this.assumptions.length)
+      throw new UnknownRate(`strict pricing of ${this.rowId}: ${worded(this.assumptions)}`);
+    return this;
   }
 
   get rowId() {
@@ -113,9 +146,6 @@ export class Cost {
     const ofParts = this.parts.flatMap(({ quote, usage, lines }) => [
       ...(usage.notes ?? []),
       ...quote.assumptionsFor(lines.map((line) => line.name)),
-      ...(quote.aboveTokens && promptOf(usage) > LONGEST_PROMPT * (usage.requests ?? 1)
-        ? [TOO_LONG]
-        : []),
     ]);
     return distinct([...(this.usage.notes ?? []), ...ofParts]);
   }
@@ -150,6 +180,7 @@ export class Cost {
       region: quote.region,
       lines,
       notes,
+      complete: !this.missing.length,
       statedCharge,
     };
   }

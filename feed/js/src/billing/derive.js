@@ -38,8 +38,10 @@ export class Deriver {
    * @param {import("./rules.js").Rules} rules
    * @param {string} kind
    * @param {Map<string, Rate>} multiples For the tier or region that the price lacks.
+   * @param {Set<string>} [moved] The rates of an announced price that the announcement does not name.
    */
-  constructor(price, rules, kind, multiples) {
+  constructor(price, rules, kind, multiples, moved) {
+    this.moved = moved;
     this.price = price;
     this.rules = rules;
     this.kind = kind;
@@ -56,7 +58,9 @@ export class Deriver {
     if (when.tier === "batch" && name.startsWith("cache_") && this.rules.holds("no_cache_in_batch"))
       return;
     const [amount, type] = [this.#stated(name, when), lookUp(RATES, name)];
-    if (amount || !type) return amount && { amount, how: [] };
+    const isMoved = this.moved?.has(`${keyOf({ ...when, region: "" })} ${name}`);
+    if (amount || !type)
+      return amount && { amount, how: isMoved ? ["it moves with the announced price"] : [] };
     const known = parts(when).filter((part) => this.#stated(name, part));
     const nearest = known.length ? this.rate(name, known[0]) : undefined;
     if (type.group === "fee") return nearest ?? this.rules.value("fee", name);

@@ -10,7 +10,7 @@ import { Quote } from "./quote.js";
 
 const LONG_ELSEWHERE = note(
   "long_context_unpriced",
-  "a long-context price is listed only for another tier or region",
+  "so long a prompt may cost more: a long-context price is listed only for another tier or region, or by the model's lab",
 );
 const PEAK = note(
   "peak_assumed",
@@ -34,8 +34,9 @@ export class Offer {
    * @param {import("./quote.js").Provenance} provenance @param {Row} row @param {Price} price
    * @param {string} tier @param {string} region @param {import("./rules.js").Rules} rules
    * @param {Note[]} remarks @param {Note[]} assumptions @param {Map<string, string>} unsettled
+   * @param {Set<string>} [moved]
    */
-  constructor(provenance, row, price, tier, region, rules, remarks, assumptions, unsettled) {
+  constructor(provenance, row, price, tier, region, rules, remarks, assumptions, unsettled, moved) {
     this.provenance = provenance;
     this.rules = rules;
     this.remarks = [...remarks];
@@ -43,8 +44,10 @@ export class Offer {
     this.unsettled = unsettled;
     this.tier = this.#chooseTier(price, tier);
     const narrowed = this.#narrow(price, region, row.base_region ?? "");
-    this.deriver = new Deriver(narrowed, rules, row.kind ?? "", this.#multiples);
-    this.anyThreshold = Math.min(...listed(price, "above_tokens").map(Number));
+    this.deriver = new Deriver(narrowed, rules, row.kind ?? "", this.#multiples, moved);
+    const sizes = listed(price, "above_tokens").map(Number);
+    const labs = rules.value("threshold", "long_context")?.amount.toNumber() ?? Infinity;
+    this.anyThreshold = sizes.length ? Math.min(...sizes) : labs;
     this.thresholds = listed(narrowed, "above_tokens")
       .map(Number)
       .sort((a, b) => b - a);

@@ -1,11 +1,11 @@
 import { UnknownModel } from "../errors.js";
 import { readId } from "../identity/logged-ids.js";
 import { identify, rowId } from "../identity/names.js";
-import { lookUp, note, remember, shown } from "../plain.js";
+import { lookUp, note, remember, described } from "../plain.js";
 import { rowRemarks } from "./notes.js";
 import { Offer } from "./offer.js";
 import { narrowed } from "./options.js";
-import { inForce } from "./past.js";
+import { announced, inForce, provenanceOf } from "./past.js";
 import { priceOf } from "./price.js";
 import { resolve } from "./resolve.js";
 import { Rules } from "./rules.js";
@@ -17,12 +17,27 @@ import { billedTier, label } from "./tiers.js";
 /** @typedef {{ id: string, row: Row, region: string, tier: string, byUnit: boolean }} Match */
 /** @typedef {Alias & { tier?: string | null, reportedTier?: string, reportedRegion?: string, day?: string }} Call */
 
+// No model is taken to hold less, since the facts may leave out a longer window that is in beta.
+const LONGEST_USUAL = 1_050_000;
+const IN_REGION = note(
+  "region_assumed",
+  "the global price is used, but Bedrock runs an id with no profile in one region, which costs more: give the region",
+);
+
+/** Tell a Bedrock id such as `anthropic.claude-…` on a row whose regions cost more.
+ * @param {string} model @param {Row} row */
+const isInRegion = (model, row) =>
+  row.seller === "bedrock" &&
+  /[a-z]\.[a-z]/.test(model) &&
+  row.variants?.some((one) => one.region === "regional");
+
 /** The feeds by the token and by the unit, with the user's own prices and aliases laid over them. */
 export class Pricer {
   /** @type {Map<string, Match | UnknownModel>} */
   #matches = new Map();
   /** @type {Map<string, Offer>} */
   #offers = new Map();
+  #today = 0;
 
   /** @param {[Feed, Feed]} feeds @param {Map<string, Row>} own @param {Map<string, Alias>} aliases */
   constructor(feeds, own, aliases) {
@@ -34,7 +49,7 @@ export class Pricer {
   /** @param {string} model @param {unknown} seller @param {boolean} byUnit */
   find(model, seller, byUnit) {
     if (typeof model !== "string" || !model.trim())
-      return new UnknownModel(`the model must be a name, not ${shown(model)}`);
+      return new UnknownModel(`the model must be a name, not ${described(model)}`);
     const key = `${byUnit}\n${label(seller, "seller")}\n${model}`;
     try {
       return (
@@ -45,6 +60,18 @@ export class Pricer {
       if (error instanceof UnknownModel) return remember(this.#matches, key, error);
       throw error;
     }
+  }
+
+  /** @param {string} model @param {unknown} seller @returns {Match | undefined} */
+  either(model, seller) {
+    const found = [false, true].map((byUnit) => this.find(model, seller, byUnit));
+    return found.flatMap((match) => (match instanceof UnknownModel ? [] : [match]))[0];
+  }
+
+  /** Tell whether a prompt is longer than the model takes, and so is a sum of prompts.
+   * @param {string} id @param {number} size */
+  isTooLong(id, size) {
+    return size > Math.max(LONGEST_USUAL, lookUp(this.feeds[0].facts, id)?.context_tokens ?? 0);
   }
 
   /** A price by the token goes first. @param {string} model @param {unknown} seller */
@@ -98,6 +125,8 @@ export class Pricer {
   /** @param {Call} call */
   offer(call) {
     const { model, seller, tier, region, reportedTier, reportedRegion, day } = call;
+    const today = Math.floor(Date.now() / 86_400_000);
+    if (today !== this.#today) [this.#today, this.#offers] = [today, new Map()];
     const isBare = !(seller || tier || region || reportedTier || reportedRegion || day);
     const key = isBare
       ? model
@@ -120,11 +149,14 @@ export class Pricer {
     // A cloud's endpoint decides, whatever inference_geo says.
     const regions = row.seller === "anthropic" ? [reported, ...asked] : [...asked, reported];
     const region = regions.find((name) => name && name !== "not_available") ?? "";
+    // A clock may be slow.
+    const on = day ?? [new Date().toISOString().slice(0, 10), feed.header.date].sort()[1];
     const {
       period,
+      due,
       assumptions = [],
       remarks: near = [],
-    } = day && row.status !== "registered" ? inForce(feed, id, row, day) : {};
+    } = row.status === "registered" ? {} : inForce(feed, id, row, on);
     remarks.push(...near);
     const facts = day ? this.factRow(call.model, match) : {};
     if (day && facts.shutdown_on <= day) {
@@ -137,18 +169,22 @@ export class Pricer {
       );
     }
     remarks.push(...rowRemarks(id, row, !!period));
-    const provenance = {
-      rowId: id,
-      seller: row.seller,
-      source: period?.source || row.source,
-      status: period ? "past" : row.status,
-      asOf: period ? period.from : (row.as_of ?? null),
-      feedDate: feed.header.date,
-      snapshot: feed.header.snapshot ?? null,
-    };
-    const listed = priceOf(period ?? row);
+    if (!region && isInRegion(call.model, row)) assumptions.push(IN_REGION);
+    const provenance = provenanceOf(feed.header, id, row, period, due);
+    const [listed, moved] = due ? announced(row, due) : [priceOf(period ?? row)];
     const [price, unsettled] = match.byUnit ? narrowed(id, listed, options) : [listed, new Map()];
-    const rules = new Rules(feed, id, row, day ?? feed.header.date);
-    return new Offer(provenance, row, price, tier, region, rules, remarks, assumptions, unsettled);
+    const rules = new Rules(feed, id, row, on);
+    return new Offer(
+      provenance,
+      row,
+      price,
+      tier,
+      region,
+      rules,
+      remarks,
+      assumptions,
+      unsettled,
+      moved,
+    );
   }
 }

@@ -2,6 +2,7 @@ import { UnknownRate } from "../errors.js";
 import { isAboveZero } from "../money.js";
 import { note } from "../plain.js";
 import { RATES, UNIT_RATES } from "../rates.js";
+import { TABLES } from "../tables.js";
 import { conditionText } from "./price.js";
 
 /** @import { Condition, Decimal, Note } from "../types.js" */
@@ -10,10 +11,13 @@ import { conditionText } from "./price.js";
  * @property {string} rowId
  * @property {string} seller
  * @property {string} source
- * @property {string} status The row's; `registered` for a user's price, `past` for an earlier period's.
+ * @property {string} status The row's; or `registered`, `past` or `announced`.
  * @property {string | null} asOf
  * @property {string} feedDate
  * @property {string | null} snapshot
+ * @property {string | null} asOfBasis `effective`, `published`, `observed` or `entry`.
+ * @property {string | null} cites The seller's page that an aggregator names for this price.
+ * @property {{ source: string, on: string } | null} sellerAgreed When the seller last gave it, on a row that is not `confirmed`.
  */
 
 /** The rates of one model under one set of conditions, in USD per million tokens or as named. */
@@ -43,6 +47,8 @@ export class Quote {
     this.#when = when;
     this.#assumptions = assumptions;
     this.#unsettled = unsettled;
+    this.missing = assumptions.filter(({ code }) => TABLES.incomplete.includes(code));
+    this.hasCallFee = !!this.get("request_per_call") || this.rules.holds("always_searches");
   }
 
   /** @param {string} name */

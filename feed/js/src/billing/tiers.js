@@ -1,12 +1,12 @@
 /** Service tiers: their spellings, and which one is billed. */
 import { InvalidUsage } from "../errors.js";
-import { lookUp, note, shown } from "../plain.js";
+import { lookUp, note, described } from "../plain.js";
 import { TABLES } from "../tables.js";
 
 /** @param {unknown} value @param {string} what */
 export function label(value, what) {
   if (value != null && typeof value !== "string")
-    throw new InvalidUsage(`the ${what} must be text, not ${shown(value)}`);
+    throw new InvalidUsage(`the ${what} must be text, not ${described(value)}`);
   return (value ?? "").trim().toLowerCase();
 }
 

@@ -12,7 +12,7 @@ import { entries, exactNumber, isFilled, part, wholeNumber } from "./values.js";
 
 export const DECLINED = note(
   "refusal_unknown",
-  "an attempt that was declined before any output is billed here, though some are free: pass the whole response",
+  "an attempt that was declined before any output may be billed or free: pass the whole response",
 );
 
 /** The top-level counts omit compaction, advisors and declined attempts: iterations have all.
@@ -49,8 +49,9 @@ function addIterations(found, usage) {
   Object.assign(found, { input: found.input - found.cache_read, cache_write_short: 0, passes });
 }
 
-/** With the caller's own key, OpenRouter's `cost` is only its fee. @type {Adjustment} */
+/** Only OpenRouter has `is_byok`. With the caller's own key, its `cost` is only its fee. @type {Adjustment} */
 function addUpstreamCharge(found, usage) {
+  if (usage.is_byok != null) found.seller = "openrouter";
   const upstream = usage.is_byok && part(usage, "cost_details").upstream_inference_cost;
   if (upstream)
     found.charge = (found.charge ?? ZERO).plus(exactNumber(upstream, "upstream_inference_cost"));
@@ -94,7 +95,8 @@ function addClaudesCache(found, usage, model) {
     addNote(
       found,
       note(
-        "cache_missing",
+        // Reads show that the caller uses the cache. Most calls with none do not.
+        read ? "cache_missing" : "cache_assumed",
         "before version 6, the AI SDK's usage omits Claude's cache writes: pass the whole result",
       ),
     );

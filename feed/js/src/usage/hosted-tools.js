@@ -38,7 +38,9 @@ export function withTools(usage, response) {
     if (isFilled(value) && !/^tool_usage\.image_gen\.|web_search\.num_requests$/.test(path))
       usage = withNote(usage, hostedTool(path));
   }
-  if (isFilled(part(response, "container")))
+  // Anthropic charges nothing for the container in which its web tools filter their results.
+  const fetches = part(part(response, "usage"), "server_tool_use").web_fetch_requests;
+  if (isFilled(part(response, "container")) && !usage.web_searches && !fetches)
     usage = withNote(usage, hostedTool("a code execution container"));
   const groundings = entries(response, "candidates").map(
     (one) => one.groundingMetadata ?? one.grounding_metadata ?? {},

@@ -1,6 +1,6 @@
 /** From whatever the caller has to checked counts. */
 import { InvalidUsage } from "../errors.js";
-import { remember, shown } from "../plain.js";
+import { remember, described } from "../plain.js";
 import { readResponse, withOriginal } from "./responses.js";
 import { meaningOf, named, recognise } from "./shapes.js";
 import { NullInput, noCounts, stepsFor, tally } from "./tally.js";
@@ -37,7 +37,7 @@ export function normalizeUsage(usage, model = null) {
 
 /** @param {unknown} usage @returns {Json} */
 function fieldsOf(usage) {
-  if (!isGroup(usage)) throw new InvalidUsage(`expected a usage object, not ${shown(usage)}`);
+  if (!isGroup(usage)) throw new InvalidUsage(`expected a usage object, not ${described(usage)}`);
   if (Object.getPrototypeOf(usage) === Object.prototype) return usage;
   if (usage instanceof Promise) throw new InvalidUsage("the usage is a promise: await it first");
   return {

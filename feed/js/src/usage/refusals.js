@@ -52,7 +52,7 @@ export function withoutFreeRefusals(usage, response) {
         "remarks",
       );
     } else {
-      usage = withNote(usage, note("refusal_unknown", `${what} is taken to be billed`));
+      usage = withNote(usage, note("refusal_unknown", `${what} may be billed or free`));
     }
   });
   return free.size

@@ -1,11 +1,14 @@
-/** What a whole response adds to its usage: the tier it ran on, its tools, and a refusal. */
-import { InvalidUsage } from "../errors.js";
-import { note, shown } from "../plain.js";
+/** What a whole response adds to its usage: its seller, time and tier, its tools, and a refusal. */
+import { InvalidTime, InvalidUsage } from "../errors.js";
+import { note, described } from "../plain.js";
+import { TABLES } from "../tables.js";
+import { readMoment } from "../times.js";
 import { NOTHING, promptOf, withNote, withPasses } from "./counts.js";
 import { withTools } from "./hosted-tools.js";
 import { readMedia } from "./media.js";
 import { normalizeUsage, readAs } from "./normalize.js";
 import { withoutFreeRefusals } from "./refusals.js";
+import { UnknownCount } from "./settle.js";
 import { entries, isFilled, isGroup, part } from "./values.js";
 
 /** @import { Json, Usage } from "../types.js" */
@@ -37,23 +40,46 @@ export function readResponse(response, model) {
   if (!Object.keys(response).some((name) => MARKS.has(name))) return;
   const key = USAGE_KEYS.find((name) => name in response);
   const media = "tool_choice" in response ? undefined : readMedia(response);
-  if (media || !key) return media;
+  if (media || !key) return media && withOrigin(media, response);
   if (response[key] == null)
     throw new InvalidUsage("the response has no usage; a stream has it in its last event");
-  return withResponse(normalizeUsage(response[key], model ?? ""), response, model);
+  const usage = normalizeUsage(response[key], model ?? "");
+  return withOrigin(withResponse(usage, response, model), response);
+}
+
+/** Add who served the call and when, as far as the response shows. @param {Usage} usage @param {Json} response */
+function withOrigin(usage, response) {
+  const [, seller] =
+    Object.entries(TABLES.usage.seller_marks).find(
+      ([mark]) =>
+        isFilled(response[mark]) ||
+        (typeof response.id === "string" && response.id.startsWith(mark)),
+    ) ?? [];
+  if (seller) usage = { ...usage, seller };
+  for (const name of TABLES.usage.time_keys.filter((key) => response[key])) {
+    try {
+      const [day, moment] = readMoment(response[name]);
+      return { ...usage, at: moment?.toISOString() ?? day };
+    } catch (error) {
+      // Some servers count from their own start.
+      if (!(error instanceof InvalidTime)) throw error;
+    }
+  }
+  return usage;
 }
 
 /** @param {Usage} usage @param {Json} response @param {string | null} model @returns {Usage} */
 function withResponse(usage, response, model) {
   if ("providerMetadata" in response || "steps" in response || "totalUsage" in response)
     usage = withAiSdkResult(usage, response, model);
-  if ("response_metadata" in response) usage = withLangChainMessage(usage, response);
+  if ("response_metadata" in response)
+    usage = withOrigin(withLangChainMessage(usage, response), part(response, "response_metadata"));
   const stated = response.service_tier || response.serviceTier;
   if (!usage.tier && stated) {
     // Bedrock gives its tier as the `type` of an object.
     const tier = isGroup(stated) ? stated.type : stated;
     if (tier != null && typeof tier !== "string")
-      throw new InvalidUsage(`the response's service tier must be text, not ${shown(tier)}`);
+      throw new InvalidUsage(`the response's service tier must be text, not ${described(tier)}`);
     usage = { ...usage, tier };
   }
   if (part(response, "performanceConfig").latency === "optimized")
@@ -75,13 +101,9 @@ export function withOriginal(usage, original) {
     return isBetter ? { ...own, tier: own.tier ?? usage.tier } : usage;
   } catch (error) {
     if (!(error instanceof InvalidUsage)) throw error;
-    return withNote(
-      usage,
-      note(
-        "original_unread",
-        `the provider's own usage, which came with the call, is left out: ${error.message}`,
-      ),
-    );
+    const code = error instanceof UnknownCount ? "unpriced_count" : "original_unread";
+    const text = `the provider's own usage, which came with the call, is left out: ${error.message}`;
+    return withNote(usage, note(code, text));
   }
 }
 

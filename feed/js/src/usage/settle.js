@@ -18,6 +18,8 @@ const RARE = new Map(
     "remarks",
     "options",
     "charge",
+    "seller",
+    "at",
   ].map((name) => [name.replace(/_tokens$/, ""), name]),
 ).set("units_repeat_tokens", "units_repeat_tokens");
 
@@ -28,14 +30,17 @@ export const addNote = (found, one) => void (found.notes = [...(found.notes ?? [
 export const hostedTool = (name) =>
   note("hosted_tool", `the call used a hosted tool (${name}), whose fee is left out`);
 
+/** The usage has a count under a name that its shape does not know. */
+export class UnknownCount extends InvalidUsage {}
+
 /** @param {string} path */
 export const unknownCount = (path) =>
-  new InvalidUsage(
+  new UnknownCount(
     `cannot tell how ${path.slice(0, 100)} is billed beside the other fields of this usage: give one provider's usage as it came`,
   );
 
 /** @param {import("./shapes.js").Shape} shape @param {Json} found */
-export function settled({ name, apart }, found) {
+export function settled({ name, apart, marks }, found) {
   let { input: prompt = 0, output = 0, reasoning = 0 } = found;
   const { cache_read: read = 0, total = 0, tool_input: tools = 0 } = found;
   const written = writtenIn(found);
@@ -56,7 +61,10 @@ export function settled({ name, apart }, found) {
     const above = `the total is ${gap} tokens above its parts; they are taken as`;
     if (gap === total) {
       prompt = total;
-      addNote(found, note("total_only", "the usage gives only a total, which is taken as input"));
+      addNote(
+        found,
+        note("total_only", "the usage gives only a total, and output costs more than input"),
+      );
     } else if (gap === reasoning) {
       output += gap; // xAI, for one, counts reasoning beside the output.
     } else if ([read + written, read, written].includes(gap)) {
@@ -69,6 +77,11 @@ export function settled({ name, apart }, found) {
       [output, reasoning] = [output + gap, reasoning + gap];
       addNote(found, note("total_above_parts", `${above} thinking, and billed as output`));
     }
+  }
+  if (reasoning > output && total && marks.includes("prompt_tokens")) {
+    output += reasoning;
+    const text = "the reasoning count is above the completion count, so both are billed";
+    addNote(found, note("reasoning_apart", text));
   }
   for (const path in found.repeat) {
     if (![prompt, prompt + written, prompt - read, output].includes(found.repeat[path]))
@@ -93,7 +106,7 @@ export function settled({ name, apart }, found) {
     else if (typeof value === "object" && UNITS.includes(meaning) && isAboveZero(value))
       usage.units = { ...usage.units, [meaning]: value };
   }
-  if (found.requests > 1) usage.requests = found.requests;
+  if ("requests" in found && found.requests !== 1) usage.requests = found.requests;
   meters(usage);
   return usage;
 }

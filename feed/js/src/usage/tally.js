@@ -1,7 +1,7 @@
 /** From a usage's values to counts: each is billed, known to be free, or refused by name. */
 import { InvalidUsage } from "../errors.js";
 import { Decimal, decimalOf, isAboveZero } from "../money.js";
-import { note, shown } from "../plain.js";
+import { note, described } from "../plain.js";
 import { UNITS } from "../rates.js";
 import { ADJUSTMENTS } from "./adjustments.js";
 import { addNote, hostedTool, settled, unknownCount } from "./settle.js";
@@ -59,15 +59,14 @@ export function tally(shape, steps, leaves, usage, model) {
   if (!("input" in found)) {
     if (!found.total && !Object.keys(found).some((name) => QUANTITIES.has(name)))
       throw noCounts(usage);
-    if (nulls.includes("input") && !UNITS.some((unit) => unit in found)) {
+    const isTotalOnly = found.total && ![...QUANTITIES].some((name) => found[name]);
+    if (nulls.includes("input") && !isTotalOnly && !UNITS.some((unit) => unit in found)) {
       throw new NullInput("the input count is null or empty, which is not the same as 0");
     }
   }
-  if (nulls.includes("output") && !("output" in found) && !shape.omits_zeros) {
-    addNote(
-      found,
-      note("no_output", "an output count that is null or empty is taken as 0, as for an embedding"),
-    );
+  const isNull = nulls.includes("output") && !("output" in found) && !shape.omits_zeros;
+  if (isNull && (found.total ?? 0) <= (found.input ?? 0)) {
+    addNote(found, note("no_output", "the output count is missing, null or empty, which is not 0"));
   }
   return settled(shape, found);
 }
@@ -80,9 +79,9 @@ const contradiction = (path, count, other) =>
  * @param {Shape} shape @param {Json} found @param {string} path @param {string} meaning @param {unknown} value */
 function take(shape, found, path, meaning, value) {
   const [kind, name] = meaning.split(":");
-  if (["tier", "speed", "region"].includes(meaning)) {
+  if (["tier", "speed", "region", "seller", "at"].includes(meaning)) {
     if (typeof value !== "string")
-      throw new InvalidUsage(`the usage's tier and region must be text, not ${shown(value)}`);
+      throw new InvalidUsage(`the usage's ${kind} must be text, not ${described(value)}`);
     found[kind] ||= value;
   } else if (kind === "unknown") {
     refuseCounts(shape, path, value);
@@ -112,7 +111,7 @@ function take(shape, found, path, meaning, value) {
   } else if (kind === "unpriced" && isAboveZero(exactNumber(value, path))) {
     addNote(found, note("unpriced_count", `${path} has no known price, and is left out`));
   } else if (kind === "group") {
-    throw new InvalidUsage(`the usage has an unexpected form: ${path} is ${shown(value)}`);
+    throw new InvalidUsage(`the usage has an unexpected form: ${path} is ${described(value)}`);
   }
 }
 

@@ -1,7 +1,7 @@
 /** Reading the values of a usage. */
 import { InvalidUsage } from "../errors.js";
 import { Decimal, decimalOf } from "../money.js";
-import { isObject, shown } from "../plain.js";
+import { isObject, described } from "../plain.js";
 
 /** @import { Json } from "../types.js" */
 
@@ -70,12 +70,12 @@ export function wholeNumber(value, name) {
       : typeof value === "number" || typeof value === "bigint" || value instanceof Decimal;
   const number = isNumeric ? Number(value) : NaN;
   if (Number.isInteger(number) && number >= 0 && number < MAX_COUNT) return number;
-  throw new InvalidUsage(`${name} must be a whole number from 0 to 10^15, not ${shown(value)}`);
+  throw new InvalidUsage(`${name} must be a whole number from 0 to 10^15, not ${described(value)}`);
 }
 
 /** @param {unknown} value @param {string} name */
 export function exactNumber(value, name) {
   const number = Array.isArray(value) ? null : decimalOf(value);
   if (number?.gte(0) && number.lt(MAX_COUNT) && number.e > -30) return number;
-  throw new InvalidUsage(`${name} must be a number from 0 to 10^15, not ${shown(value)}`);
+  throw new InvalidUsage(`${name} must be a number from 0 to 10^15, not ${described(value)}`);
 }
