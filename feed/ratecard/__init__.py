@@ -108,4 +108,7 @@ if not TYPE_CHECKING:  # a type checker would take any misspelt name for one of 
             raise AttributeError(f"module 'ratecard' has no attribute {name!r}")
         from importlib import import_module
 
-        return getattr(import_module(f"ratecard.{_LAZY[name]}"), name)
+        from ratecard.extras import needs_full_install
+
+        with needs_full_install(name):
+            return getattr(import_module(f"ratecard.{_LAZY[name]}"), name)

@@ -200,6 +200,7 @@ class PriceTable:
     ) -> None:
         """Move to a newer feed, in memory. On FeedError the table stays as it was."""
         from ratecard.feedfile.files import read_feed
+        from ratecard.feedfile.places import shown
 
         kept = f"The table of {self.date} is kept"
         if not (url := url or self.header.get("url")):
@@ -208,17 +209,20 @@ class PriceTable:
             feed = read_feed(url, timeout, max_bytes)
         except FeedError as error:
             raise FeedError(f"{error}. {kept}") from error
+        name = shown(os.fspath(url))
         # A day's grace allows for a clock that is slow.
         if feed.header["date"] > days_after(today(), 1):
-            raise FeedError(f"{url} is dated in the future, {feed.header['date']}. {kept}")
+            raise FeedError(f"{name} is dated in the future, {feed.header['date']}. {kept}")
         old = self._pricer.feed
         feed = feed.with_missing_from(old)
         with self._lock:
             if feed.header["date"] < self.date:
-                raise FeedError(f"{url} is older, from {feed.header['date']}. {kept}")
+                raise FeedError(f"{name} is older, from {feed.header['date']}. {kept}")
             had = self.header.get("rows") or len(self.rows)
             if len(feed.rows) * 100 < had * _KEPT_PERCENT:
-                raise FeedError(f"{url} has shrunk from {had:,} rows to {len(feed.rows):,}. {kept}")
+                raise FeedError(
+                    f"{name} has shrunk from {had:,} rows to {len(feed.rows):,}. {kept}"
+                )
             self._use(feed)
 
     def save(self, path: Location) -> None:

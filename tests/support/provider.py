@@ -37,6 +37,7 @@ def chat(body):
 
 def responses(body):
     begun = {"id": "r", "object": "response", "model": body["model"], "output": [], "usage": None}
+    begun |= {name: body[name] for name in ("instructions", "user", "metadata") if name in body}
     whole = begun | {"status": "completed", "usage": RESPONSES_USAGE}
     return whole, [
         {"type": "response.created", "response": begun},

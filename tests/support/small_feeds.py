@@ -92,6 +92,7 @@ ROWS = (
         variant("3.3/16.5", region="regional", cache_read="0.33"),
         variant("3.3/16.5", region="us"),
         variant("3.6/18", region="us-gov"),
+        source="aws",
     ),
     row("bedrock/nova-pro", "0.8/3.2", variant("1/4", region="eu-west-1")),
     row("vertex/claude-sonnet-4-5", SONNET),

@@ -6,12 +6,14 @@ from ratecard.model.note import Note
 from ratecard.model.row import Header, Row
 
 
-def row_remarks(row_id: str, row: Row, header: Header) -> tuple[Note, ...]:
-    remarks = (Note(code, f"{row_id} {text}") for code, text in _remarks(row))
-    return (*remarks, *resale_remarks(row_id, row, header))
+def row_remarks(
+    row_id: str, row: Row, header: Header, *, is_past: bool = False
+) -> tuple[Note, ...]:
+    found = (*(() if is_past else _of_present_price(row)), *_of_any_price(row, header))
+    return tuple(Note(code, f"{row_id} {text}") for code, text in found)
 
 
-def _remarks(row: Row) -> Iterator[tuple[str, str]]:
+def _of_present_price(row: Row) -> Iterator[tuple[str, str]]:
     if row["status"] == "registered":
         yield "registered", "has a price set by register_model_price, which outranks the feed"
     if set(row["rates"].values()) == {"0"}:
@@ -28,14 +30,15 @@ def _remarks(row: Row) -> Iterator[tuple[str, str]]:
         yield "retired", f"is retired: no source lists it{since}, and this is its last price"
 
 
-def resale_remarks(row_id: str, row: Row, header: Header) -> tuple[Note, ...]:
-    if not row.get("resale"):
-        return ()
-    from ratecard.identity import GATEWAYS
+def _of_any_price(row: Row, header: Header) -> Iterator[tuple[str, str]]:
+    if row.get("negotiated"):
+        yield "negotiated", "has a negotiated price, which its pin worked out from the list price"
+    if row.get("resale"):
+        from ratecard.identity import GATEWAYS
 
-    seller = row["seller"]
-    source = header["sources"].get(seller)
-    if (source and source.get("gateway")) or seller in GATEWAYS:
-        text = f"{row_id} is a gateway's resale price, set by {seller} and not by the lab"
-        return (Note("resale", text),)
-    return (Note("resale", f"{row_id} is a resale price, set by {seller} as a host"),)
+        seller = row["seller"]
+        source = header["sources"].get(seller)
+        if (source and source.get("gateway")) or seller in GATEWAYS:
+            yield "resale", f"is a gateway's resale price, set by {seller} and not by the lab"
+        else:
+            yield "resale", f"is a resale price, set by {seller} as a host"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ratecard.billing.derive import Moved
 from ratecard.billing.quote import EXACT, Agreed, Provenance
+from ratecard.errors import UnknownRate
 from ratecard.feedfile.feed import Feed
 from ratecard.model.money import ONE, plain, scaled
 from ratecard.model.note import Note
@@ -29,6 +30,11 @@ def in_force(feed: Feed, row_id: str, row: Row, day: Day) -> InForce:
         return InForce(None, (), (Note("announced", text),), due)
     periods = feed.periods(row_id)
     if not periods:
+        if day < (since := feed.header.get("pin", {}).get("since", {}).get(row_id, "")):
+            raise UnknownRate(
+                f"{row_id} had another price before {since}, which this pin leaves out; "
+                "update it with --history"
+            )
         text = f"this feed has no history for {row_id}; its present price is used"
         return InForce(None, (Note("no_history", text),))
     begun = sum((period["from"] or "") <= day for period in periods)

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
-from ratecard.billing.notes import resale_remarks, row_remarks
+from ratecard.billing.notes import row_remarks
 from ratecard.billing.offer import Offer
 from ratecard.billing.past import InForce, announced, in_force, provenance_of
 from ratecard.billing.rules import Rules, rule_sets
@@ -20,7 +20,7 @@ from ratecard.usage.values import shown
 
 _MAX_REMEMBERED = 20_000
 # No model is taken to hold less, since the facts may leave out a longer window that is in beta.
-_LONGEST_USUAL = 1_050_000
+LONGEST_USUAL = 1_050_000
 _NO_REGION = ("", "not_available")
 _IN_REGION = Note(
     "region_assumed",
@@ -131,8 +131,8 @@ class Pricer:
 
     def is_too_long(self, row_id: str, size: int) -> bool:
         """Tell whether a prompt is longer than the model takes, and so is a sum of prompts."""
-        facts = self.feed.fact_rows.get(row_id, {}) if size > _LONGEST_USUAL else {}
-        return bool(size > max(_LONGEST_USUAL, facts.get("context_tokens", 0)))
+        facts = self.feed.fact_rows.get(row_id, {}) if size > LONGEST_USUAL else {}
+        return bool(size > max(LONGEST_USUAL, facts.get("context_tokens", 0)))
 
     def offer(self, key: OfferKey) -> Offer:
         try:
@@ -169,7 +169,7 @@ class Pricer:
         when = (period and period["from"], not period, *map(id, rules.in_force.values()))
         shared = (row_id, tier, region, options, when, remarks, assumptions)
         if not (offer := self._shared.get(shared)):
-            remarks += (resale_remarks if period else row_remarks)(row_id, row, header)
+            remarks += row_remarks(row_id, row, header, is_past=bool(period))
             price, moved = announced(row, due) if due else (price_from_json(period or row), None)
             unsettled = None
             if self._tokens:

@@ -50,6 +50,8 @@ def plan_cache(
         )
 
     listed, standard = quote("standard", 0), quote("standard")
+    if standard.missing:
+        raise UnknownRate(f"no plan for {standard.row_id}: {'. '.join(standard.missing)}")
     what_if = {
         "input": amount(input_rate, "the input rate"),
         "output": amount(output_rate, "the output rate"),

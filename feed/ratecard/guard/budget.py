@@ -4,7 +4,7 @@ from decimal import Decimal, InvalidOperation
 
 from ratecard.billing.quote import EXACT, exact_sum
 from ratecard.guard.errors import BudgetExceeded
-from ratecard.guard.projection import Counter, Projection
+from ratecard.guard.projection import Assumed, Counter, Projection
 from ratecard.guard.turns import exclusive
 from ratecard.model.money import plain
 from ratecard.table import Amount
@@ -13,15 +13,16 @@ from ratecard.table import Amount
 class Budget:
     """Each call reserves its projected cost before it is sent, then settles at its real cost.
 
-    A request with no output limit is projected at `assumed_output_tokens`, or refused if that is
-    None. Calls whose cost no response shows are refused, unless `allow_unmetered`.
+    A request with no output limit is projected at the model's own, or at `assumed_output_tokens`
+    if that is a number; None refuses it. Calls whose cost no response shows are refused, unless
+    `allow_unmetered`.
     """
 
     def __init__(
         self,
         usd: Amount,
         *,
-        assumed_output_tokens: int | None = 4096,
+        assumed_output_tokens: Assumed = "model",
         allow_unmetered: bool = False,
     ) -> None:
         try:
@@ -31,7 +32,7 @@ class Budget:
         if not self.usd.is_finite() or self.usd < 0:
             raise ValueError(f"usd must be an amount of 0 or more, such as '2.50', not {usd!r:.40}")
         assumed = assumed_output_tokens
-        if assumed is not None and (type(assumed) is not int or assumed < 1):
+        if assumed not in (None, "model") and (type(assumed) is not int or assumed < 1):
             raise ValueError(f"assumed_output_tokens must be 1 or more, or None, not {assumed!r}")
         self.assumed_output_tokens = assumed
         self.allow_unmetered = allow_unmetered

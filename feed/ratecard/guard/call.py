@@ -10,7 +10,7 @@ from functools import partial
 from threading import Lock
 
 from ratecard.billing.cost import Cost
-from ratecard.errors import InvalidUsage, RatecardError, UnknownModel, UnknownRate
+from ratecard.errors import IncompleteCost, InvalidUsage, RatecardError, UnknownModel, UnknownRate
 from ratecard.guard.answer import Answer
 from ratecard.guard.budget import Budget
 from ratecard.guard.cassette import Cassette, Recording
@@ -62,7 +62,9 @@ class Call:
         except Exception as error:  # Whatever went wrong, a call that was not weighed stays here.
             reason = f"projecting the call's cost raised {type(error).__name__}"
             self.end_unbilled("refused", reason)
-            raise CallRefused(f"{reason}: {error}") from error
+            # A counter's own error may quote the prompt.
+            ours = f": {error}" if isinstance(error, RatecardError) else ""
+            raise CallRefused(reason + ours) from error
 
     def _check(self) -> None:
         for check in self._policy.checks:
@@ -72,7 +74,7 @@ class Call:
                 objection = check(self._request)
             except Exception as error:
                 self.end_unbilled("blocked", f"{name} raised {type(error).__name__}")
-                raise CallBlocked(f"blocked, as {name} raised {error!r}") from error
+                raise CallBlocked(f"blocked, as {name} raised {type(error).__name__}") from error
             if objection:
                 self.end_unbilled("blocked", name)
                 raise CallBlocked(f"blocked by {name}: {objection}")
@@ -90,7 +92,14 @@ class Call:
         try:
             row_id = table.resolve(request.model or "", seller=request.seller)
             counter = budget._counters.get(request.model or "") or budget._counters.get(row_id)
-            self._projection = project(table, request, counter, budget.assumed_output_tokens)
+            self._projection = project(
+                table, request, counter, budget.assumed_output_tokens, budget.allow_unmetered
+            )
+        except IncompleteCost as error:
+            unpriced = ". ".join(error.known.missing)
+            raise UnpricedCall(
+                f"{unpriced}; Budget(allow_unmetered=True) lets it through"
+            ) from error
         except (UnknownModel, UnknownRate) as error:
             raise UnpricedCall(str(error)) from error
         budget._reserve(self._projection)

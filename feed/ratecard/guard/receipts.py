@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 from typing import BinaryIO
 
+from ratecard.extras import needs_full_install
 from ratecard.feedfile.checksum import content_hash
 from ratecard.guard.errors import ReceiptError
 from ratecard.guard.event import Event
@@ -32,7 +33,8 @@ class Receipts:
     """Appends to `path`, continuing its chain. Several processes may share one file."""
 
     def __init__(self, path: Location, *, key: str | bytes | None = None) -> None:
-        from filelock import FileLock
+        with needs_full_install("Receipts"):
+            from filelock import FileLock
 
         if key is not None and not key:
             raise ValueError("the key is empty; pass None for unsigned receipts")

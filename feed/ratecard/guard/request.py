@@ -93,10 +93,6 @@ def objects(value: Any) -> Iterator[Json]:
         yield from objects(inner)
 
 
-def is_media(part: Json) -> bool:
-    return part.get("type") in ("base64", "url") or any(name in part for name in _MEDIA)
-
-
 def leaves(value: Any) -> Iterator[object]:
     """Give the values in a prompt, without its labels and encoded media."""
     if isinstance(value, dict):

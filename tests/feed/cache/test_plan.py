@@ -103,7 +103,7 @@ def test_a_missing_storage_price_is_never_zero(plan):
     ("model", "prefix", "name", "problem"),
     [
         ("bedrock/claude-sonnet-4-5", 5000, "batch + cache", "no caching in batch"),
-        ("bedrock/claude-sonnet-4-5", 4095, "cache", "under 4,096 tokens"),
+        ("bedrock/claude-sonnet-4-5", 1023, "cache", "under 1,024 tokens"),
         ("claude-sonnet-4-5", 1023, "cache", "under 1,024 tokens"),
         ("gpt-4o", 5000, "batch + cache", "no cache discount"),
         ("groq/compound", 5000, "cache", "no cache discount"),
@@ -140,7 +140,7 @@ def test_sellers_side_by_side(cli, table, tmp_path):
     result = cli(*command.split(), *sellers, "--feed", tmp_path / "prices.json")
     assert [line.split()[:4] for line in result.stdout.splitlines()[-2:]] == [
         ["claude-sonnet-4-5", "0.06000", "0.01290", "0.00645"],
-        ["bedrock/claude-sonnet-4-5", "0.06000", "0.06000", "0.03000"],
+        ["bedrock/claude-sonnet-4-5", "0.06000", "0.01290", "0.03000"],
     ]
 
 

@@ -1,13 +1,15 @@
 import decimal
-from datetime import date, datetime, timedelta, timezone
+import json
+import pickle
+from datetime import UTC, date, datetime, timedelta, timezone
 from decimal import Decimal
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from ratecard import InvalidUsage, UnknownRate, UnknownTier, Usage
-from support.small_feeds import rates, row, table_of, variant
+from ratecard import IncompleteCost, InvalidUsage, UnknownRate, UnknownTier, Usage
+from support.small_feeds import period, rates, row, table_of, variant
 
 M = 1_000_000
 SONNET = "claude-sonnet-4-5"
@@ -36,7 +38,7 @@ STATED = [
     (SONNET, anthropic(1000, 1000, service_tier="standard"), {"tier": "batch"}, "0.009"),
     (SONNET, anthropic(200_000, 100_000), {}, "2.1"),
     (SONNET, anthropic(1, 1000, 100_000, 100_000), {}, "0.832506"),
-    ("us.anthropic.claude-sonnet-4-5-20250929-v1:0", Usage(2 * M, 0, M), {}, "3.63"),
+    ("us.anthropic.claude-sonnet-4-5-20250929-v1:0", Usage(M, 0, M // 2), {}, "1.815"),
     ("global.anthropic.claude-sonnet-4-5-20250929-v1:0", Usage(M), {}, "3"),
     ("bedrock/claude-sonnet-4-5", Usage(M), {"region": "ap-south-1"}, "3.3"),
     ("bedrock/claude-sonnet-4-5", Usage(M), {"region": "us-gov-west-1"}, "3.6"),
@@ -115,7 +117,7 @@ ASSUMED = [
     ("claude-sonnet-4-6", anthropic(M, 0, M, inference_geo="us"), {}, "3.63", "1.1×"),
     ("claude-opus-5", anthropic(read=M, speed="fast", inference_geo="us"), {}, "1.1", "fast mode"),
     ("claude-opus-5", Usage(web_searches=2), {"tier": "batch"}, "0.02", "per 1,000"),
-    ("vertex/claude-sonnet-4-5", Usage(M), {"region": "us-east5"}, "3.3", "regional"),
+    ("vertex/claude-sonnet-4-5", Usage(1000), {"region": "us-east5"}, "0.0033", "regional"),
     ("us.amazon.nova-pro-v1:0", Usage(M), {}, "0.8", "no price is listed for region us"),
     ("gpt-4o", Usage(M, 0, M), {"tier": "batch"}, "1.25", "no cache discount"),
     ("gpt-5.6-sol", Usage(1000, 0, 1000), {"tier": "batch"}, "0.00025", "half price"),
@@ -139,7 +141,6 @@ ASSUMED = [
     ("gemini-2.5-pro", Usage(M, 0, M), {"tier": "batch"}, "0.25", "keeps the standard"),
     ("gemini-3.8-flash", Usage(M, 0, M), {"tier": "batch"}, "0.05", "half price"),
     ("gemini-3.8-flash", {"promptTokenCount": 0, "toolUsePromptTokenCount": M}, {}, "1", "tool"),
-    ("o3", {"prompt_tokens": M, "completion_tokens": None}, {}, "2", "null or empty"),
     ("groq/compound", Usage(M, 0, M), {}, "1", "no cache discount"),
     ("deepseek-v4-pro", Usage(M), {"at": "2026-08-17"}, "1.32", "peak rates"),
     ("o3", Usage(100_000), {"at": "2024-01-01"}, "1", "earliest price"),
@@ -220,13 +221,69 @@ def test_a_feed_without_history_says_so(tmp_path):
     assert "no history" in cost.notes[0]
 
 
-def test_a_scheduled_price_is_noted_and_not_charged(tmp_path):
+def test_an_announced_price_begins_at_midnight_in_a_running_program(tmp_path, monkeypatch):
     due = [{"from": "2999-01-01", "source": "litellm", "rates": rates("3/15")}]
-    cost = table_of(tmp_path, row("a/b", "2/10", scheduled=due)).cost(
-        "a/b", Usage(M), at="2999-02-01"
-    )
-    assert cost.total == 2
-    assert "announced 3/15" in cost.notes[0]
+    table = table_of(tmp_path, row("a/b", "2/10", scheduled=due))
+    assert table.cost("a/b", Usage(M)).total == 2
+    monkeypatch.setattr("ratecard.table.today", lambda: "2999-01-01")
+    monkeypatch.setattr("ratecard.table.time", datetime(2999, 1, 1, tzinfo=UTC).timestamp)
+    cost = table.cost("a/b", Usage(M), strict=True)
+    assert (cost.total, table.quote("a/b").rate("output")) == (3, 15)
+    assert cost.provenance[2:5] == ("litellm", "announced", "2999-01-01")
+
+
+def test_a_call_with_no_time_pays_the_present_hours_rate(tmp_path):
+    always = [{"days": [1, 2, 3, 4, 5, 6, 7], "hours": ["00:00-24:00"]}]
+    table = table_of(tmp_path, row("a/b", "2/10", variant("1/5", windows=always)))
+    assert table.cost("a/b", Usage(M), strict=True).total == 1
+    assert table.quote("a/b").rate("input") == 2
+
+
+def test_an_incomplete_cost_has_the_known_part(table):
+    usage = {"prompt_tokens": M, "completion_tokens": None}
+    with pytest.raises(IncompleteCost, match=r"null or empty.*\$2, ") as caught:
+        table.cost("o3", usage)
+    known = pickle.loads(pickle.dumps(caught.value)).known
+    assert known.to_json() == table.cost("o3", usage, estimate=True).to_json()
+    assert (known.total, [note.code for note in known.missing]) == (2, ["no_output"])
+
+
+def test_the_command_needs_estimate_for_an_incomplete_cost(cli):
+    call = ("cost", "mistral-large", "--input", "1000", "--web-searches", "1", "--json")
+    refused = cli(*call)
+    assert (refused.exit_code, "incomplete" in refused.stderr) == (1, True)
+    assert json.loads(cli(*call, "--estimate").stdout)["complete"] is False
+
+
+@pytest.mark.parametrize(
+    "usage",
+    [
+        "my secret plan",
+        {"input_tokens": "my secret plan"},
+        {"input_tokens": ["my secret plan"]},
+        {"input_tokens": 1, "cost": "my secret plan"},
+        {"prompt_tokens": 1, "prompt_tokens_details": "my secret plan"},
+        {"usage": {"input_tokens": 1}, "service_tier": ["my secret plan"]},
+    ],
+)
+def test_an_error_quotes_no_text(table, usage):
+    with pytest.raises(InvalidUsage) as caught:
+        table.cost("o3", usage)
+    assert "secret" not in str(caught.value)
+
+
+def test_provenance_has_the_evidence_for_the_price_in_force(tmp_path):
+    agreed = {"source": "litellm", "on": "2026-01-01"}
+    evidence = {"as_of_basis": "observed", "cites": "https://example.com/", "seller_agreed": agreed}
+    periods = [
+        period("2025-01-01", "2025-06-01", "4/9", basis="effective"),
+        period("2025-06-01", None, "2/10"),
+    ]
+    table = table_of(tmp_path, row("a/b", "2/10", **evidence), history={"a/b": periods})
+    now, then = (table.quote("a/b", at=at).provenance for at in (None, "2025-02-01"))
+    assert now[-3:] == tuple(evidence.values())
+    assert then[-3:] == ("effective", None, None)
+    assert len({now, then}) == 2
 
 
 def test_a_quote_tells_stated_rates_from_derived_ones(table):

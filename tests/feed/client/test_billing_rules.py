@@ -5,9 +5,10 @@ from decimal import Decimal
 
 import pytest
 
-from ratecard import PriceTable
+from ratecard import IncompleteCost, PriceTable, Usage
 from ratecard.billing.settle import rule_patterns, rules_document
-from support.small_feeds import TODAY, document, row, table_of, write
+from support.node import run_node
+from support.small_feeds import TODAY, document, row, table_of, variant, write
 
 pytestmark = pytest.mark.filterwarnings("ignore::ratecard.StalePriceTableWarning")
 
@@ -34,13 +35,20 @@ LISTED = [
     ("gemini-api batch", "google gemini-2.5-pro", "1.25", "0.625"),
     ("gemini-api flex", "google gemini-2.5-pro", "1.25", "0.625"),
     ("gemini-api priority", "google gemini-2.5-pro", "1.25", "2.25"),
-    ("gemini-argon-reads cache_read", "google gemini-4-argon", "2", "0.1"),
+    ("gemini-4-reads cache_read", "google gemini-4-neon", "3", "0.15"),
     ("gemini-2.0-flash cache_read", "google gemini-2.0-flash", "0.1", "0.025"),
     ("gemini-reads cache_read", "google gemini-2.5-pro", "1.25", "0.125"),
     ("gemini-pro-storage cache_storage_per_mtok_hour", "google gemini-2.5-pro", "1.25", "4.5"),
     ("gemini-flash-storage cache_storage_per_mtok_hour", "google gemini-2.5-flash", "0.3", "1"),
     ("claude-mythos-preview cache_min_tokens", "anthropic claude-mythos-preview", "25", "2048"),
-    ("bedrock-sonnet-4-5 cache_min_tokens", "bedrock claude-sonnet-4-5", "3", "4096"),
+    ("bedrock-opus-4-7 cache_min_tokens", "bedrock claude-opus-4-7", "5", "4096"),
+    ("bedrock-gpt-from-5.6 cache_min_tokens", "bedrock gpt-5.6-sol", "5", "1024"),
+    ("xai-api priority", "xai grok-4.7", "2", "4"),
+    ("xai-api us", "xai grok-4.7", "2", "2.2"),
+    ("mistral-regional eu", "mistral mistral-medium-3.5", "1.5", "1.65"),
+    ("mistral-regional us", "mistral mistral-medium-3.5", "1.5", "1.65"),
+    ("anthropic-fast fast", "anthropic claude-fable-5-2", "8", "16"),
+    ("claude-5-1 cache_read", "anthropic claude-mythos-5-2", "8", "0.2"),
     ("openai-5.6-minimum cache_min_tokens", "openai gpt-5.6-sol", "5", "1024"),
     ("gemini-2.5-minimum cache_min_tokens", "google gemini-2.5-pro", "1.25", "2048"),
     ("any-seller cache_read", "groq llama-3.3-70b", "0.59", "0.59"),
@@ -91,3 +99,34 @@ def test_a_pin_keeps_its_rules_and_a_changed_rule_is_drift(cli, tmp_path):
     assert cli("diff", old, new).exit_code == 1
     table.refresh(new)
     assert table.quote("o3", tier="batch").rate("input") == Decimal("1.2")
+
+
+@pytest.mark.parametrize(
+    ("price", "source", "is_refused"),
+    [
+        ("3/15", "litellm", True),
+        ("3.6/18", "litellm", True),
+        ("4/9", "litellm", False),
+        ("3/15", "azure", False),
+    ],
+)
+def test_a_host_that_follows_its_labs_price_may_follow_its_threshold(
+    tmp_path, price, source, is_refused
+):
+    labs = row(
+        "claude-sonnet-4-5", "3/15", variant("6/22.5", above_tokens=200_000), seller="anthropic"
+    )
+    path = write(tmp_path, document(labs, row("azure/claude-sonnet-4-5", price, source=source)))
+    call = ("azure/claude-sonnet-4-5", {"input_tokens": 300_000})
+    assert bool(PriceTable.load(path).cost(*call, estimate=True).missing) == is_refused
+    assert ("error" in run_node("price-calls.js", [[*call, {}]], path)[0]) == is_refused
+
+
+def test_a_pin_of_a_hosts_row_alone_still_knows_its_labs_threshold(cli, tmp_path):
+    labs = row(
+        "claude-sonnet-4-5", "3/15", variant("6/22.5", above_tokens=200_000), seller="anthropic"
+    )
+    feed = write(tmp_path, document(labs, row("azure/claude-sonnet-4-5", "3/15")))
+    cli("pin", "azure/claude-sonnet-4-5", "--to", tmp_path / "pin.json", "--feed", feed)
+    with pytest.raises(IncompleteCost, match="long-context"):
+        PriceTable.load(tmp_path / "pin.json").cost("azure/claude-sonnet-4-5", Usage(300_000))

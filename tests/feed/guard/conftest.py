@@ -8,6 +8,7 @@ from support.small_feeds import rates, row, table_of, variant
 
 RATES = rates("10/100", cache_read=1)
 DOUBLE = rates("20/200", cache_read=2)
+LIMITS = {"context_tokens": 80_000, "max_output_tokens": 8000, "source": "litellm"}
 ROWS = (
     row("gpt-acme", RATES, variant("20/200", tier="priority"), seller="openai"),
     row("gpt-acme-large", DOUBLE, seller="openai"),
@@ -28,7 +29,7 @@ def provider(monkeypatch):
 
 @pytest.fixture
 def table(tmp_path):
-    return table_of(tmp_path, *ROWS)
+    return table_of(tmp_path, *ROWS, facts={"gpt-acme": LIMITS, "claude-acme": LIMITS})
 
 
 @pytest.fixture

@@ -84,6 +84,8 @@ def test_an_unpriced_call_is_refused(guarded, provider, fields):
     assert provider.requests == []
 
 
+FILE = {"type": "input_file", "file_id": "f"}
+SEARCH = {"type": "web_search_20260209", "name": "web_search", "max_uses": 3}
 IMAGE = {"type": "image", "source": {"type": "base64", "data": "A" * 4000}}
 
 
@@ -91,17 +93,19 @@ IMAGE = {"type": "image", "source": {"type": "base64", "data": "A" * 4000}}
     ("api", "fields", "cost", "says"),
     [
         ("chat", {"n": 3}, "0.0601", "max_completion_tokens"),
-        ("chat", {"max_completion_tokens": None}, "0.4097", "assumed"),
+        ("chat", {"max_completion_tokens": None}, "0.8001", "the model's limit"),
         ("chat", {"service_tier": "priority"}, "0.0402", "4 bytes a token"),
         ("chat", {"extra_body": {"model": "gpt-acme-large"}}, "0.0402", "offline"),
-        ("responses", {"previous_response_id": "r"}, "0.0201", "context that the server holds"),
+        ("responses", {"previous_response_id": "r"}, "0.82", "context that the server holds"),
+        ("responses", {"input": [{"role": "user", "content": [FILE]}]}, "0.82", "a file"),
+        ("messages", {"tools": [SEARCH]}, "0.85", "tools fetch"),
         ("messages", {"cache_control": {"type": "ephemeral"}}, "0.020125", "max_tokens"),
         ("messages", {"cache_control": {"type": "ephemeral", "ttl": "1h"}}, "0.0202", "offline"),
         (
             "messages",
             {"messages": [{"role": "user", "content": [IMAGE]}]},
-            "0.02",
-            "without images",
+            "0.52",
+            "50,000 an image",
         ),
     ],
 )
@@ -111,6 +115,14 @@ def test_the_projection_says_how_it_was_made(guarded, events, api, fields, cost,
     projection = events[0].projection
     assert projection.cost == Decimal(cost)
     assert says in projection.input_method + projection.output_method
+
+
+def test_a_model_with_no_facts_reserves_what_few_models_exceed(guarded, provider):
+    unlimited = CHAT | {"model": "gpt-acme-large", "max_completion_tokens": None}
+    with pytest.raises(BudgetExceeded, match="Output: 1,050,000"):
+        guarded().chat.completions.create(**unlimited)
+    guarded(budget=Budget(1, assumed_output_tokens=4096)).chat.completions.create(**unlimited)
+    assert len(provider.requests) == 1
 
 
 def test_an_exact_counter_may_use_the_guarded_client(guarded, budget, events):
@@ -247,6 +259,18 @@ def test_a_replay_is_the_same_answer_at_no_charge(guarded, provider, events, tmp
         ("replayed", 0),
     ]
     assert PROMPT not in (tmp_path / "tape.jsonl").read_text()
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_cassette_holds_nothing_that_the_answer_repeats(guarded, tmp_path, stream):
+    asked = {"instructions": 'a "secret" é', "user": "secret-id", "metadata": {"secret": "secrets"}}
+    path = tmp_path / "tape.jsonl"
+    for budget in (Budget(1), Budget(0)):
+        create = guarded(budget=budget, cassette=Cassette(path)).responses.create
+        found = create(**APIS["responses"].request, **asked, stream=stream)
+        assert (list(found)[-1].response if stream else found).to_dict().items() >= asked.items()
+    assert "secret" not in path.read_text()
+    assert sys.platform == "win32" or path.stat().st_mode & 0o077 == 0
 
 
 def test_an_unfinished_answer_is_not_recorded(guarded, tmp_path):

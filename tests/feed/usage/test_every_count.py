@@ -92,8 +92,9 @@ def test_no_billable_field_of_a_shape_is_dropped(name):
 
 
 def test_the_reported_faults_are_priced_noted_or_refused(shared):
-    lines = (shared / "faults/usage-cases.jsonl").read_text("utf-8").splitlines()
+    lines = (shared / "faults/calls.jsonl").read_text("utf-8").splitlines()
     cases = [case for case in map(json.loads, lines) if "log_lines" not in case["usage"]]
+    cases = [case for case in cases if "setup" not in case]
     assert cases
     for case in cases:
         may_differ = "would also do" in case["why"] or "would do" in case["why"]

@@ -24,8 +24,10 @@ export function rowRemarks(id, row, isPast) {
     retired:
       row.status === "retired" && "is retired: no source lists it, and this is its last price",
   };
+  const negotiated =
+    row.negotiated && "has a negotiated price, which its pin worked out from the list price";
   const resale = row.resale && `is a resale price, set by ${row.seller} and not by the lab`;
-  return Object.entries({ ...(isPast ? {} : present), resale }).flatMap(([code, text]) =>
-    text ? [note(code, `${id} ${text}`)] : [],
+  return Object.entries({ ...(isPast ? {} : present), negotiated, resale }).flatMap(
+    ([code, text]) => (text ? [note(code, `${id} ${text}`)] : []),
   );
 }

@@ -1,4 +1,5 @@
 /** Which of a row's prices was in force on a day, and what is uncertain about that. */
+import { UnknownRate } from "../errors.js";
 import { ONE, isAboveZero, scaled } from "../money.js";
 import { lookUp, note } from "../plain.js";
 import { RATES } from "../rates.js";
@@ -20,6 +21,11 @@ export function inForce(feed, id, row, day) {
     return due ? { due, remarks: [note("announced", text)] } : {};
   }
   const periods = feed.periods(id);
+  const since = lookUp(feed.header.pin?.since, id) ?? "";
+  if (!periods.length && day < since)
+    throw new UnknownRate(
+      `${id} had another price before ${since}, which this pin leaves out; update it with --history`,
+    );
   if (!periods.length)
     return {
       assumptions: [
