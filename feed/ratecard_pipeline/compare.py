@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import cache
 
 from ratecard.model.compare import PAIR, close, times_apart
+from ratecard.model.observation import SourceInfo
 from ratecard.model.price import BASE, Price, When
-from ratecard.model.row import Day
 from ratecard.model.times import days_after
-from ratecard_pipeline.thresholds import DAYS_TO_STAND, PAGE_ROUNDING_AT_MOST
 
 Slot = tuple[When, str]  # the place of one rate in a price
+Same = Callable[[Decimal, Decimal], bool]
+after = cache(days_after)
+_ROUNDING = Decimal("0.05")  # a page prints 0.125 as 0.13
 
 
 def printed_as(rate: Decimal, printed: Decimal) -> bool:
@@ -17,7 +20,12 @@ def printed_as(rate: Decimal, printed: Decimal) -> bool:
     if close(rate, printed):
         return True
     places = max(2, -int(printed.normalize().as_tuple().exponent))
-    return abs(rate - printed) <= min(Decimal(5).scaleb(-places - 1), PAGE_ROUNDING_AT_MOST * rate)
+    return abs(rate - printed) <= min(Decimal(5).scaleb(-places - 1), _ROUNDING * rate)
+
+
+def same_for(source: SourceInfo) -> Same:
+    """Give the test of whether a rate is the one that this source states. Pages round."""
+    return printed_as if source.kind == "page" else close
 
 
 def headline(price: Price) -> Price:
@@ -28,14 +36,14 @@ def headline(price: Price) -> Price:
     return {w: rates for w, rates in price.items() if rates and not (w.tier or w.region)}
 
 
-def agree(one: Price, other: Price, same: Callable[[Decimal, Decimal], bool] = close) -> bool:
+def agree(one: Price, other: Price, same: Same = close) -> bool:
     """Tell whether two prices have a rate in common, and differ on none that both have."""
     shared = False
     for when, rates in one.items():
         if theirs := other.get(when):
             for name, rate in rates.items():
                 if name in theirs:
-                    if not same(rate, theirs[name]):
+                    if rate != theirs[name] and not same(rate, theirs[name]):
                         return False
                     shared = True
     return shared
@@ -53,13 +61,13 @@ def overlap(one: Price, other: Price) -> bool:
     return any(not rates.keys().isdisjoint(other.get(when, ())) for when, rates in one.items())
 
 
-def differing(one: Price, other: Price) -> Price:
+def differing(one: Price, other: Price, same: Same = close) -> Price:
     """Give the rates of `one` that `other` has at another amount."""
     found: Price = {}
     for when, rates in one.items():
         if (theirs := other.get(when)) and theirs != rates:
             for name, rate in rates.items():
-                if not close(rate, theirs.get(name, rate)):
+                if name in theirs and rate != theirs[name] and not same(rate, theirs[name]):
                     found.setdefault(when, {})[name] = rate
     return found
 
@@ -84,8 +92,3 @@ def without(price: Price, part: Price) -> Price:
 def largest_move(old: Price, new: Price) -> Decimal:
     shared = ((rate, new[w][n]) for w, n, rate in slots(old) if n in new.get(w, ()))
     return max((times_apart(*rates) for rates in shared), default=Decimal(1))
-
-
-def has_stood_on(since: Day) -> Day:
-    """Give the day on which something first seen on `since` has stood long enough."""
-    return days_after(since, DAYS_TO_STAND)

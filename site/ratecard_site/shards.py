@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from ratecard.feedfile.feed import Feed
 from ratecard.model.price import Json
 from ratecard.model.row import Period
-from ratecard.wording import evidence
+from ratecard.wording import changes
 from ratecard_site.offers import Offer, group_of
 
 SHARDS = 128
@@ -26,10 +26,9 @@ def _periods(periods: list[Period]) -> list[Json]:
     for period in periods:
         worded.append(dict(period))
         if len(worded) > 1:
-            why = (period.get("changed"), period.get("change"), period["source"])
-            worded[-1]["why"] = evidence.change_text(*why)
+            worded[-1]["why"] = changes.change_text(period.get("changed"))
         if repairs := period.get("repairs"):
-            worded[-1]["repairs"] = [{**one, "why": evidence.repair_cause(one)} for one in repairs]
+            worded[-1]["repairs"] = [{**one, "why": changes.repair_cause(one)} for one in repairs]
     for name in ("rates", "variants") if worded else ():
         worded[-1].pop(name, None)
     return worded

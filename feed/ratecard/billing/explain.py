@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator
 from decimal import Decimal
+from textwrap import shorten
 from typing import NamedTuple, cast
 
 from ratecard.billing.notes import row_remarks
@@ -11,7 +12,6 @@ from ratecard.feedfile.staleness import is_stale, stale_message
 from ratecard.identity.fact_ids import fact_id
 from ratecard.identity.logged_ids import parse_logged_id
 from ratecard.model.facts import FactRow, Facts
-from ratecard.model.holds import releasable
 from ratecard.model.price import (
     BASE,
     Json,
@@ -20,20 +20,25 @@ from ratecard.model.price import (
     price_from_json,
     when_from_json,
 )
-from ratecard.model.row import Day, Header, Period, Row
+from ratecard.model.row import Day, Header, Period, Priced, Row
 from ratecard.model.times import today
+from ratecard.wording import changes
 from ratecard.wording import evidence as words
 from ratecard.wording.evidence import confirmations
 from ratecard.wording.facts import fact_lines, shutdown_text
 from ratecard.wording.prices import (
     brief_price,
     condition_text,
+    counted,
+    listed,
     price_text,
     rates_text,
     whole_price,
 )
 
 Lines = Iterator[tuple[str, str]]  # a label and its text
+_SHOWN = 3  # sets of rates
+_WIDTH = 70
 
 
 class Evidence(NamedTuple):
@@ -64,19 +69,19 @@ class Explanation:
         self.rule: str | None = row.get("rule")
         self._price = price_from_json(row)
         self.rates = self._price[BASE]
-        self._header = header
+        self.header = header
         self._fact_id = row_id
         self._facts: FactRow = {}
-        self._periods: list[Period] = []
+        self.periods: list[Period] = []
         self.unit_price: Explanation | None = None
         if feed and self.status != "registered":
             per_token = "input" in self.rates
             self._fact_id = _fact_id(model, row_id, row, feed)
             self._facts = cast(FactRow, feed.fact_rows.get(self._fact_id, {}))
-            self._periods = (feed if per_token else feed.units).periods(row_id)
+            self.periods = (feed if per_token else feed.units).periods(row_id)
             if per_token and (unit_row := feed.unit_rows.get(row_id)):
                 self.unit_price = Explanation(model, row_id, unit_row, feed.units.header, feed)
-        self._repairs = [repair for period in self._periods for repair in period.get("repairs", ())]
+        self._repairs = [repair for period in self.periods for repair in period.get("repairs", ())]
         self.evidence = tuple(self._evidence())
         self.notes = tuple(self._notes())
 
@@ -84,10 +89,10 @@ class Explanation:
         row = self.row
 
         def says(source: str, stance: str, value: str) -> Evidence:
-            entry = self._header["sources"].get(source)
+            entry = self.header["sources"].get(source)
             # A source's last capture no longer shows a retired row, nor a held row's old price.
-            gone = stance in ("credited", "agrees") and self.status in ("retired", "held")
-            read_on = entry.get("checked") if entry and not gone else None
+            gone = stance == "credited" and ("seen" in row or self.status == "retired")
+            read_on = row.get("seen") if gone else entry.get("checked") if entry else None
             return Evidence(source, stance, value, read_on, row.get("keys", {}).get(source))
 
         pair: dict[str, Decimal] = {
@@ -114,84 +119,95 @@ class Explanation:
         row = self.row
         if "shutdown_on" in self._facts:
             yield f"{self._fact_id} {shutdown_text(self._facts, today())}"
-        yield from row_remarks(self.row_id, row, self._header)
-        accept = f"`ratecard accept {shlex.quote(self.row_id)}`"
-        if hold := row.get("held"):
-            itself = f", or it releases itself on {hold['releases']}" if "releases" in hold else ""
-            yield (
-                f"the {hold['gate']} gate stopped a change from {hold['source']}: "
-                f"{accept if releasable(hold) else 'a correction'} settles it{itself}"
-            )
-        if "page_only" in row:
-            yield words.page_only_text(row)
+        yield from row_remarks(self.row_id, row, self.header)
+        if (hold := row.get("held")) and "proposed" in hold:
+            repeat = f"{hold['source']} repeats it on {hold.get('releases')} or later, or "
+            accept = f"`ratecard accept {shlex.quote(self.row_id)}`"
+            yield f"the change goes out once {repeat * ('releases' in hold)}a person runs {accept}"
         if correction := row.get("correction"):
             yield f"corrected: {correction.get('reason')} ({correction.get('evidence')})"
         if region := row.get("base_region"):
             yield f"no global price is known, so the base rates are those of {region}"
         for due in row.get("scheduled", ()):
-            yield (
-                f"scheduled by {due['source']} from {due['from']}, and not counted until it is "
-                f"seen in force: {whole_price(due)}"
-            )
-        for name in dict.fromkeys(entry.source for entry in self.evidence):
-            source = self._header["sources"].get(name)
-            if source and source.get("status") == "failed":
-                yield f"the last build could not read {name}: {source.get('error', 'no cause')}"
-        if self.status != "registered" and is_stale(self._header["date"]):
-            yield stale_message(self._header["date"])
+            yield f"{due['source']} announces {brief_price(due)} from {due['from']}"
+        states = ((e.source, self.header["sources"].get(e.source)) for e in self.evidence)
+        if failed := list(dict.fromkeys(name for name, s in states if s and "error" in s)):
+            yield f"the last build could not read {listed(failed)}"
+        if self.status != "registered" and is_stale(self.header["date"]):
+            yield stale_message(self.header["date"])
 
-    def _price_lines(self) -> Lines:
+    def _price_lines(self, *, full: bool) -> Lines:
         row = self.row
-        stated = ((when, rates) for when, rates in self._price.items() if rates)
-        for place, (when, rates) in enumerate(stated):
+        stated = [(when, rates) for when, rates in self._price.items() if rates]
+        shown = stated if full or len(stated) <= _SHOWN + 1 else stated[:_SHOWN]
+        for place, (when, rates) in enumerate(shown):
             condition = "" if when == BASE else f"{condition_text(when)}: "
             yield "" if place else "rates", condition + rates_text(rates)
-        yield "status", words.status_sentence(row, self._header)
-        if "held" in row and (proposal := words.proposal_text(row["held"])):
-            yield "proposed", f"{row['held']['source']}: {proposal}"
-        yield "source", self.row_source
+        if hidden := len(stated) - len(shown):
+            yield "", f"and {counted(hidden, 'more variant')} (--verbose)"
+        yield "status", words.status_sentence(row, self.header)
+        if agreed := row.get("seller_agreed"):
+            yield "", f"the seller last agreed on {agreed['on']} ({agreed['source']})"
+        if "proposed" in row.get("held", ()):
+            yield "proposed", f"{row['held']['source']}: {_brief(row['held']['proposed'], full)}"
         if self.status != "registered":
-            yield from self._provenance_lines()
+            yield from self._provenance_lines(full=full)
 
-    def _provenance_lines(self) -> Lines:
+    def _provenance_lines(self, *, full: bool) -> Lines:
         row = self.row
         if self.rule:
             yield "rule", words.rule_text(self.rule)
         yield "as of", words.as_of_text(row)
         if changed := row.get("changed"):
-            starts = (p["from"] for p in self._periods if p.get("changed") == changed)
-            days = words.change_days(changed, next(starts, None))
-            yield "changed", f"{days}, {words.change_with_reason(changed, None, self.row_source)}"
-        for repair in self._repairs:
-            yield "repair", words.repair_text(repair)
-        if "first_seen" in row:
-            yield "first seen", row["first_seen"]
-        if "aliases" in row:
-            yield "aliases", ", ".join(row["aliases"])
+            starts = (p["from"] for p in reversed(self.periods) if p.get("changed") == changed)
+            days = changes.change_days(changed, next(starts, None))
+            yield "changed", f"{days}, {changes.change_with_reason(changed)}"
         for source, stance, value, read_on, key in self.evidence:
-            where = ", ".join(filter(None, (read_on and f"read {read_on}", key and f"key {key}")))
-            yield stance, f"{source}: {value}" + (f" ({where})" if where else "")
+            if full or stance != "fills":
+                where = filter(
+                    None, (read_on and f"read {read_on}", f"key {key}" if full and key else "")
+                )
+                value = value if full else shorten(value, _WIDTH, placeholder=" …")
+                yield stance, f"{source}: {value}" + (f" ({w})" if (w := ", ".join(where)) else "")
+        if "cites" in row:
+            yield "cites", row["cites"]
+        if full:
+            yield "first seen", row["first_seen"]
+            yield from (("aliases", ", ".join(row["aliases"])) for _ in row.get("aliases", ())[:1])
+            for repair in self._repairs:
+                was = f"earlier feeds gave {_brief(repair['was'], False)}"
+                yield (
+                    "repair",
+                    f"{changes.repair_days(repair)}, {was}: {changes.repair_cause(repair)}",
+                )
 
-    def summary(self) -> str:
-        """Give the whole explanation as text."""
+    def summary(self, *, full: bool = False) -> str:
+        """Give the answer and its evidence on one screen or, with `full`, all that the feed has."""
         asked = "" if self.model == self.row_id else f"{self.model} is "
-        seller = f", sold by {self.row['seller']}" if self.row["seller"] else ""
-        unit = "USD per million tokens" if "input" in self.rates else "USD"
-        text = [f"{asked}{self.row_id}{seller} ({unit}, feed of {self._header['date']})"]
-        text += _indented(self._price_lines())
+        seller = f" at {self.row['seller']}" if self.row["seller"] else ""
+        unit = "USD per million tokens in/out" if "input" in self.rates else "USD"
+        dated = f", as of {self.row_asof}" if self.row_asof else ""
+        answer = f"{brief_price(self.row)} {unit}{seller}, by {self.row_source}{dated}"
+        text = [f"{asked}{self.row_id}: {answer}", *_indented(self._price_lines(full=full))]
         notes = dict.fromkeys(self.notes)
-        if self.unit_price:
-            text += ["Its unit price (USD)", *_indented(self.unit_price._price_lines())]
-            notes |= dict.fromkeys(self.unit_price.notes)
-        text += _indented(fact_lines(self._facts))
-        return "\n".join((*text, *_indented(("note", note) for note in notes)))
+        if unit_price := self.unit_price:
+            text.append(
+                f"By the unit: {brief_price(unit_price.row)} USD, by {unit_price.row_source}"
+            )
+            text += _indented(unit_price._price_lines(full=True)) if full else ()
+            notes |= dict.fromkeys(unit_price.notes)
+        text += _indented(
+            line for line in fact_lines(self._facts) if full or line[0] in ("context", "successor")
+        )
+        text += _indented(("note", note) for note in notes)
+        return "\n".join((*text, *_indented(iter([("feed", f"of {self.header['date']}")]))))
 
     def to_json(self) -> Json:
         return {
             "id": self.row_id,
             **self.row,
-            "feed_date": self._header["date"],
-            "confirmed_on": dict(confirmations(self.row, self._header)),
+            "feed_date": self.header["date"],
+            "confirmed_on": dict(confirmations(self.row, self.header)),
             "evidence": [
                 {"source": source, "stance": stance, "value": value, "read_on": day, "key": key}
                 for source, stance, value, day, key in self.evidence
@@ -212,6 +228,10 @@ class Explanation:
 def _fact_id(model: str, row_id: str, row: Row, feed: Feed) -> str:
     """A dated snapshot can end before its row does."""
     return fact_id(row_id, row, parse_logged_id(model, "").spelled, feed.fact_rows)
+
+
+def _brief(holder: Priced, full: bool) -> str:
+    return whole_price(holder) if full else shorten(whole_price(holder), _WIDTH, placeholder=" …")
 
 
 def _indented(lines: Lines) -> Iterator[str]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import typer
 
+from ratecard.identity.sellers import is_established
 from ratecard.model.facts import FactRow
 from ratecard.model.price import base_and_variants, price_from_json
 from ratecard.model.row import Day, Row
@@ -44,6 +45,7 @@ class Filters:
     sellers: Sequence[str]
     statuses: Sequence[str]
     labs: bool
+    established: bool
     live: bool
     paid: bool
     supports: Sequence[str]
@@ -59,6 +61,7 @@ class Filters:
             (not self.sellers or row["seller"] in self.sellers)
             and (not self.statuses or row["status"] in self.statuses)
             and not (self.labs and row.get("resale"))
+            and (not self.established or is_established(row))
             and not (self.live and (row["status"] == "retired" or listed.has_ended(self.today)))
             and not (self.paid and _is_free(row))
             and all(facts.get("capabilities", {}).get(name) for name in self.supports)

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple, TypedDict
 from ratecard.model.price import Price
 from ratecard.model.row import Day
 
-SourceKind = Literal["aggregator", "catalog", "witness", "correction"]
-Basis = Literal["effective", "published", "entry"]
+SourceKind = Literal["aggregator", "catalog", "page", "correction"]
+Basis = Literal["effective", "published", "observed", "entry"]
 # Only `chat` must have an output rate. `other` is any other model that bills input alone.
 ModelKind = Literal["chat", "embedding", "rerank", "image", "audio", "other"]
 
@@ -27,8 +27,6 @@ class SourceInfo:
     precedence: int = 100
     # The sellers whose own catalogs an aggregator copies by program, not by hand.
     copies: tuple[str, ...] = ()
-    # It dates the seller's changes, so a price that it edits in place was its own error.
-    dates_its_changes: bool = False
     # It states facts, such as shutdown dates, and no prices.
     facts_only: bool = False
     # An export is laid over its whole document, so the store keeps the last good one.

@@ -58,7 +58,8 @@ class Change(TypedDict):
 
     cause: str  # `seller`, `reported` (by one source) or `correction` (of our data)
     # One of SELLERS_ACT, or `one-source` (it alone reports the move), `other-source` (nobody
-    # moved, and we now follow another source), `correction` (a reviewer's) or `repair`.
+    # moved, and we now follow another source), `caught-up` (with what another source gave before),
+    # `correction` (a reviewer's) or `repair`.
     evidence: str
     sources: list[str]
     on: Day  # the first feed with the new price
@@ -73,7 +74,7 @@ class Repair(_MaybeStarting):
     until: Day
     was: Priced  # only the rates that were wrong
     on: Day
-    cause: str  # first-hand, effective-date, taken-back, implausible or correction
+    cause: str  # effective-date, taken-back, caught-up, implausible or correction
     source: str
     url: NotRequired[str]
 
@@ -82,7 +83,7 @@ class Period(Priced, _MaybeStarting):
     until: NotRequired[Day]
     basis: str
     source: str
-    change: NotRequired[str]
+    seen: NotRequired[Day]  # the capture of `source` that shows it, if not that of `from`
     changed: NotRequired[Change]
     repairs: NotRequired[list[Repair]]
 
@@ -93,15 +94,7 @@ class Hold(TypedDict):
     since: Day
     source: str
     releases: NotRequired[Day]
-    proposal: NotRequired[str]
     proposed: NotRequired[Priced]  # the whole price that accepting it would publish
-    first_proposed: NotRequired[Day]  # where the source has proposed it and taken it back before
-
-
-class PageOnly(Priced):
-    """Published rates that only a vendor's page gives, until a reviewer has seen them."""
-
-    source: str
 
 
 class Agreement(TypedDict):
@@ -156,12 +149,11 @@ class Row(Priced, total=False):
     seller_agreed: Agreement  # on a row that is not `confirmed`
     cites: str  # the seller's page that an aggregator names for this price
     first_seen: Required[Day]
+    seen: Day  # the capture of `source` that shows this price, where its last one does not
     status: Required[str]
     agreed_by: list[str]
     rule: str
-    change: str
     changed: Change  # the latest move of any rate
-    page_only: PageOnly
     dissent: list[Dissent]
     scheduled: list[Scheduled]
     held: Hold
@@ -180,11 +172,10 @@ class SourceEntry(TypedDict):
     capture: NotRequired[KeptCapture]  # the last one that changed a claim, so it shows them all
     status: str
     error: NotRequired[str]
-    failure: NotRequired[str]  # beside `error`: fetch, unreadable or shrunk
+    failure: NotRequired[str]  # beside `error`: fetch, unreadable, shrunk or doubted
     failing_since: NotRequired[Day]  # the first of its unbroken run of failures
     unread: NotRequired[str]  # why it has never been read; `status` is then `ok`
-    page: NotRequired[bool]  # a vendor's page, whose `kind` is `catalog` while a row rests on it
-    held: NotRequired[list[Hold]]  # gates first-read, lost-rate and renamed-seller
+    held: NotRequired[list[Hold]]  # why its newest reading is doubted
     rows: NotRequired[int]
 
 

@@ -10,12 +10,14 @@ _CHANGES = {
     ("seller", ""): "by the seller, seen in {}",
     ("reported", ""): "reported by {} alone",
     ("correction", "other-source"): "our correction, to follow {}",
+    ("correction", "caught-up"): "our correction: {} caught up with another source",
     ("correction", ""): "our correction",
 }
 _REPAIRS = {
     "first-hand": "{} shows otherwise, first-hand",
     "effective-date": "{} dates the change",
     "taken-back": "{} took that price back",
+    "caught-up": "{} caught up with a source that gave this price earlier",
     "implausible": "that price is implausible",
     "correction": "a reviewed correction covers these days",
     "rebuilt": "the history was rebuilt from other evidence or rules",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ratecard.cli.console import err, fail
-from ratecard_pipeline.build.errors import BadRequest, BuildError, FeedRefused
+from ratecard_pipeline.errors import BadRequest, BuildError, FeedRefused
 
 _FAULTS_SHOWN = 20
 

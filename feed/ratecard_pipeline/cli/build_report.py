@@ -5,42 +5,53 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ratecard.cli.console import err, out, print_section
+from ratecard.cli.console import out, print_section
 from ratecard.feedfile.staleness import STALE_AFTER_DAYS, age_in_days, is_stale
-from ratecard.model.holds import (
-    Question,
-    has_shrunk,
-    holds_in,
-    new_questions,
-    open_dissent,
-    releasable,
-)
-from ratecard.model.row import Day, FeedDocument, SourceEntry
-from ratecard_pipeline.build.run import BuildResult
-from ratecard_pipeline.cli.build_details import print_details
-from ratecard_pipeline.store.state import State
+from ratecard.model.row import Day
+from ratecard.text import printable
+from ratecard.wording.prices import counted
+from ratecard_pipeline.cli.question_report import command
+from ratecard_pipeline.log import UNIT
+from ratecard_pipeline.reconcile.feed import Outcome
+from ratecard_pipeline.run import Report
 
 _LINES = 4
 _NAMES = 3
 
 
-def print_report(result: BuildResult, *, verbose: bool) -> None:
-    state = result.outcome.state
-    feed, limit = state.feed, None if verbose else _LINES
-    for name in result.passed_over:
-        err.print(f"{name}: passed over a capture older than {state.sources[name].checked}")
-    if verbose:
-        print_details(state)
-    sellers = {row["seller"] for row in feed["models"].values()}
-    by_unit = f"{len(state.unit_feed['models']):,} unit prices"
-    size = f"{len(feed['models']):,} prices from {len(sellers):,} sellers, and {by_unit}"
-    out.print(f"Feed of {feed['date']} ({_age(feed['date'])}): {size}", style="bold")
-    for line in _freshness(feed["sources"], verbose=verbose):
+def print_report(outcome: Outcome, report: Report, store: Path, *, verbose: bool) -> None:
+    limit, day = None if verbose else _LINES, outcome.date
+    checked = {name: source.checked for name, source in outcome.replay.sources.items()}
+    tokens = [row for key, row in outcome.rows.items() if not key.startswith(UNIT)]
+    sellers, by_unit = {row["seller"] for row in tokens}, len(outcome.rows) - len(tokens)
+    size = f"{len(tokens):,} prices from {len(sellers):,} sellers, and {by_unit:,} unit prices"
+    out.print(f"Feed of {day} ({_age(day)}): {size}", style="bold")
+    for line in _freshness(checked, verbose=verbose):
         out.print(f"  {line}")
-    print_section("Failed sources", list(_failures(feed["sources"], verbose=verbose)), limit)
-    _print_questions(result.previous, state, verbose=verbose)
-    unneeded = [f"{one.id}: expired, or the sources now agree" for one in result.outcome.unneeded]
+    print_section("Failed sources", list(_failures(report.errors, checked, verbose=verbose)), limit)
+    if verbose:
+        print_section("Read", [printable(line) for line in _details(report)])
+    new = [one.question for one in outcome.asked if one.question["since"] in report.days]
+    if count := sum(one.is_open for one in outcome.asked):
+        out.print(f"\n{counted(count, 'open question')}: see `{command('review', '', store)}`")
+    first = sorted(new, key=lambda one: (one["kind"] != "source", "/" in one["id"]))
+    lines = [
+        f"{one['id']}: {one['reason']}"
+        + f". If right: {command('accept', one['id'], store)}" * ("proposed" in one)
+        for one in first
+        if one["kind"] != "dispute"
+    ]
+    print_section("Newly held", [*map(printable, lines)], limit)
+    unneeded = [f"{one.id}: expired, or the sources now agree" for one in outcome.unneeded]
     print_section("Corrections no longer needed", unneeded, limit)
+
+
+def _details(report: Report) -> Iterator[str]:
+    for name, parsed in sorted(report.parsed.items()):
+        skipped = "; ".join(f"{n:,} {why}" for why, n in parsed.skipped.most_common())
+        yield f"{name}: {parsed.mapped:,} entries read" + f"; skipped {skipped}" * bool(skipped)
+        for reason, keys in sorted((parsed.reported | parsed.remarks).items()):
+            yield f"{name}: {', '.join(sorted(set(keys)))}: {reason}"
 
 
 def print_next_steps(store: Path, folder: Path) -> None:
@@ -53,8 +64,8 @@ def print_next_steps(store: Path, folder: Path) -> None:
     print_section(f"Wrote {prices}, the site beside it, and the store {store}. Try:", steps)
 
 
-def _freshness(sources: dict[str, SourceEntry], *, verbose: bool) -> Iterator[str]:
-    checked = {name: day for name, source in sources.items() if (day := source["checked"])}
+def _freshness(sources: dict[str, Day], *, verbose: bool) -> Iterator[str]:
+    checked = {name: day for name, day in sources.items() if day}
     stale = [name for name, day in checked.items() if is_stale(day)]
     groups = {
         "read today": [name for name, day in checked.items() if age_in_days(day) == 0],
@@ -66,60 +77,21 @@ def _freshness(sources: dict[str, SourceEntry], *, verbose: bool) -> Iterator[st
     }
     for words, names in groups.items():
         if names:
-            yield f"{_count(len(names), 'source')} {words}: {_some(names, verbose=verbose)}"
+            yield f"{counted(len(names), 'source')} {words}: {_some(names, verbose=verbose)}"
 
 
-def _failures(sources: dict[str, SourceEntry], *, verbose: bool) -> Iterator[str]:
+def _failures(errors: dict[str, str], checked: dict[str, Day], *, verbose: bool) -> Iterator[str]:
     """With no network every source fails alike, and one line says so."""
     by_cause: dict[str, list[str]] = defaultdict(list)
-    for name, source in sources.items():
-        if error := source.get("error"):
-            by_cause[name if verbose else error.partition(":")[0]].append(name)
+    for name, error in sorted(errors.items()):
+        by_cause[name if verbose else error.partition(":")[0]].append(name)
     for cause, names in by_cause.items():
         if len(names) > 1:
             yield f"{_some(names, verbose=verbose)}: {cause}. Their last good prices stand."
         else:
-            source = sources[names[0]]
-            day = source["checked"]
+            day = checked.get(names[0])
             stands = f"Its prices of {day} stand ({_age(day)})" if day else "It has never been read"
-            yield f"{names[0]}: {source['error']}. {stands}."
-
-
-def _print_questions(previous: State, state: State, *, verbose: bool) -> None:
-    new: list[str] = []
-    earlier: list[str] = []
-    for old, feed in ((previous.feed, state.feed), (previous.unit_feed, state.unit_feed)):
-        nothing: FeedDocument = {**feed, "date": "", "sources": {}, "withheld": {}, "models": {}}
-        fresh = set(new_questions(old, feed))
-        for question in new_questions(nothing, feed):
-            if feed is state.feed or question.kind != "source":
-                (new if question in fresh else earlier).append(_asked(question, feed))
-    lines = new + earlier if verbose else new
-    title = f"Needs a decision: {len(new):,} new, {len(earlier):,} from before"
-    if lines:
-        print_section(title, lines, None if verbose else _LINES)
-    elif earlier:
-        out.print(f"\n{title} (--verbose lists them)", style="bold")
-
-
-def _asked(question: Question, feed: FeedDocument) -> str:
-    name, accept = question.name, f"ratecard accept {shlex.quote(question.name)}"
-    if question.kind == "source":
-        source = feed["sources"][name]
-        reasons = [hold["reason"] for hold in source.get("held", ())]
-        reasons += ["it lists far fewer rows"] * has_shrunk(source)
-        return f"{name}: {'; '.join(reasons)}. If real: {accept}"
-    if question.kind == "hold":
-        hold = holds_in(feed)[name]
-        stands = "The old price stands" if name in feed["models"] else "Left out"
-        until = f" until {hold['releases']}" if "releases" in hold else ""
-        release = f" To release: {accept}" if releasable(hold) else ""
-        return f"{name}: {hold['reason']} ({hold['source']}). {stands}{until}.{release}"
-    row = feed["models"][name]
-    if question.kind == "page-only":
-        return f"{name}: only {row['page_only']['source']} gives a rate. If right: {accept}"
-    others = ", ".join(dissent["source"] for dissent in open_dissent(row))
-    return f"{name}: disputed by {others}. To keep {row['source']}'s price: {accept}"
+            yield f"{names[0]}: {errors[names[0]]}. {stands}."
 
 
 def _some(names: Sequence[str], *, verbose: bool) -> str:
@@ -130,8 +102,4 @@ def _some(names: Sequence[str], *, verbose: bool) -> str:
 
 def _age(day: Day) -> str:
     days = age_in_days(day)
-    return f"{_count(days, 'day')} old" if days else "today"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{counted(days, 'day')} old" if days else "today"

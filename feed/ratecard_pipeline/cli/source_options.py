@@ -1,6 +1,8 @@
 """The options that choose sources, and fetching the chosen ones with a progress display."""
 
 from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+from urllib.parse import unquote
 
 from rich.progress import DownloadColumn, Progress, SpinnerColumn, TimeElapsedColumn
 
@@ -8,11 +10,13 @@ from ratecard.cli.console import err, fail
 from ratecard.cli.feed_option import pairs
 from ratecard.model.observation import SourceError
 from ratecard.model.times import today
-from ratecard_pipeline.build.readings import Reading
+from ratecard_pipeline.capture_folders import newest_captures
+from ratecard_pipeline.run import Answer, Failure, record
 from ratecard_sources import all_sources, source_groups
 from ratecard_sources.common.source import Capture, Request, Source
 
 _NAMES_SHOWN = 5
+_SHORTEST_SECRET = 6
 
 
 def chosen_sources(only: list[str] | None, without: list[str] | None) -> dict[str, Source]:
@@ -41,13 +45,44 @@ def _check_names(names: Iterable[str], known: Collection[str]) -> None:
             fail(f"no source is named {name!r}; there are {', '.join(known)}", 2)
 
 
-def fetched(
+def answers_of(
+    sources: Mapping[str, Source],
+    captures: Path | None,
+    source_urls: list[str] | None,
+    regions: list[str] | None,
+    seconds: float,
+    max_mb: float,
+    record_in: Path | None,
+) -> dict[str, Answer]:
+    """Fetch the sources, or read their newest captures."""
+    urls, max_bytes = by_source(source_urls, "--source-url"), int(max_mb * 1_000_000)
+    if captures:
+        answers = newest_captures(captures, sources, max_bytes)
+    else:
+        regions_of = by_source(regions, "--region")
+        answers = _fetched(sources, urls, regions_of, seconds, max_bytes) if sources else {}
+    if record_in:
+        record(record_in, answers)
+    return answers
+
+
+def repeats_a_secret(answer: Answer, url: str) -> bool:
+    """A mirror may echo its address, in a link to the next page, and a kept capture is public."""
+    credentials, query = url.partition("://")[2].rpartition("@")[0], url.partition("?")[2]
+    values = [*credentials.split(":"), *(part.rpartition("=")[2] for part in query.split("&"))]
+    secrets = [form for v in values if len(v) >= _SHORTEST_SECRET for form in (v, unquote(v))]
+    secrets += filter(None, (credentials and f"{credentials}@", query and f"?{query}"))
+    bodies = answer.documents.values() if isinstance(answer, Capture) else ()
+    return any(secret.encode() in body for secret in secrets for body in bodies)
+
+
+def _fetched(
     sources: Mapping[str, Source],
     urls: Mapping[str, str],
     regions: Mapping[str, str],
     seconds: float,
     max_bytes: int,
-) -> dict[str, Reading]:
+) -> dict[str, Answer]:
     from ratecard_sources.common.fetching import fetch_all  # httpx is slow to import
 
     requests = {
@@ -68,6 +103,6 @@ def fetched(
             on_done=lambda name: progress.remove_task(tasks[name]),
         )
     return {
-        name: answer if isinstance(answer, SourceError) else Capture(day, answer)
+        name: Failure(day, answer) if isinstance(answer, SourceError) else Capture(day, answer)
         for name, answer in answers.items()
     }

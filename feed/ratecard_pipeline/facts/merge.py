@@ -13,29 +13,26 @@ from ratecard.model.observation import SourceInfo
 from ratecard.model.row import Day, Row
 from ratecard_pipeline.facts.fields import LIFECYCLE, POINTERS
 from ratecard_pipeline.facts.lifecycle import endings
-from ratecard_pipeline.facts.statements import Sourced, Statement
+from ratecard_pipeline.facts.statements import Sourced
 from ratecard_pipeline.facts.traits import Line, traits_of
+from ratecard_pipeline.log import Statement
+
+_NEWS = ("shutdown_seen", "shutdown_was")
 
 
 class StoredSource(Protocol):
     info: SourceInfo
-    checked: Day | None
     facts: dict[str, Statement]
+
+    @property
+    def checked(self) -> Day: ...
 
 
 def merged_facts(
-    sources: Mapping[str, StoredSource],
-    rows: Mapping[str, Row],
-    previous: Mapping[str, FactRow],
-    day: Day,
+    sources: Mapping[str, StoredSource], rows: Mapping[str, Row], day: Day
 ) -> FactsDocument:
-    """`rows` are the token and unit rows of `day`, and `previous` the lines last published."""
-    merger = _Merger(sources, rows, day)
-    lines = dict(merger.lines())
-    if previous:  # In a first build, no date is news.
-        for id_, line in lines.items():
-            if "shutdown_on" in line:
-                line |= _news(line["shutdown_on"], previous.get(id_, {}), day)
+    """`rows` are the token and unit rows of `day`."""
+    lines = dict(_Merger(sources, rows, day).lines())
     return {
         "schema": FACTS_SCHEMA,
         "date": day,
@@ -87,6 +84,8 @@ class _Merger:
         own = [one for one in stated if one.id == id_]
         if end:
             line["shutdown_on"], sources["shutdown_on"] = _day_of(end), end.source
+            if end.statement["shutdown_is_news"]:
+                line |= {k: day for k in _NEWS if (day := end.statement.get(k))}
             if line.get("released_on", "") > line["shutdown_on"]:
                 del line["released_on"], sources["released_on"]
             own = sorted([*own, end], key=lambda one: one.rank)
@@ -104,7 +103,7 @@ class _Merger:
 
 
 def _sourced(source: StoredSource) -> Iterator[Sourced]:
-    info, checked = source.info, source.checked or ""
+    info, checked = source.info, source.checked
     is_own = cache(info.speaks_for)
     for id_, statement in source.facts.items():
         seller, slash, _ = id_.partition("/")
@@ -145,13 +144,3 @@ def _with_sources(line: Line, sources: dict[str, str]) -> Line:
     if sources:
         line["sources"] = sources
     return line
-
-
-def _news(shutdown_on: Day, old: FactRow, day: Day) -> Line:
-    """Say since when a date has stood, and which date it replaced."""
-    seen, was = old.get("shutdown_seen"), old.get("shutdown_was")
-    if shutdown_on != old.get("shutdown_on"):
-        # A second build on one day still compares with the day before.
-        seen, was = day, was if seen == day else old.get("shutdown_on")
-    news = {"shutdown_seen": seen, "shutdown_was": was != shutdown_on and was}
-    return {name: value for name, value in news.items() if value}

@@ -1,4 +1,4 @@
-"""What one source has stated of each model, and how a capture renews it."""
+"""What one source has stated of each model, in one capture and over all of them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -9,14 +9,17 @@ from ratecard.identity.fact_ids import spelled_id
 from ratecard.model.observation import ModelFacts
 from ratecard.model.row import Day
 from ratecard_pipeline.facts.fields import FIELDS, LIFECYCLE, POINTERS, years_ahead
+from ratecard_pipeline.log import Statement
 
-# The facts of one id, where a dated snapshot or an upstream host has its own, under the keys of
-# FIELDS, and:
+# A Statement has the facts of one id, where a dated snapshot or an upstream host has its own,
+# under the keys of FIELDS, and:
 #   of: the id of the plain name, if this is not it
-#   shutdown_seen: the first capture that gave this shutdown date
+# A value of None was stated and is implausible. `restate` adds:
+#   shutdown_seen, shutdown_was: the first capture with this shutdown date, and the date before it
+#   shutdown_is_news: an earlier capture of the source did not have this date
 #   dropped: the first capture that no longer listed the model
-Statement = dict[str, Any]
 
+_NEWS = ("shutdown_seen", "shutdown_was", "shutdown_is_news")
 _NEVER_YEARS = 5  # A shutdown further off is a filler for "never", such as 2098-12-31.
 
 
@@ -35,39 +38,43 @@ class Sourced(NamedTuple):
         return self.rank[0]
 
 
-def restated(
-    old: Mapping[str, Statement], findings: Iterable[ModelFacts], day: Day
-) -> tuple[dict[str, Statement], dict[str, list[str]]]:
-    """Give a source's statements after a capture, and the keys with a refused value, by reason.
-
-    A listed model's facts are replaced, so a source can take one back. A dropped model's stay.
-    """
+def statements_in(
+    findings: Iterable[ModelFacts], day: Day, refused: dict[str, list[str]]
+) -> dict[str, Statement | None]:
+    """Give one capture's statements. The keys with an implausible value go into `refused`."""
     listings: dict[str, list[ModelFacts]] = defaultdict(list)
     for found in findings:
         listings[spelled_id(found.seller, found.name)].append(found)
-    statements = {
-        id_: was | {"dropped": was.get("dropped", day)}
-        for id_, was in old.items()
-        if id_ not in listings
-    }
-    refused: dict[str, list[str]] = defaultdict(list)
+    statements: dict[str, Statement | None] = {}
     for id_, listed in listings.items():
         if len(listed) > 1:
             listed.sort(key=_plainest_first)
-        first, was = listed[0], old.get(id_, {})
-        plain = row_id(first.seller, identify(first.seller, first.name).model)
-        now = _plausible(listed, was, day, refused)
+        statements[id_] = now = _plausible(listed, day, refused)
+        plain = row_id(listed[0].seller, identify(listed[0].seller, listed[0].name).model)
         if plain != id_:
             now["of"] = plain
+        if (end := now.get("shutdown_on")) and years_ahead(end, day) > _NEVER_YEARS:
+            del now["shutdown_on"]
+    return statements
+
+
+def restate(known: dict[str, Statement], changes: Mapping[str, Statement | None], day: Day) -> None:
+    """A listed model's facts are replaced, so a source can take one back. A dropped one's stay."""
+    is_news = bool(known)
+    for id_, now in changes.items():
+        was = known.get(id_, {})
+        if now is None:
+            if was:
+                known[id_] = {"dropped": day} | was
+            continue
+        if None in now.values():
+            now = {k: value for k in now if (value := now[k] or was.get(k))}
         if end := now.get("shutdown_on"):
-            if years_ahead(end, day) > _NEVER_YEARS:
-                del now["shutdown_on"]
+            if end == was.get("shutdown_on"):
+                now = {key: was[key] for key in _NEWS if key in was} | now
             else:
-                now["shutdown_seen"] = (
-                    was["shutdown_seen"] if end == was.get("shutdown_on") else day
-                )
-        statements[id_] = now
-    return statements, {reason: sorted(keys) for reason, keys in sorted(refused.items())}
+                now = dict(zip(_NEWS, (day, was.get("shutdown_on"), is_news), strict=True)) | now
+        known[id_] = now
 
 
 def _plainest_first(found: ModelFacts) -> tuple[bool, bool, int, str, str]:
@@ -76,10 +83,8 @@ def _plainest_first(found: ModelFacts) -> tuple[bool, bool, int, str, str]:
     return name.latest, is_regional, found.key.count("/"), found.key, repr(found)
 
 
-def _plausible(
-    listed: list[ModelFacts], was: Statement, day: Day, refused: dict[str, list[str]]
-) -> Statement:
-    """Take each fact's first plausible value. If all are refused, the last good one stands."""
+def _plausible(listed: list[ModelFacts], day: Day, refused: dict[str, list[str]]) -> Statement:
+    """Take each fact's first plausible value."""
     now: Statement = {}
     for name, (key, store) in FIELDS.items():
         # A region or a `-latest` alias may end while the model goes on.
@@ -91,6 +96,5 @@ def _plausible(
                 now[key] = spelled_id(found.seller, value) if name in POINTERS else value
                 break
             refused[f"implausible {name} not taken"].append(found.key)
-            if key in was:
-                now[key] = was[key]
+            now[key] = None
     return now

@@ -1,1 +1,1 @@
-"""Stage 1: from a capture's findings to one claim per source and row."""
+"""From a capture's findings to one claim for each row. It looks at no other capture."""

@@ -1,168 +1,126 @@
-"""Take one capture's findings into a source's state, through the source gates."""
+"""Sort one capture's findings into claims, facts and faults."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from ratecard.identity import identify, row_id
-from ratecard.model.holds import SHRUNK
-from ratecard.model.observation import Finding, Problem, SourceError
-from ratecard.model.row import Day, Row
-from ratecard.text import printable
-from ratecard_pipeline import thresholds
-from ratecard_pipeline.compare import (
-    differing,
-    has_stood_on,
-    headline,
-    overlaid,
-    same_headline,
-    without,
+from ratecard.model.observation import (
+    Dated,
+    Finding,
+    ModelFacts,
+    Observation,
+    Problem,
+    Skipped,
+    SourceError,
+    SourceInfo,
 )
-from ratecard_pipeline.facts.statements import restated
-from ratecard_pipeline.gates.plausible import PLACEHOLDER, stray_rates
-from ratecard_pipeline.gates.source import Claims, SourceGates
-from ratecard_pipeline.ingest.claims import Claim, Fault, Move, SourceState
+from ratecard.model.price import BASE, Price
+from ratecard.model.rates import UNIT_RATES
+from ratecard.model.row import Day
+from ratecard.text import printable, without_secrets
+from ratecard_pipeline.facts.statements import statements_in
+from ratecard_pipeline.ingest.faults import fault_of, without_placeholders
 from ratecard_pipeline.ingest.merge_listings import merge_listings
-from ratecard_pipeline.ingest.screening import Screened, screen
+from ratecard_pipeline.log import TURNED_FREE, UNIT, Content, Fault
 
-UNREADABLE = "unreadable"
+_UNIT_RATES = frozenset(UNIT_RATES)
 
 
-def ingest(
-    state: SourceState,
-    parse: Callable[[], Iterable[Finding]],
-    day: Day,
-    accepted: Iterable[str] = (),
-    published: Mapping[str, Row] | None = None,
-) -> SourceState:
-    """Give the state after a capture. If a source gate fails, the old claims stand.
+class Parsed:
+    """What a capture says, and what was left unread. Raises SourceError if it is unusable."""
 
-    `accepted` is what a reviewer let pass for this source. A first reading is compared with the
-    `published` rows.
-    """
-    try:
-        screened = screen(parse(), state)
-    except SourceError as error:
-        return failed(state, error, UNREADABLE)
-    except Exception as error:  # a shape that an adapter did not foresee must not stop the others
-        return failed(state, f"the adapter failed: {error!r:.200}", UNREADABLE)
-    gates = SourceGates(state, accepted, day)
-    unread = screened.remarks.keys() - state.remarks.keys()
-    (tokens, twice), (units, units_twice) = (
-        merge_listings(found, day) for found in (screened.tokens, screened.units)
+    def __init__(self, info: SourceInfo, parse: Callable[[], Iterable[Finding]], day: Day) -> None:
+        self.content = Content()
+        self.mapped = 0
+        self.skipped: Counter[str] = Counter()
+        self.reported: dict[str, list[str]] = defaultdict(list)  # unread entries, by reason
+        self.remarks: dict[str, list[str]] = defaultdict(list)  # partly read ones
+        self._info = info
+        self._observations: dict[str, list[Observation]] = {"": [], UNIT: []}
+        try:
+            facts = self._sort(parse())
+        except SourceError:
+            raise
+        except Exception as error:  # a shape that one adapter did not foresee must not stop others
+            raise SourceError(f"the adapter failed: {error!r:.200}") from error
+        self.content.facts = statements_in(facts, day, self.remarks)
+        for prefix, observations in self._observations.items():
+            claims, ambiguous = merge_listings(observations, day)
+            self.content.claims |= {prefix + row: claim for row, claim in claims.items()}
+            for problem in ambiguous:
+                self._report(problem.key, "ambiguous", problem.reason)
+            self.mapped -= len(ambiguous)
+        read, unread = len(self._observations[""]), sum(map(len, self.reported.values()))
+        if not (facts if info.facts_only else read):
+            raise SourceError(f"no readable {'facts' if info.facts_only else 'prices'}")
+        if unread > read and not info.facts_only:
+            raise SourceError(f"only {read:,} of {read + unread:,} models are readable")
+
+    def _sort(self, findings: Iterable[Finding]) -> list[ModelFacts]:
+        facts = []
+        for found in findings:
+            if isinstance(found, Observation):
+                self._take(found)
+            elif isinstance(found, ModelFacts):
+                facts.append(found)
+            elif isinstance(found, Skipped):
+                self.skipped[found.reason] += 1
+            elif isinstance(found, Problem):
+                self._report(found.key, "malformed", found.reason)
+            else:
+                self.remarks[found.reason].append(found.key)
+        return facts
+
+    def _report(self, key: str, gate: str, reason: str) -> None:
+        key, reason = printable(key), printable(without_secrets(reason))
+        self.content.faults[key] = Fault(gate, reason)
+        if gate == TURNED_FREE:
+            self.skipped["a zero placeholder"] += 1
+        else:
+            self.reported[reason].append(key)
+
+    def _take(self, found: Observation) -> None:
+        info = self._info
+        if info.kind != "aggregator" and not info.speaks_for(found.seller):
+            self.skipped["another seller's row"] += found.rows
+            return
+        parts = {"": found}
+        if any(not _UNIT_RATES.isdisjoint(rates) for rates in found.price.values()):
+            parts = {"": _part(found, units=False), UNIT: _part(found, units=True)}
+            if not parts[""].price.get(BASE, {}).get("input"):
+                del parts[""]
+        elif info.kind == "page" and "input" not in found.price.get(BASE, ()):
+            self.skipped["no input rate"] += found.rows
+            return
+        for part in parts.values():
+            if fault := fault_of(part):
+                self._report(found.key, *fault)
+                return
+        self.mapped += found.rows
+        for prefix, part in parts.items():
+            part.price = without_placeholders(part.price, info, free=part.free)
+            if part.past or part.scheduled:
+                part.past, part.scheduled = (
+                    tuple(
+                        Dated(start, without_placeholders(price, info, free=part.free))
+                        for start, price in periods
+                        if not fault_of(replace(part, price=price))
+                    )
+                    for periods in (part.past, part.scheduled)
+                )
+            self._observations[prefix].append(part)
+
+
+def _part(found: Observation, *, units: bool) -> Observation:
+    def only(price: Price) -> Price:
+        kept = {
+            when: {name: rate for name, rate in rates.items() if (name in _UNIT_RATES) == units}
+            for when, rates in price.items()
+        }
+        return {when: rates for when, rates in kept.items() if rates}
+
+    past, scheduled = (
+        tuple(Dated(start, only(price)) for start, price in periods)
+        for periods in (found.past, found.scheduled)
     )
-    screened.faults += [(problem, "ambiguous") for problem in {*twice, *units_twice}]
-    if not (screened.facts if state.info.facts_only else tokens):
-        return failed(
-            state, f"no readable {'facts' if state.info.facts_only else 'prices'}", UNREADABLE
-        )
-    claims, unit_claims = (
-        _renewed(old, fresh, state, screened, gates, unread, day)
-        for old, fresh in ((state.claims, tokens), (state.unit_claims, units))
-    )
-
-    size = sum(not claim.dropped for claim in claims.values())
-    if len(tokens) < thresholds.SOURCE_READABLE_AT_LEAST * size:
-        return failed(state, f"only {len(tokens):,} of {size:,} models are readable", UNREADABLE)
-    if size < thresholds.SOURCE_KEEPS_AT_LEAST * (state.accepted_size or state.size):
-        cause = f"table shrunk from {state.size:,} to {size:,} models"
-        return replace(failed(state, cause, SHRUNK), refused_size=size)
-    if published and state.info.kind != "aggregator" and not (state.checked and state.is_heard):
-        gates.doubt_first_read(tokens, published)
-
-    facts, refused = restated(state.facts, screened.facts, day)
-    reported = defaultdict(list)
-    for problem, _ in screened.faults:
-        reported[problem.reason].append(problem.key)
-    return SourceState(
-        state.info,
-        day,
-        claims=claims,
-        unit_claims=unit_claims,
-        facts=facts,
-        held=gates.held,
-        mapped=screened.mapped - len({*twice, *units_twice}),
-        skipped=dict(sorted(screened.skipped.items())),
-        reported=_listed(reported),
-        remarks=_listed({why: set(keys) for why, keys in (screened.remarks | refused).items()}),
-    )
-
-
-def failed(state: SourceState, cause: object, failure: str = "fetch") -> SourceState:
-    return replace(state, error=printable(str(cause)), failure=failure)
-
-
-def _listed(keys_by_reason: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
-    return {printable(why): sorted(map(printable, keys)) for why, keys in keys_by_reason.items()}
-
-
-def _renewed(
-    old: Claims,
-    fresh: Claims,
-    state: SourceState,
-    screened: Screened,
-    gates: SourceGates,
-    unread: set[str],
-    day: Day,
-) -> Claims:
-    """Give one table's claims: the fresh ones, and the old ones that still matter."""
-    old = old if state.is_heard else {}
-    gates.keep_renamed_sellers(old, fresh)
-    gates.keep_lost_rates(old, fresh, unread)
-    for row, claim in fresh.items():
-        _drop_stray_rates(claim, old.get(row), screened)
-        _remember(claim, old.get(row), day, state.checked or "")
-    dropped = {
-        row: replace(claim, dropped=claim.dropped or day, fault=None)
-        for row, claim in old.items()
-        if claim.moves and row not in fresh and state.info.kind != "witness"
-    }
-    return dropped | fresh | _last_good(screened.faults, old, fresh, day)
-
-
-def _drop_stray_rates(claim: Claim, old: Claim | None, screened: Screened) -> None:
-    """Leave out a rate that never was plausible. One that moved there is for the row's gate."""
-    for when, name, reason in list(stray_rates(claim.price)):
-        stray = {when: {name: claim.price[when][name]}}
-        has_moved = old and (
-            differing(stray, old.price) or any(name in m.left.get(when, ()) for m in old.moves)
-        )
-        if reason == PLACEHOLDER or not has_moved:
-            claim.price = without(claim.price, stray)
-        screened.remarks[f"implausible rate not taken: {reason}"].append(claim.keys[0])
-
-
-def _remember(claim: Claim, old: Claim | None, day: Day, read_before: Day) -> None:
-    """Carry over since when the source has said this, and note what it moved away from."""
-    if not old:
-        return
-    left = {} if old.price == claim.price else differing(old.price, claim.price)
-    if not left or same_headline(old.price, claim.price):
-        # A start date after our first sight means that the price left and came back unseen.
-        if not old.dropped and (claim.effective or "") <= old.seen:
-            claim.seen = old.seen
-    elif old.base_region == claim.base_region:
-        left = overlaid(left, headline(old.price))
-    else:
-        left = {}  # A global price that replaces a regional stand-in is no move.
-    after = "" if old.dropped or read_before == day else read_before
-    moves = (*old.moves, Move(day, left, after)) if left else old.moves
-    claim.moves = moves[-thresholds.MOVES_REMEMBERED :]
-
-
-def _last_good(faults: list[tuple[Problem, str]], old: Claims, fresh: Claims, day: Day) -> Claims:
-    """Keep the last good claim of each faulty row, until the fault has stood for a week."""
-    row_of = {key: row for row, claim in old.items() for key in claim.keys} if faults else {}
-    kept = {}
-    for problem, gate in sorted(faults):
-        row = row_of.get(problem.key)
-        if row is None:
-            row = row_id(problem.seller, identify(problem.seller, problem.name).model)
-            if row in fresh:
-                continue
-        claim = old.get(row)
-        if claim and not claim.dropped:
-            since = claim.fault.since if claim.fault else day
-            if day < has_stood_on(since):
-                kept[row] = replace(claim, fault=Fault(gate, printable(problem.reason), since))
-    return kept
+    return replace(found, price=only(found.price), past=past, scheduled=scheduled)

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from msgspec import Raw
+
 from ratecard.identity import Name, identify, lab_of, row_id
 from ratecard.identity.sellers import traits_of
 from ratecard.model.compare import PAIR
@@ -12,11 +14,13 @@ from ratecard.model.observation import Dated, Observation, Problem
 from ratecard.model.price import BASE, Price, When
 from ratecard.model.rates import UNIT_RATES
 from ratecard.model.row import Day
+from ratecard.text import without_secrets
 from ratecard.wording.prices import short_price
 from ratecard_pipeline.compare import differing, headline
-from ratecard_pipeline.ingest.claims import UNSCOPED, USUAL_REGIONS, Claim
+from ratecard_pipeline.log import UNSCOPED, USUAL_REGIONS, Claim, encoded
 
 _BATCH_ID = ":batch"  # OpenRouter's way to list a tier, which its copies repeat
+_PREMIUM_TIERS = ("priority", "fast", "ultrafast")
 _MAIN_RATES = frozenset((*PAIR, *UNIT_RATES))
 # Snapshots of one model have differed in these. A differing cache rate is mostly an oversight.
 _SNAPSHOT_RATES = _MAIN_RATES | {"input_audio", "output_audio", "output_image"}
@@ -137,19 +141,19 @@ def _claim(seller: str, model: str, listings: list[_Listing], day: Day) -> Claim
     found = lead.observation
     return Claim(
         seller,
-        model,
         tuple([listing.observation.key for listing in listings]),
-        _in_sellers_terms(price, seller, model),
-        day,
+        encoded(_in_sellers_terms(price, seller, model)),
         found.kind,
         found.as_of if found.as_of and found.as_of.day <= day else None,
         _periods(found.past, seller, model),
         _periods(found.scheduled, seller, model),
         tuple(sorted(aliases - {model})),
         base_region,
-        by_title=found.by_title,
-        reason=found.reason,
-        reason_url=found.reason_url,
+        found.by_title,
+        found.discounted,
+        found.reason,
+        without_secrets(found.reason_url),
+        found.cites,
     )
 
 
@@ -160,11 +164,13 @@ def _is_whole(price: Price) -> bool:
     )
 
 
-def _periods(periods: tuple[Dated, ...], seller: str, model: str) -> tuple[Dated, ...]:
+def _periods(
+    periods: tuple[Dated, ...], seller: str, model: str
+) -> tuple[tuple[Day | None, Raw], ...]:
     if not periods:
         return ()
-    based = [Dated(day, _in_sellers_terms(_with_base(p)[0], seller, model)) for day, p in periods]
-    return tuple(period for period in based if _is_whole(period.price))
+    based = [(day, _in_sellers_terms(_with_base(p)[0], seller, model)) for day, p in periods]
+    return tuple((day, encoded(price)) for day, price in based if _is_whole(price))
 
 
 def _in_sellers_terms(price: Price, seller: str, model: str) -> Price:
@@ -173,7 +179,17 @@ def _in_sellers_terms(price: Price, seller: str, model: str) -> Price:
             when._replace(above_tokens=max(when.above_tokens - 1, 0)): rates
             for when, rates in price.items()
         }
-    return _fast_as_priority(price) if len(price) > 1 and lab_of(model) == "openai" else price
+    if len(price) == 1:
+        return price
+    if lab_of(model) == "openai":
+        price = _fast_as_priority(price)
+    return {when: rates for when, rates in price.items() if not _is_placeholder(when, price)}
+
+
+def _is_placeholder(when: When, price: Price) -> bool:
+    """Aggregators give a premium tier the standard price where they do not know its own."""
+    paid = when.tier in _PREMIUM_TIERS and price[when].get("input")
+    return bool(paid) and paid == price.get(when._replace(tier=""), {}).get("input")
 
 
 def _merged(listings: list[_Listing]) -> Price:

@@ -1,1 +1,1 @@
-"""Stage 2: from all sources' claims to rows and their history."""
+"""From the store to the feed, as a pure function. docs/rules.md gives the five rules."""

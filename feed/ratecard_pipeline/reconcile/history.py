@@ -1,86 +1,155 @@
-"""Bring a row's periods up to date: repair, extend, re-date and correct them, in that order."""
+"""Rule 5: history is what was charged, as far as we know today."""
 
-from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
 from itertools import pairwise
-from typing import NamedTuple
 
-from ratecard.model.price import Price
-from ratecard.model.row import SELLERS_ACT, Change, Day, Period
-from ratecard_pipeline.compare import differing, same_headline, states_all
-from ratecard_pipeline.reconcile import redating, repairs
-from ratecard_pipeline.reconcile.corrections import Correction
-from ratecard_pipeline.reconcile.headline import Decision
-from ratecard_pipeline.reconcile.steps import Step, steps_between
-from ratecard_pipeline.reconcile.timeline import Cause, Span, Timeline
-from ratecard_pipeline.reconcile.word import SourcedClaim
+from ratecard.model.price import BASE, Price, price_from_json
+from ratecard.model.row import Day, Period
+from ratecard_pipeline.compare import agree, differing, overlaid, same_headline, slots
+from ratecard_pipeline.reconcile.dated import lay_dated_periods, seller_last_gave_another
+from ratecard_pipeline.reconcile.standing import Move, Published, Standing
+from ratecard_pipeline.reconcile.timeline import FOR_EVER, Cause, Span, Timeline
+from ratecard_pipeline.thresholds import TAKEN_BACK_DAYS
 
 
-class Present(NamedTuple):
-    """A live row's price in this build, and how it got there."""
-
-    decision: Decision
-    price: Price
-    source: str
-    starts: Day  # of its period, unless a source was seen to move earlier
-    steps: list[tuple[Step, Cause | None]]  # each with the reason, if the old value was wrong
-    dated_by: SourcedClaim | None
-
-
-def updated(
-    periods: list[Period], present: Present | None, corrections: Sequence[Correction], day: Day
-) -> list[Period]:
-    timeline = Timeline(periods)
-    if present:
-        for step, cause in present.steps:
-            if cause:
-                repairs.undo(timeline, step, present.price, cause)
-        _extend(timeline, present, day)
-        if present.dated_by:
-            redating.redate(timeline, present.dated_by, present.decision.heard, day)
-            timeline.spans[-1].price = present.price
-        _add_later_evidence(timeline.spans, present.decision)
-    repairs.drop_implausible(timeline)
-    for correction in corrections:
-        redating.correct(timeline, correction, day)
-    return timeline.periods(day)
+def history_of(row: Standing) -> Timeline:
+    timeline, published = Timeline(), row.published
+    if row.opening:
+        _open(timeline, row.opening.periods)
+        published = published[1:]
+    if published:
+        for one in published:
+            _add(timeline, row, one)
+        while _take_back(timeline, row):
+            pass
+        lay_dated_periods(timeline, row)
+        _join(timeline)
+    return timeline
 
 
-def _extend(timeline: Timeline, present: Present, day: Day) -> None:
+def _open(timeline: Timeline, periods: list[Period]) -> None:
+    for period in periods:
+        start, changed = period["from"] or "", period.get("changed")
+        on = changed["on"] if changed else start
+        price = price_from_json(period)
+        timeline.spans.append(
+            Span(start, price, period["source"], "", on, period["basis"], changed)
+        )
+        timeline.repairs += period.get("repairs", ())
+
+
+def _add(timeline: Timeline, row: Standing, published: Published) -> None:
+    day, price, backers, moves = published
+    by = min(
+        moves[0].offers if moves else backers, key=lambda o: (o.since, not o.source.first_hand)
+    )
+    span = Span(day, price, by.source.name, by.since if moves else day, day)
+    if not timeline.spans:
+        return timeline.add(replace(span, start=by.since))
+    before, is_main = timeline.spans[-1].price, bool(moves) and moves[0].offers is backers
+    starts = [_start(timeline, row, move, day) for move in moves]
+    timeline.add(span)
+    for move, (start, cause) in zip(moves, starts, strict=True):
+        if start < day and is_main:
+            timeline.lay(replace(span, start=start), FOR_EVER, cause)
+        elif start < day:
+
+            def moved(old: Span, value: Price = move.value) -> Span:
+                if same_headline(old.price, before) and differing(value, old.price):
+                    return replace(old, price=overlaid(old.price, value), on=day, changed=None)
+                return old
+
+            timeline.rewrite(start, day, moved, cause)
+
+
+def _start(timeline: Timeline, row: Standing, move: Move, day: Day) -> tuple[Day, Cause | None]:
+    """Give the first day of a new value and, if earlier feeds were wrong, why."""
+    value, offers, spans = move.value, move.offers, timeline.spans
+    old = differing(spans[-1].price, value)
+    first = len(spans) - 1
+    while first and agree(old, spans[first - 1].price):
+        first -= 1
+    began, newest = spans[first].start, max(offers, key=lambda offer: offer.since)
+    if move.mends:
+        return began, Cause("implausible", spans[first].source, day)
+    if not any(offer.has_moved or offer.source.first_hand for offer in offers):
+        return day, None
+    # It never starts before the seller's last reading of another price.
+    floor = seller_last_gave_another(row, value, day)
+    if any(agree(value, span.price) for span in spans):
+        floor = max(floor, began)  # A source that never left a price does not date the return.
+    start = min((offer.since for offer in offers if offer.since > floor), default=day)
+    cause = Cause("caught-up", newest.source.name, day) if start < newest.since else None
+    gave = [track for track in row.tracks.values() if track.showing(old)]
+    if floor or len(gave) != 1 or not agree(old, gave[0].said[0].price):
+        return start, cause
+    # One aggregator alone gave the old value, from the day that it listed the row.
+    first_listed = [o for o in offers if o.since == start and not o.has_moved]
+    if cause and first_listed and not first_listed[0].said.claim.discounted:
+        return began, cause
+    # Hosts reprice within weeks, but a lab keeps its launch price for longer.
+    mended = [o.since for o in offers if o.track is gave[0] and o.source.first_read < began]
+    if mended and "/" not in row.key and _days(began, mended[0]) <= TAKEN_BACK_DAYS:
+        return began, Cause("taken-back", gave[0].source.name, day)
+    return start, cause
+
+
+def _take_back(timeline: Timeline, row: Standing) -> bool:
+    """Take out the shortest price that soon gave way to the one before it. Give False if none."""
+    found = []
     spans = timeline.spans
-    if spans and states_all(present.price, spans[-1].price):
-        spans[-1].price = present.price
-        return
-    changes = [step for step, cause in present.steps if not cause]
-    start = max((step.first_sight or present.starts for step in changes), default=present.starts)
-    if spans and start <= spans[-1].start:
-        # Within a period of the same headline, a move that was held back may be the older one.
-        is_older = changes and changes[0].is_headline and start > changes[0].began
-        start = start if is_older else day
-    earlier = [span for span in spans if span.start < start]
-    span = Span(start, "observed", present.source, present.price, _weakest(changes, day))
-    timeline.spans = [*earlier, span]
-
-
-def _weakest(steps: list[Step], day: Day) -> Change | None:
-    """Several moves at once are the seller's only if each of them is."""
-    changes = (step.change(day) for step in steps)
-    return min(changes, key=lambda change: change["evidence"] in SELLERS_ACT, default=None)
-
-
-def _add_later_evidence(spans: list[Span], decision: Decision) -> None:
-    """A second source, or the seller, may show a move only after it was published."""
-    if len(decision.agreeing) == 1 and not decision.agreeing[0].first_hand:
-        return
     for place, (before, span) in enumerate(pairwise(spans), 1):
-        known = span.changed
-        if not known or known["evidence"] not in ("one-source", "other-source"):
+        if not (span.seen and (moved := differing(span.price, before.price))):
             continue
-        if same_headline(span.price, spans[-1].price) and differing(before.price, span.price):
-            steps = list(steps_between(before.price, span.price, decision, spans[:place]))
-            change = _weakest(steps, known["on"])
-            if change and change["evidence"] in ("first-hand", "two-sources"):
-                span.changed = {
-                    **known,
-                    "evidence": change["evidence"],
-                    "sources": change["sources"],
-                }
+        later = next((s for s in spans[place + 1 :] if not agree(moved, s.price)), None)
+        if not later or not agree(differing(before.price, span.price), later.price):
+            continue
+        days = _days(span.start, later.start)
+        if days <= TAKEN_BACK_DAYS and not _is_vouched(row, moved, span.start, later.start):
+            found.append((days, place, later))
+    if not found:
+        return False
+    _, place, later = min(found, key=lambda one: one[:2])
+    before, span = spans[place - 1 : place + 1]
+    back = differing(before.price, span.price)
+
+    def restored(old: Span) -> Span:
+        price = (
+            overlaid(old.price, back) if same_headline(before.price, old.price) else before.price
+        )
+        return replace(before, price=price)
+
+    timeline.rewrite(span.start, later.start, restored, Cause("taken-back", span.source, later.on))
+    return True
+
+
+def _is_vouched(row: Standing, value: Price, start: Day, end: Day) -> bool:
+    """The seller showed it on two days."""
+    for track in row.tracks.values():
+        for said in track.showing(value) if track.source.first_hand else ():
+            if said.day < min(end, said.last or track.source.checked) and said.day >= start:
+                return True
+    return False
+
+
+def _join(timeline: Timeline) -> None:
+    """A rate that sources only begin to list is no change, so earlier periods get it too."""
+    joined = timeline.spans[-1:]
+    for span in reversed(timeline.spans[:-1]):
+        later = joined[-1]
+        if span.price is later.price or same_headline(span.price, later.price):
+            moved = differing(later.price, span.price)
+            new: Price = {}
+            for when, name, rate in slots(later.price):
+                if name not in moved.get(BASE, ()) and name not in moved.get(when, ()):
+                    new.setdefault(when, {})[name] = rate
+            span = replace(span, price=overlaid(span.price, new))
+        if span.price == later.price:
+            joined.pop()
+        joined.append(span)
+    timeline.spans = joined[::-1]
+
+
+def _days(start: Day, end: Day) -> int:
+    return (date.fromisoformat(end) - date.fromisoformat(start)).days if start else 10**6

@@ -1,159 +1,235 @@
-"""Write a decision down as a row of the feed."""
+"""Writing a row's standing down as a row of the feed, with its evidence."""
 
-from collections.abc import Collection
 from typing import Any, cast
 
-from ratecard.identity import lab_of, row_id
-from ratecard.model.holds import is_open
+from ratecard.identity import is_resale, maker_of, seller_name
+from ratecard.model.observation import AsOf
 from ratecard.model.price import Json, Price, price_to_json, when_from_json
-from ratecard.model.row import Change, Day, Dissent, Hold, Period, Row
-from ratecard_pipeline.compare import headline, slots
-from ratecard_pipeline.ingest.claims import UNSCOPED
-from ratecard_pipeline.reconcile.dating import Dating
-from ratecard_pipeline.reconcile.headline import Decision
-from ratecard_pipeline.reconcile.secondary_rates import Filled
-from ratecard_pipeline.reconcile.word import SourcedClaim
-from ratecard_pipeline.review.marks import conflict_mark, page_mark
+from ratecard.model.row import Day, Dissent, Row
+from ratecard_pipeline.compare import agree, differing, headline, largest_move, without
+from ratecard_pipeline.log import UNIT, UNSCOPED, decoded
+from ratecard_pipeline.plausible import out_of_bounds, stray_rates
+from ratecard_pipeline.reconcile.replay import model_of
+from ratecard_pipeline.reconcile.standing import Standing
+from ratecard_pipeline.reconcile.track import Offer
+from ratecard_pipeline.reconcile.vote import (
+    about_something_else,
+    answered,
+    changed_on,
+    ranked,
+    rule_of,
+)
+from ratecard_pipeline.thresholds import SLIP
+
+_BASES = ("entry", "observed", "published", "effective")  # worst first
 
 
-def make_row(
-    decision: Decision,
-    filled: Filled,
-    dating: Dating,
-    first_seen: Day,
-    periods: list[Period],
-    aliases: list[str],
-    accepted: Collection[str],
-) -> Row:
-    credited, claim, agreeing = dating.credited, decision.lead, decision.agreeing
-    price = _price_fields(filled, credited)
-    dissent = _dissent(decision, filled, price, accepted)
-    backers = agreeing
-    if decision.rule == "correction":
-        backers = [one for one in agreeing if one.gives(headline(filled.price))]
-    listed = (*agreeing, *decision.dissenting, *decision.outdated, *decision.excused)
-    regions = [one.claim.base_region for one in agreeing]
-    fields = {
-        "seller": claim.seller,
-        "lab": lab_of(claim.model),
-        "model": claim.model,
-        "resale": row_id(claim.seller, claim.model) != claim.model,
-        "kind": next((one.claim.kind for one in agreeing if one.claim.kind != "chat"), None),
-        "aliases": aliases or None,
-        **price,
-        "base_region": regions[0] if all(regions) and UNSCOPED not in regions else None,
-        "source": credited.source,
-        "as_of": dating.as_of and dating.as_of.day,
-        "as_of_basis": dating.as_of and dating.as_of.basis,
-        "first_seen": first_seen,
-        "status": _status(decision, filled, backers, dissent),
-        "agreed_by": sorted(one.source for one in backers if one is not credited) or None,
-        "rule": decision.rule,
-        **_latest_change(periods),
-        "page_only": _page_only(agreeing[-1], filled, accepted),
-        "dissent": dissent or None,
-        "scheduled": _scheduled(agreeing) or None,
-        "keys": dict(sorted((o.source, o.claim.keys[0]) for o in listed if o.claim.keys)) or None,
-    }
-    return cast(Row, {k: value for k, value in fields.items() if value is not None or k == "as_of"})
+def named(key: str, seller: str) -> Json:
+    model = model_of(key, seller)
+    lab, resale = maker_of(seller, model), "/" in key and is_resale(seller, model)
+    return {"seller": seller, "lab": lab, "model": model, "resale": resale}
 
 
-def held_row(row: Row, hold: Hold) -> Row:
-    return {**_without(row, "retired_on", "held"), "status": "held", "held": hold}
+def without_empty(fields: Json) -> Row:
+    kept = ("as_of", "resale", "rates")
+    return cast(Row, {name: value for name, value in fields.items() if value or name in kept})
 
 
-def retired_row(old: Row, day: Day) -> Row:
-    if old["status"] == "retired":
-        return old
-    return {
-        **_without(old, "held", "scheduled", "page_only"),
-        "status": "retired",
-        "retired_on": day,
-    }
+def row_of(row: Standing, day: Day) -> Row:
+    """`day` is the feed's date."""
+    price, main = row.price, headline(row.price)
+    offers = [] if row.retired_on else row.offers()
+    listing = [offer for offer in offers if offer.gives(main)]
+    retired_on = row.retired_on
+    if row.opening and seller_name(row.seller) != row.seller:
+        retired_on = row.opening.row.get("retired_on", row.opening.day)
+    state = {"held": not retired_on and row.hold, "retired_on": retired_on}
+    status = "retired" if retired_on else "held" if row.hold else ""
+    if not (listing or row.backers):
+        assert row.opening  # No capture shows its price, so it stays as it was published.
+        kept = {k: v for k, v in row.opening.row.items() if k not in ("change", "page_only")}
+        return without_empty(kept | state | {"status": status or "single"})
+    rivals = [offer for offer in offers if offer not in listing]
+    # A reading from before the previous price says nothing of this one.
+    left = (one.day for one in reversed(row.published) if not agree(main, one.price))
+    if rivals or len(listing) > 1:
+        previous = next(left, "")
+        listing = [offer for offer in listing if offer.last_read >= previous] or listing
+    backers = listing or row.backers
+    rule, lead = _decided(row, backers, rivals, day)
+    dissent = _dissent(row, lead, listing, rivals) if len(offers) > 1 else []
+    own = [o for o in backers if o.source.first_hand and not _differs(o, price)]
+    is_confirmed = lead in own and lead in listing and lead.source.is_current(day)
+    # Aggregators copy a gateway's catalog, so they do not confirm it.
+    agreeing = [] if row.gateway else [o.source.name for o in listing if o is not lead]
+    is_disputed = any(
+        "input" in entry.get("rates", ()) or row.key.startswith(UNIT)
+        for entry in dissent
+        if not entry.keys() & {"outdated", "settled"}
+    )
+    status = status or (
+        "confirmed"
+        if is_confirmed
+        else "disputed"
+        if is_disputed
+        else "corroborated"
+        if agreeing
+        else "single"
+    )
+    is_shown = lead in listing and not _differs(lead, price) and row.key not in lead.source.pending
+    as_of, claims = _as_of(lead), [offer.said.claim for offer in (lead, *backers)]
+    regions = [claim.base_region for claim in claims]
+    agreed = max(own, key=lambda offer: offer.last_read) if own and status != "confirmed" else None
+    return without_empty(
+        {
+            **named(row.key, row.seller),
+            "kind": next((claim.kind for claim in claims if claim.kind != "chat"), None),
+            "aliases": sorted(row.aliases),
+            **_price_fields(price, lead, [*backers, *row.backers]),
+            "base_region": all(regions) and UNSCOPED not in regions and regions[0],
+            "source": lead.source.name,
+            "as_of": as_of and as_of.day,
+            "as_of_basis": as_of and as_of.basis,
+            "first_seen": min(offer.since for offer in backers),
+            "seen": not is_shown and lead.said.day,
+            "status": status,
+            "seller_agreed": agreed and {"source": agreed.source.name, "on": agreed.last_read},
+            "agreed_by": sorted(agreeing),
+            "rule": rule,
+            "dissent": dissent,
+            "scheduled": _scheduled(listing, price),
+            "cites": next((claim.cites for claim in claims if claim.cites), None),
+            "keys": dict(
+                sorted((o.source.name, o.said.claim.keys[0]) for o in (*backers, *rivals))
+            ),
+            **state,
+        }
+    )
 
 
-def _without(row: Row, *names: str) -> Row:
-    return cast(Row, {name: value for name, value in row.items() if name not in names})
+def _decided(
+    row: Standing, backers: list[Offer], rivals: list[Offer], day: Day
+) -> tuple[str, Offer]:
+    """Give the rule that decided, and the offer that is credited."""
+    offers = [*backers, *rivals]
+    excused = about_something_else(offers) if rivals else {}
+    voting = [offer for offer in offers if offer in backers or offer not in excused]
+    candidates = ranked(voting, row.tracks.values(), row.price, row.decisions)
+    won = next(one for one in candidates if any(offer in backers for offer in one.offers))
+    lead = next(offer for offer in won.offers if offer in backers)
+    agreeing = [offer for offer in backers if not _differs(offer, row.price)] or backers
+    if own := [
+        offer for offer in agreeing if offer.source.first_hand and offer.source.is_current(day)
+    ]:
+        lead = own[0]
+    elif lead not in agreeing or won is candidates[-1] or not lead.source.first_hand:
+        # Of those that moved to it or else of all, the source with the best date says the most.
+        movers = [offer for offer in agreeing if offer.has_moved or offer.effective]
+        lead = max(movers or agreeing, key=lambda offer: _worth(offer, day))
+    others = [offer for offer in won.offers if offer is not lead]
+    return rule_of(won._replace(offers=[lead, *others]), candidates), lead
 
 
-def _price_fields(filled: Filled, credited: SourcedClaim) -> Json:
-    fields: Any = price_to_json(filled.price)
-    for holder in (fields, *fields.get("variants", ())) if filled.givers else ():
+def _worth(offer: Offer, day: Day) -> tuple[bool, bool, int, bool, int]:
+    as_of, source = _as_of(offer), offer.source
+    basis = _BASES.index(as_of.basis) if as_of else -1
+    return basis > 0, source.is_current(day), basis, source.first_hand, -source.info.precedence
+
+
+def _differs(offer: Offer, price: Price) -> Price:
+    """Give the offer's plausible rates that are not the published ones."""
+    said = offer.said
+    if said.price is price:
+        return {}
+    return differing(said.price, price, lambda stated, rate: offer.track.same(rate, stated))
+
+
+def _as_of(offer: Offer) -> AsOf | None:
+    """Give the day since which a source has stated its present rates."""
+    said, own = offer.track.said, offer.said.claim.as_of
+    first = said.index(offer.said) if offer.said in said else 0
+    while first and not differing(offer.said.price, said[first - 1].price):
+        first -= 1
+    # A date is not this price's if the source gave other rates after it, under that same date.
+    before = said[first - 1].claim if first else None
+    if (
+        own
+        and own.basis != "entry"
+        and not (before and before.as_of and before.as_of.day >= own.day)
+    ):
+        return own
+    if said[first].day > offer.source.first_read:
+        return AsOf(said[first].day, "observed")
+    return said[first].claim.as_of
+
+
+def _price_fields(price: Price, lead: Offer, backers: list[Offer]) -> Json:
+    fields: Any = price_to_json(price)
+    if lead.said.price is price:
+        return dict(fields)
+    for holder in (fields, *fields.get("variants", ())):
         when = when_from_json(holder)
+        if lead.said.price.get(when) == price[when]:
+            continue
         lent: dict[str, list[str]] = {}
-        for name in sorted(holder["rates"]):
-            if (givers := filled.givers.get((when, name))) and credited not in givers:
-                lent.setdefault(givers[0].source, []).append(name)
+        for name, rate in sorted(price[when].items()):
+            stating = (o for o in (lead, *backers) if name in o.said.price.get(when, ()))
+            giver = next((o for o in stating if o.track.same(rate, o.said.price[when][name])), lead)
+            if giver is not lead:
+                lent.setdefault(giver.source.name, []).append(name)
         if lent:
             holder["filled_from"] = dict(sorted(lent.items()))
     return dict(fields)
 
 
-def _latest_change(periods: list[Period]) -> Json:
-    """Give `changed` for the latest move of any rate, and `change` for that of the headline."""
-    fields: Json = {}
-    for period in periods if len(periods) > 1 else ():
-        if "changed" in period:
-            fields["changed"] = period["changed"]
-        if "change" in period or period.get("changed", {}).get("evidence") == "one-source":
-            fields["change"] = period.get("change")
-    for repair in periods[-1].get("repairs", ()):
-        # Only a repair up to the day it was made has changed the row itself.
-        if repair["until"] == repair["on"] > fields.get("changed", {}).get("on", ""):
-            change: Change = {
-                "evidence": "repair",
-                "sources": [repair["source"]],
-                "on": repair["on"],
-            }
-            fields = {"change": "correction", "changed": change}
-    return {name: fields.get(name) for name in ("change", "changed")}
-
-
-def _page_only(page: SourcedClaim, filled: Filled, accepted: Collection[str]) -> Json | None:
-    only: Price = {}
-    for when, name, rate in slots(filled.price) if page.is_page else ():
-        givers = filled.givers.get((when, name), []) if filled.givers else [page]
-        if givers == [page] and page_mark(when, name, rate) not in accepted:
-            only.setdefault(when, {})[name] = rate
-    return {"source": page.source, **price_to_json(only)} if only else None
-
-
 def _dissent(
-    decision: Decision, filled: Filled, price: Json, accepted: Collection[str]
+    row: Standing, lead: Offer, listing: list[Offer], rivals: list[Offer]
 ) -> list[Dissent]:
-    differing = dict(filled.differing)
-    for one in (*decision.dissenting, *decision.outdated, *decision.excused):
-        differing[one.source, one in decision.outdated] = headline(one.claim.price)
-    notes = {one.source: note for one, note in decision.excused.items()}
+    excused, tracks = (
+        about_something_else([*listing, *rivals]) if rivals else {},
+        row.tracks.values(),
+    )
     entries = []
-    for (source, outdated), theirs in sorted(differing.items()):
-        entry = cast(Dissent, {"source": source, **price_to_json(theirs)})
-        if outdated:
-            entry["outdated"] = True
-        elif source in notes:
-            entry["settled"], entry["note"] = True, notes[source]
-        elif decision.rule == "correction" or conflict_mark(price["rates"], entry) in accepted:
+    for offer in sorted((*listing, *rivals), key=lambda offer: offer.source.name):
+        theirs = offer.value if offer in rivals else _differs(offer, row.price)
+        if not theirs or (row.hold and row.hold["source"] == offer.source.name):
+            continue
+        entry = cast(Dissent, {"source": offer.source.name, **price_to_json(theirs)})
+        ours = listing
+        if offer not in rivals:  # It differs on other rates, and the first stands for them all.
+            when = min(theirs)
+            slot = when, min(theirs[when])
+            stating = [
+                o.track.offer(slot) for o in listing if slot[1] in o.said.price.get(when, ())
+            ]
+            ours, offer = [o for o in stating if o.gives(row.price)], offer.track.offer(slot)
+        if offer in excused:
+            entry["settled"], entry["note"] = True, excused[offer]
+        elif answered(offer, row.decisions, "reject") or any(
+            answered(o, row.decisions, "accept") for o in ours
+        ):
             entry["settled"] = True
+        elif not ours or changed_on(offer, tracks) < max(changed_on(o, tracks) for o in ours):
+            entry["outdated"] = True
         entries.append(entry)
     return entries
 
 
-def _status(
-    decision: Decision, filled: Filled, backers: list[SourcedClaim], dissent: list[Dissent]
-) -> str:
-    against = {entry["source"] for entry in dissent if is_open(entry)}
-    rivals = [one for one in decision.dissenting if one.source in against]
-    if against & filled.disputed or any(one.first_hand for one in rivals):
-        return "disputed"
-    if any(one.first_hand for one in backers):
-        return "confirmed"
-    return "disputed" if rivals else "corroborated" if len(backers) > 1 else "single"
-
-
-def _scheduled(agreeing: list[SourcedClaim]) -> list[Json]:
+def _scheduled(listing: list[Offer], price: Price) -> list[Json]:
+    """Clients bill an announced price from its day on, so it passes the gates as a dated one."""
     announced: dict[Day, Json] = {}
-    for one in agreeing:
-        for start, price in one.claim.scheduled:
-            if start and start not in announced:
-                announced[start] = {"from": start, "source": one.source, **price_to_json(price)}
+    read = max((o.last_read for o in listing if o.source.first_hand), default="")
+    for offer in sorted(listing, key=lambda o: (not o.source.first_hand, o.source.info.precedence)):
+        for start, raw in offer.said.claim.scheduled:
+            due = decoded(raw)
+            for (when, name), _ in list(stray_rates(due)):
+                due = without(due, {when: {name: due[when][name]}})
+            is_sound = largest_move(price, due) < SLIP and not out_of_bounds(
+                due, offer.said.claim.kind
+            )
+            # The seller's own reading since that day shows that the change did not come.
+            if start and start > read and is_sound:
+                announced.setdefault(
+                    start, {"from": start, "source": offer.source.name, **price_to_json(due)}
+                )
     return [announced[start] for start in sorted(announced)]

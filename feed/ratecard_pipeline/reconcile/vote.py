@@ -1,137 +1,152 @@
-"""Who is believed on one part of a price: the headline, or a single other rate.
+"""Rule 1: the newest change wins."""
 
-Words always come in their sources' fixed order.
-"""
-
-from collections.abc import Callable
+from collections.abc import Collection
 from typing import NamedTuple
 
-from ratecard.model.price import Price
+from ratecard.model.money import plain
+from ratecard.model.price import BASE, Price, When
 from ratecard.model.row import Day
-from ratecard.model.times import days_after
-from ratecard_pipeline.compare import agree
-from ratecard_pipeline.reconcile.word import Word
-from ratecard_pipeline.thresholds import FIRST_HAND_FRESH_DAYS, OUTAGE_GRACE_DAYS
-
-Group = list[Word]  # those that give one value
+from ratecard_pipeline.compare import after, headline, overlap, slots
+from ratecard_pipeline.log import UNSCOPED, USUAL_REGIONS, Decision, decoded
+from ratecard_pipeline.reconcile.track import Offer, Track
+from ratecard_pipeline.thresholds import TAKEN_BACK_DAYS
 
 
-class Verdict(NamedTuple):
-    rule: str  # that left the winners alone; empty if they had no rival
-    winners: Group
-    dissenting: list[Word]
-    outdated: list[Word]
-    contested: bool = False  # one aggregator moved here, and a source read since has not
+class Rank(NamedTuple):
+    """The highest wins. The first field that tells two values apart is the row's `rule`."""
+
+    newest_change: Day
+    accepted: bool
+    seller_catalog: bool
+    vendor_page: bool
+    copies_seller: bool
+    majority: int
+    already_published: bool
+    fixed_order: int
 
 
-def _has(kind: str) -> Callable[[Group], int]:
-    return lambda group: any(word.by.info.kind == kind for word in group)
+class Candidate(NamedTuple):
+    rank: Rank
+    offers: list[Offer]  # those that give one value, the deciding one first
+
+    def gives(self, value: Price) -> bool:
+        return any(offer.gives(value) for offer in self.offers)
+
+    @property
+    def value(self) -> Price:
+        """The seller's catalog gives the digits; else the shortest, but not a page's rounding."""
+        return min(self.offers, key=_exactness).value if self.offers[1:] else self.offers[0].value
 
 
-# The names are published, as a row's `rule`.
-_PRECEDENCE: dict[str, Callable[[Group], int]] = {
-    "correction": _has("correction"),
-    "seller-catalog": _has("catalog"),
-    "vendor-page": _has("witness"),
-    "majority": len,
-}
+def _exactness(offer: Offer) -> tuple[bool, bool, int]:
+    digits = sum(len(plain(rate)) for _, _, rate in slots(offer.value))
+    return offer.source.info.kind != "catalog", offer.source.is_page, digits
 
 
-def vote(listed: list[Word], delisted: list[Word], published: Price) -> Verdict | None:
-    """Give None if every listed value was overtaken by a source that has since dropped the row."""
-    current = current_words(listed, delisted)
-    if not current:
-        return None
-    rule, winners = _choose(_groups(current), published)
-    lead = winners[0]
-    winners = [w for w in listed if w in winners or (w not in current and w.is_like(lead))]
-    others = [word for word in listed if word not in winners]
-    is_lone = len(winners) == 1 and lead.by.info.kind == "aggregator" and not lead.effective
-    stayed = [w for w in others if is_lone and lead.left(w.value) and read_since(w, lead.moved)]
-    return Verdict(
-        rule,
-        winners,
-        [word for word in others if word in current or word in stayed],
-        [word for word in others if word not in current and word not in stayed],
-        bool(stayed),
-    )
-
-
-def read_since(word: Word, day: Day) -> bool:
-    return days_after(word.by.checked, OUTAGE_GRACE_DAYS) >= day
-
-
-def current_words(listed: list[Word], delisted: list[Word]) -> list[Word]:
-    heard = [*listed, *delisted]
-    stale = [word for word in listed if _is_outdated(word, heard)]
-    vouching = [word for word in listed if word.by.first_hand and word not in stale]
-    current = [
-        word
-        for word in listed
-        if word not in stale or (not word.by.first_hand and any(map(word.is_like, vouching)))
+def changed_on(offer: Offer, tracks: Collection[Track]) -> Day:
+    """Give the day of a source's change to this value, or the empty text if it never changed."""
+    if offer.source.first_hand:
+        return offer.last_read  # The seller vouches for its price each day that it is read.
+    if offer.effective or not offer.has_moved:
+        return offer.effective
+    # A source that catches up with another's change brings no news.
+    own = [said.last for said in offer.track.showing(offer.value) if said.day < offer.since]
+    gave_before, recent = max(own, default=""), after(offer.since, -TAKEN_BACK_DAYS)
+    earlier = [
+        said.day
+        for track in tracks
+        if track is not offer.track
+        for said in track.showing(offer.value)
+        if gave_before < said.day < offer.since
+        and (said.last or track.source.checked) >= recent
+        and len(track.showing(offer.value)) < len(track.said)  # it has changed
     ]
-    # Sources that outdate each other all vote.
-    return current or [word for word in listed if not _is_outdated(word, delisted)]
+    return offer.since
 
 
-def _is_outdated(word: Word, heard: list[Word]) -> bool:
-    if word.by.info.kind == "correction":
-        return False
-    others = [other for other in heard if other is not word]
-    rivals = [other for other in others if not word.is_like(other)]
-    if any(_overtakes(rival, word) for rival in rivals):
-        return True
-    if not word.by.first_hand:
-        return False
-    # An old reading gives way to a later first listing, unless a source read since repeats it.
-    aged = days_after(word.by.checked, FIRST_HAND_FRESH_DAYS)
-    return any(
-        rival.by.claim.seen > aged and _same_scope(word, rival) for rival in rivals
-    ) and not any(
-        other not in rivals and other.by.checked > aged and not other.by.claim.dropped
-        for other in others
-    )
+def answered(offer: Offer, decisions: list[Decision], answer: str) -> Decision | None:
+    """Rule 4: a decision answers a value only for as long as the source goes on giving it."""
+    for one in reversed(decisions):
+        if offer.since <= one.read_on and offer.gives(decoded(one.price)):
+            return one if one.answer == answer else None
+    return None
 
 
-def _overtakes(rival: Word, word: Word) -> bool:
-    """Tell whether a source that says otherwise shows something newer."""
-    announced = word.by.claim.scheduled
-    if any((start or "") <= rival.by.checked and agree(rival.value, p) for start, p in announced):
-        return True
-    if _same_scope(word, rival):
-        if rival.effective > word.since or (
-            rival.effective == word.since and not word.by.first_hand
-        ):
-            return True
-        # Hosts reprice so often that any later move is news. A lab's must be from this value.
-        if word.by.first_hand and rival.moved > word.since and word.by.is_resale:
-            return True
-    away = rival.left(word.value)
-    return bool(away and away.day > word.since)
+def ranked(
+    offers: list[Offer], tracks: Collection[Track], published: Price, decisions: list[Decision]
+) -> list[Candidate]:
+    """Group the offers by value, the winner first."""
 
+    def rank(offer: Offer) -> Rank:
+        info, accepted = offer.source.info, answered(offer, decisions, "accept")
+        return Rank(
+            max(changed_on(offer, tracks), accepted.read_on if accepted else ""),
+            bool(accepted),
+            info.kind == "catalog",
+            info.kind == "page",
+            offer.said.claim.seller in info.copies,
+            1,
+            offer.gives(published),
+            -info.precedence,
+        )
 
-def _same_scope(word: Word, other: Word) -> bool:
-    return bool(word.by.claim.base_region) or not other.by.claim.base_region
-
-
-def _groups(words: list[Word]) -> list[Group]:
-    groups: list[Group] = []
-    for word in words:
-        if own := next((group for group in groups if all(map(word.is_like, group))), None):
-            own.append(word)
+    if len(offers) == 1:
+        return [Candidate(rank(offers[0]), offers)]
+    ranks = sorted(((rank(offer), offer.source.name, offer) for offer in offers), reverse=True)
+    groups: list[tuple[Rank, list[Offer]]] = []
+    for own, _, offer in ranks:
+        for _, group in groups:
+            if all(offer.gives(other.value) or other.gives(offer.value) for other in group):
+                group.append(offer)
+                break
         else:
-            groups.append([word])
-    return groups
+            groups.append((own, [offer]))
+    candidates = [Candidate(best._replace(majority=len(group)), group) for best, group in groups]
+    return sorted(candidates, key=lambda one: one.rank, reverse=True)
 
 
-def _choose(groups: list[Group], published: Price) -> tuple[str, Group]:
-    if len(groups) == 1:
-        return "", groups[0]
-    for rule, strength in _PRECEDENCE.items():
-        best = max(map(strength, groups))
-        groups = [group for group in groups if strength(group) == best]
-        if len(groups) == 1:
-            return rule, groups[0]
-    # The first group wins by order, so that publishing it does not rename the rule next day.
-    winner = max(groups, key=lambda group: group[0].gives(published))
-    return "fixed-order" if winner is groups[0] else "already-published", winner
+def rule_of(winner: Candidate, candidates: list[Candidate]) -> str:
+    """Name what let a value win."""
+    source = winner.offers[0].source
+    if source.first_hand:
+        return "vendor-page" if source.is_page else "seller-catalog"
+    if beaten := next((one.rank for one in candidates if one.rank < winner.rank), None):
+        fields = zip(beaten._fields, winner.rank, beaten, strict=True)
+        return next(name for name, ours, theirs in fields if ours != theirs).replace("_", "-")
+    return "unanimous" if winner.offers[1:] else "only-source"
+
+
+def about_something_else(offers: list[Offer]) -> dict[Offer, str]:
+    """Find the offers for a narrower region, off-peak hours or other options. They do not vote."""
+    if all(offer.value == offers[0].value for offer in offers):
+        return {}
+    widest = min(map(_narrowness, offers))
+    wide = [offer for offer in offers if _narrowness(offer) == widest]
+    lead = max(wide, key=lambda offer: offer.source.first_hand)
+    found = {}
+    for offer in offers:
+        if not any(other.gives(offer.value) for other in wide):
+            found[offer] = "a regional price"
+        elif not overlap(offer.value, lead.value):
+            found[offer] = "priced by other options"
+        elif not offer.source.first_hand:
+            rivals = (other for other in offers if not other.gives(offer.value))
+            found |= {offer: why for other in rivals if (why := _variant_of(offer, other))}
+    return found if len(found) < len(offers) else {}
+
+
+def _variant_of(offer: Offer, other: Offer) -> str:
+    """Tell whether an aggregator's base price is what another source lists under a condition."""
+    is_global = other.source.info.kind == "catalog" and not other.said.claim.base_region
+    for when, rates in other.said.price.items():
+        if when != BASE and offer.gives(headline({BASE: rates})):
+            if is_global and when == When(when.region):
+                return "a regional price"
+            if when == When(windows=when.windows) and not any(w.windows for w in offer.said.price):
+                return "an off-peak price"
+    return ""
+
+
+def _narrowness(offer: Offer) -> int:
+    region = offer.said.claim.base_region
+    return 0 if not region else 1 if region in (UNSCOPED, *USUAL_REGIONS) else 2

@@ -4,6 +4,7 @@ New files are first written to `.staging`. Renaming that to `.ready` commits the
 then moved into place. The next writer finishes what a killed one committed and discards the rest.
 """
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator, Mapping
@@ -54,6 +55,9 @@ def _stage(folder: Path, files: Files, *, durable: bool) -> None:
         staged = folder / _STAGING / (name + _TOMBSTONE if content is None else name)
         for path in (staged, target):
             path.parent.mkdir(parents=True, exist_ok=True)
+        # Once the staged files are committed, moving them must not fail.
+        if target.is_dir() or not os.access(target.parent, os.W_OK):
+            raise PermissionError(errno.EACCES, "it cannot be replaced", str(target))
         with staged.open("wb") as file:
             file.write(content or b"")
             file.flush()

@@ -1,153 +1,121 @@
-"""The store: a folder of sorted text that holds the pipeline's state between builds."""
+"""The store's folder: the log, what people wrote, and the feed that follows from them."""
 
-import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic_core import to_json
+from msgspec import json, toml
 
-from ratecard.feedfile.checks import SCHEMA
 from ratecard.feedfile.feed import COMPANIONS
-from ratecard.feedfile.layout import dump_lines
-from ratecard.model.observation import SourceInfo
+from ratecard.feedfile.layout import compact, dump_lines
 from ratecard.model.price import Json
-from ratecard_pipeline.ingest.claims import SourceState, claim_from_json, claim_to_json
-from ratecard_pipeline.reconcile.corrections import TEMPLATE, CorrectionError, read_corrections
-from ratecard_pipeline.store.state import State
+from ratecard_pipeline.errors import BuildError
+from ratecard_pipeline.log import Decision, Opening, Record, Store, Watch
+from ratecard_pipeline.store import corrections
+from ratecard_pipeline.store.log_file import DAMAGE, dump_log, dump_records, read_log, read_records
+from ratecard_pipeline.store.migrate import OLD_FILES, migrated
 
-BUNDLED = Path(__file__).parents[2] / "ratecard" / "data"
-_FORMAT = "ratecard-store/1"
-_CORRECTIONS, _ACCEPTED, _OBSERVATIONS = "corrections.toml", "accepted.json", "observations"
-_DOCUMENTS = "documents"
-# Named here, so that renaming an attribute cannot change the format. A file may lack or add some.
-_INFO = ("name", "kind", "url", "license", "gateway")
-_OUTCOME = (
-    *(
-        "checked",
-        "error",
-        "failure",
-        "failing_since",
-        "held",
-        "mapped",
-        "skipped",
-        "reported",
-        "remarks",
-    ),
-    *("refused_size", "accepted_size", "facts"),
-)
+T = TypeVar("T")
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the bundled store in the package. In a checkout it stands beside it.
+BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent / "store"
+_FORMAT = "ratecard-store/2"
+_INDEX, _DECISIONS, _OPENINGS = "store.json", "decisions.jsonl", "openings.jsonl"
+_CORRECTIONS, _WATCH = "corrections.toml", "watch.toml"
+_TEMPLATES = {
+    _CORRECTIONS: corrections.TEMPLATE,
+    _WATCH: """\
+# The rows that may ask a person. Other rows follow the rules, and ask nothing.
+established = true  # the labs' own rows, and those of established hosts
+rows = []           # more ids or globs, such as "acme/*"
+ignore = []         # ids or globs that never ask
+""",
+    ".gitignore": ".lock\n.staging/\n.ready/\n",
+}
 
 
-class StoreError(Exception):
-    """A store cannot be read. The message names the file."""
+class _Index(Record, frozen=True):
+    schema: str
+    sources: list[str]  # so that a lost log is noticed
 
 
 def exists(folder: Path) -> bool:
-    return any((folder / name).exists() for name in ("prices.json", "history.json")) or any(
-        (folder / _OBSERVATIONS).glob("*.json")
-    )
+    return any((folder / name).exists() for name in (_INDEX, "log", "observations", "prices.json"))
 
 
-def load(folder: Path) -> State:
-    """Read a store. One that does not exist yet starts as the bundled one."""
-    origin = folder if exists(folder) else BUNDLED
-    state = reviews_only(folder if exists(folder) or (folder / _CORRECTIONS).exists() else origin)
-    with _reading(origin / "prices.json", SCHEMA) as document:
-        state.feed, state.feed["models"] = document, dict(document["models"])
-    with _reading(origin / "history.json", COMPANIONS["history"].schema) as document:
-        state.periods = dict(document["models"])
-    # A store of the first release has none of these.
-    if (origin / COMPANIONS["unit_prices"].file).exists():
-        state.unit_feed = _companion(origin, "unit_prices")
-        state.unit_periods = _companion(origin, "unit_history")["models"]
-        state.facts = _companion(origin, "facts")
-    for path in sorted((origin / _OBSERVATIONS).glob("*.json")):
-        with _reading(path, _FORMAT) as document:
-            source = SourceState(
-                SourceInfo(**_known(document["source"], _INFO)),
-                claims={row: claim_from_json(claim) for row, claim in document["models"].items()},
-                unit_claims={r: claim_from_json(c) for r, c in document.get("units", {}).items()},
-            )
-            if (whole := origin / _DOCUMENTS / path.name).exists():
-                source.document = whole.read_bytes()
-            state.sources[source.info.name] = replace(source, **_known(document, _OUTCOME))
-    for name, entry in state.feed.get("sources", {}).items():
-        if name not in state.sources and entry["kind"] != "correction":
-            raise StoreError(f"{origin / _OBSERVATIONS / name}.json is missing; restore it")
-    return state
+def load(folder: Path, *, seeded: bool = True) -> Store:
+    """Read a store of any release. One that does not exist yet starts as the bundled one."""
+    origin = folder if exists(folder) or not seeded else BUNDLED
+    if (origin / "observations").is_dir() and not (origin / _INDEX).exists():
+        store = migrated(origin)
+    else:
+        store = _evidence_in(origin) if exists(origin) else Store()
+    store.documents = {one.stem: one.read_bytes() for one in origin.glob("documents/*.json")}
+    if path := _written(_CORRECTIONS, folder, origin):
+        store.corrections = _read(path, corrections.read_corrections, "")
+    if path := _written(_WATCH, folder, origin):
+        store.watch = _read(path, _read_watch, "")
+    return store
 
 
-def reviews_only(folder: Path) -> State:
-    """Give an empty state with what people have decided: corrections and acceptances."""
-    state = State()
-    if (path := folder / _CORRECTIONS).exists():
-        try:
-            state.corrections = read_corrections(path.read_bytes())
-        except CorrectionError as error:
-            raise StoreError(f"{path}: {error}") from error
-    if (path := folder / _ACCEPTED).exists():
-        with _reading(path, _FORMAT) as document:
-            state.accepted = dict(document["models"])
-    return state
+def _written(name: str, *folders: Path) -> Path | None:
+    return next((folder / name for folder in folders if (folder / name).exists()), None)
 
 
-def changes(state: State, folder: Path, *, seeded: bool = True) -> dict[str, bytes | None]:
-    """Give the changes that make `folder` hold `state`. An existing corrections file is left."""
-    found: dict[str, bytes | None] = {
-        f"{part}/{path.name}": None
-        for part in (_OBSERVATIONS, _DOCUMENTS)
-        for path in (folder / part).glob("*.json")
-    }
-    for name, source in state.sources.items():
-        if source.document:
-            found[f"{_DOCUMENTS}/{name}.json"] = source.document
-        found[f"{_OBSERVATIONS}/{name}.json"] = dumped(
-            {
-                "schema": _FORMAT,
-                "source": {field: getattr(source.info, field) for field in _INFO},
-                **{field: getattr(source, field) for field in _OUTCOME},
-                "units": {row: claim_to_json(claim) for row, claim in source.unit_claims.items()},
-                "models": {row: claim_to_json(claim) for row, claim in source.claims.items()},
-            }
+def _read_watch(content: bytes) -> Watch:
+    return toml.decode(content.decode("utf-8-sig"), type=Watch)
+
+
+def _evidence_in(folder: Path) -> Store:
+    try:
+        index = _read(folder / _INDEX, json.Decoder(_Index).decode, "; restore it")
+        if index.schema != _FORMAT:
+            raise BuildError(f"{folder} has format {index.schema}; this release reads {_FORMAT}")
+        return Store(
+            {name: read_log(folder / "log" / f"{name}.jsonl") for name in index.sources},
+            read_records(folder / _DECISIONS, Decision),
+            read_records(folder / _OPENINGS, Opening),
         )
-    found["prices.json"] = dumped(state.feed)
-    found |= {COMPANIONS[key].file: dumped(part) for key, part in state.companions().items()}
-    found[_ACCEPTED] = dumped({"schema": _FORMAT, "models": state.accepted})
-    if not (folder / _CORRECTIONS).exists():
-        from_bundled = seeded and not exists(folder)
-        found[_CORRECTIONS] = (
-            (BUNDLED / _CORRECTIONS).read_bytes() if from_bundled else TEMPLATE.encode()
-        )
-    if not (folder / ".gitignore").exists():
-        found[".gitignore"] = b".lock\n.staging/\n.ready/\n"
+    except FileNotFoundError as error:
+        raise BuildError(
+            f"{error.filename} is missing; restore it, or name another store"
+        ) from error
+
+
+def _read(path: Path, decode: Callable[[bytes], T], advice: str) -> T:
+    try:
+        return decode(path.read_bytes())
+    except DAMAGE as error:
+        raise BuildError(f"{path}: {error}{advice}") from error
+
+
+def feed_files(documents: Mapping[str, Json]) -> dict[str, bytes]:
+    """Give prices.json and the files beside it, in the order in which a snapshot is hashed."""
+    names = {"prices": "prices.json"} | {key: one.file for key, one in COMPANIONS.items()}
+    return {name: dumped(documents[key]) for key, name in names.items()}
+
+
+def changes(store: Store, folder: Path) -> dict[str, bytes | None]:
+    """Give the changes that make `folder` hold `store`. The files that people write are left."""
+    old = (path for pattern in OLD_FILES for path in folder.glob(pattern))
+    found: dict[str, bytes | None] = {path.relative_to(folder).as_posix(): None for path in old}
+    found[_INDEX] = json.format(json.encode(_Index(_FORMAT, sorted(store.logs)))) + b"\n"
+    found |= {f"log/{name}.jsonl": dump_log(log) for name, log in store.logs.items()}
+    found |= {f"documents/{name}.json": body or None for name, body in store.documents.items()}
+    found[_DECISIONS] = dump_records(store.decisions)
+    found[_OPENINGS] = dump_records(store.openings)
+    for name, text in _TEMPLATES.items():
+        if not (folder / name).exists():
+            # A new store starts with the bundled corrections, if it was read with them.
+            is_seeded = name == _CORRECTIONS and store.corrections
+            found[name] = (BUNDLED / name).read_bytes() if is_seeded else text.encode()
     return found
 
 
-def _companion(folder: Path, key: str) -> Any:
-    with _reading(folder / COMPANIONS[key].file, COMPANIONS[key].schema) as document:
-        return {**document, "models": dict(document["models"])}
-
-
-def _known(document: Json, names: tuple[str, ...]) -> Json:
-    return {name: document[name] for name in names if name in document}
-
-
 def dumped(document: Mapping[str, Any]) -> bytes:
-    return dump_lines(document, lambda row: to_json(row, ensure_ascii=True).decode())
+    def encode(row: Any) -> str:
+        text = json.encode(row).decode()
+        return text if text.isascii() else compact(row)
 
-
-@contextmanager
-def _reading(path: Path, schema: str) -> Iterator[Any]:
-    try:
-        document = json.loads(path.read_bytes())
-        if document["schema"] != schema:
-            raise StoreError(f"{path} has format {document['schema']}; this release reads {schema}")
-        yield document
-    except FileNotFoundError as error:
-        raise StoreError(f"{path} is missing; restore it") from error
-    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as error:
-        raise StoreError(
-            f"{path} is damaged ({type(error).__name__}: {error}); restore it"
-        ) from error
+    return dump_lines(document, encode)

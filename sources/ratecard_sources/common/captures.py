@@ -4,6 +4,7 @@ import gzip
 import re
 import zlib
 from datetime import date
+from hashlib import sha256
 from pathlib import Path
 
 from ratecard.model.observation import SourceError
@@ -11,6 +12,7 @@ from ratecard.model.row import Day
 from ratecard_sources.common.source import Capture
 
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d)(\.[A-Za-z0-9]+(\.gz)?)?")
+LISTING = "SHA256SUMS"
 
 
 def captures_of(folder: Path, source: str) -> dict[Day, Path]:
@@ -30,7 +32,7 @@ def captures_of(folder: Path, source: str) -> dict[Day, Path]:
 def read_capture(path: Path, day: Day, max_bytes: int) -> Capture:
     documents = {}
     room = max_bytes
-    for file in sorted(path.glob("[!.]*")) if path.is_dir() else [path]:
+    for file in sorted(set(path.glob("[!.]*")) - {path / LISTING}) if path.is_dir() else [path]:
         try:
             with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as stream:
                 body = stream.read(room + 1)
@@ -53,3 +55,27 @@ def capture_files(folder: Path, source: str, capture: Capture) -> dict[str, byte
         path = stem + Path(name).suffix if alone else f"{stem}/{name}"
         files[f"{path}.gz"] = gzip.compress(body, mtime=0)
     return files
+
+
+def _listing(capture: Capture) -> bytes:
+    documents = sorted(capture.documents.items())
+    return "".join(f"{sha256(body).hexdigest()}  {name}\n" for name, body in documents).encode()
+
+
+def capture_hash(capture: Capture) -> str:
+    """Hash the document as it was served or, for several, what `sha256sum` prints for them."""
+    return sha256(capture.body if len(capture.documents) == 1 else _listing(capture)).hexdigest()
+
+
+def kept_folder(source: str, day: Day, digest: str) -> str:
+    return f"{source}/{day}.{digest[:12]}"
+
+
+def kept_files(source: str, capture: Capture) -> dict[str, bytes]:
+    """Give a capture's plain files under names that never mean another. The first has its hash."""
+    folder = kept_folder(source, capture.day, capture_hash(capture))
+    if len(capture.documents) == 1:
+        # Git stores a file as a difference from one whose name ends alike.
+        return {f"{folder}/{source}{Path(min(capture.documents)).suffix}": capture.body}
+    documents = {LISTING: _listing(capture), **capture.documents}
+    return {f"{folder}/{name}": body for name, body in documents.items()}

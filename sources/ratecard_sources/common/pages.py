@@ -16,7 +16,7 @@ _HTML_PAGE = re.compile(r"\s*<(!doctype|html|head|body)\b", re.IGNORECASE)
 
 
 def page_info(name: str, seller: str, url: str, **traits: Any) -> SourceInfo:
-    return SourceInfo(name, "witness", url, NO_LICENSE, sellers=(seller,), **traits)
+    return SourceInfo(name, "page", url, NO_LICENSE, sellers=(seller,), **traits)
 
 
 def price_page(

@@ -298,5 +298,5 @@ def _unread(model: _Model) -> set[str]:
 
 
 _URL = "https://raw.githubusercontent.com/pydantic/genai-prices/main/prices/new_data/v2/data.json"
-_INFO = SourceInfo("genai-prices", "aggregator", _URL, "MIT", precedence=2, dates_its_changes=True)
+_INFO = SourceInfo("genai-prices", "aggregator", _URL, "MIT", precedence=2)
 SOURCE = Source(_INFO, parse, entries=partial(json_entries, "*/models/*"))

@@ -1,5 +1,6 @@
 import json
 import random
+from collections import defaultdict
 from datetime import date
 
 import pytest
@@ -10,11 +11,11 @@ from ratecard.identity.fact_ids import fact_id
 from ratecard.model.facts import Facts
 from ratecard.model.observation import ModelFacts, SourceInfo
 from ratecard_pipeline.facts.merge import merged_facts
-from ratecard_pipeline.facts.statements import restated
-from ratecard_pipeline.ingest.claims import SourceState
+from ratecard_pipeline.facts.statements import restate, statements_in
+from ratecard_pipeline.reconcile.source import SourceState
 
 SOURCES = {
-    "page": SourceInfo("page", "witness", "u", "l", sellers=("openai",), facts_only=True),
+    "page": SourceInfo("page", "page", "u", "l", sellers=("openai",), facts_only=True),
     "kilo": SourceInfo("kilo", "catalog", "u", "l", gateway=True),
     "first": SourceInfo("first", "aggregator", "u", "l", precedence=1),
     "second": SourceInfo("second", "aggregator", "u", "l", precedence=2),
@@ -51,9 +52,11 @@ class Store:
     def read(self, day="2026-06-01", **findings):
         for name, found in findings.items():
             source = self.sources[name]
-            facts, self.refused = restated(source.facts, found, day)
-            source.facts, source.checked = json.loads(json.dumps(facts)), day
-        self.document = merged_facts(self.sources, ROWS, self.lines, day)
+            self.refused = defaultdict(list)
+            stated = json.loads(json.dumps(statements_in(found, day, self.refused)))
+            restate(source.facts, dict.fromkeys(source.facts) | stated, day)
+            source.checked = day
+        self.document = merged_facts(self.sources, ROWS, day)
         self.lines = self.document["models"]
         return self
 

@@ -17,7 +17,7 @@ FEED = (
     World()
     .hear(TODAY, "litellm", _listed)
     .read(TODAY, "modelsdev", says("3/8", "gpt-4o"))
-    .state.feed
+    .feed
 )
 
 

@@ -47,7 +47,7 @@ def test_a_bad_row_is_held_at_its_last_good_price(finding, gate):
 
 @pytest.mark.parametrize("pair", ["-2/8", "2", "0/0", "2000/8000"])
 def test_a_bad_new_row_is_left_out(pair):
-    assert "gpt-9" not in published(pair).state.rows
+    assert "gpt-9" not in published(pair).rows
 
 
 def test_zero_is_a_price_only_where_the_source_says_free():
@@ -69,7 +69,7 @@ def test_embeddings_have_a_lower_ceiling():
 def test_a_price_far_off_other_sellers_never_releases_itself(pair):
     world = World().read(DAY, "litellm", says(pair), *PEERS)
     world.read(MONTH_LATER, "litellm", says(pair), *PEERS)
-    assert "gpt-9" not in world.state.rows
+    assert "gpt-9" not in world.rows
     assert world.withheld["gpt-9"]["since"] == DAY
 
 
@@ -155,9 +155,9 @@ def test_a_settled_dispute_is_remembered_by_its_values():
 def test_a_shrunken_source_keeps_its_old_claims_until_accepted():
     many = [says("1/2", f"gpt-{number}") for number in range(10)]
     world = World().read(DAY, "litellm", *many).read(NEXT, "litellm")
-    source = world.state.feed["sources"]["litellm"]
+    source = world.feed["sources"]["litellm"]
     assert (source["error"], source["checked"]) == ("table shrunk from 22 to 12 models", DAY)
-    assert (world.state.feed["date"], world.row()["status"]) == (DAY, "single")
+    assert (world.feed["date"], world.row()["status"]) == (DAY, "single")
     accept(world.state, "litellm")
     assert world.read(NEXT, "litellm").row()["status"] == "retired"
 
@@ -168,8 +168,8 @@ def test_leaving_a_source_out_removes_its_prices():
     world.read(NEXT, "litellm", says("2/4", seller="azure")).read(DAY_7, "litellm")
     assert "'source': 'azure'" in str(world.row("azure/gpt-9"))
     world.state = leave_out(world.state, {"azure"})
-    assert "azure/gpt-8" not in world.build().state.rows
-    assert "'source': 'azure'" not in str([world.state.feed, world.state.history])
+    assert "azure/gpt-8" not in world.build().rows
+    assert "'source': 'azure'" not in str([world.feed, world.state.history])
 
 
 def test_a_premium_tier_at_the_standard_price_is_a_placeholder():

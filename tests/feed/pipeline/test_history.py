@@ -10,7 +10,7 @@ def test_an_effective_date_redates_what_was_observed():
     world.read(APR, "genai-prices", says("2/8", effective=FEB, past=[(None, "5/20")]))
     assert world.periods() == [(JAN, "observed", "5/20"), (FEB, "effective", "2/8")]
     assert (world.row()["as_of"], world.row()["first_seen"]) == (FEB, MAR)
-    assert world.state.periods["gpt-9"][0]["until"] == FEB
+    assert world.history()[0]["until"] == FEB
 
 
 def test_dated_periods_that_were_never_observed_are_added():
@@ -51,7 +51,7 @@ def test_a_newly_listed_rate_holds_back_while_the_base_was_the_same():
         "litellm",
         says("2/8", more={"cache_read": "0.2"}, variants={When(tier="batch"): rates("1/4")}),
     )
-    periods = world.state.periods["gpt-9"]
+    periods = world.history()
     assert [(p["from"], p["rates"].get("cache_read"), "variants" in p) for p in periods] == [
         (JAN, None, False),
         (FEB, "0.5", True),
@@ -75,7 +75,7 @@ def test_a_change_that_no_source_saw_happen_is_a_correction_of_our_data():
 def test_the_sellers_page_repairs_a_rate_that_one_aggregator_had_wrong():
     world = World().read(JAN, "litellm", says("2/8", more={"cache_read": "0.5"}))
     world.read(FEB, "page", says("2/8", more={"cache_read": "0.2"}))
-    (period,) = world.state.periods["gpt-9"]
+    (period,) = world.history()
     (repair,) = period["repairs"]
     assert (period["from"], period["rates"]["cache_read"]) == (JAN, "0.2")
     assert (repair["was"]["rates"]["cache_read"], repair["on"]) == ("0.5", FEB)
@@ -106,7 +106,7 @@ def test_a_rate_that_moves_with_others_was_no_slip():
     world = World()
     for day, read in ((JAN, "0.5"), (FEB, "0.1")):
         world.hear(day, "litellm", listed(read)).read(day, "modelsdev", listed(read))
-    assert world.state.periods["gpt-9"][0]["variants"][0]["rates"]["cache_read"] == "0.5"
+    assert world.history()[0]["variants"][0]["rates"]["cache_read"] == "0.5"
 
 
 def test_a_released_hold_dates_from_the_day_it_was_proposed():

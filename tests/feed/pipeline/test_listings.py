@@ -12,7 +12,7 @@ def test_spellings_of_one_model_are_one_row_and_a_dated_id_beats_latest():
         says("0.8/4", "claude-3-5-haiku-20241022", "anthropic"),
     )
     assert world.pair("claude-3-5-haiku") == "0.8/4"
-    assert [row for row in world.state.rows if "haiku" in row] == ["claude-3-5-haiku"]
+    assert [row for row in world.rows if "haiku" in row] == ["claude-3-5-haiku"]
 
 
 def test_a_snapshot_keeps_the_price_of_its_own_for_those_days():
@@ -38,7 +38,7 @@ def test_an_upstream_host_stays_in_the_id_where_it_carries_another_price():
     world = World().read(
         DAY, "modelsdev", *(says(pair, name, "eden") for name, pair in listed.items())
     )
-    rows = {row for row in world.state.rows if row.startswith("eden/")}
+    rows = {row for row in world.rows if row.startswith("eden/")}
     assert rows == {"eden/groq/kimi-k3", "eden/novita/kimi-k3", "eden/glm-5"}
 
 
@@ -59,7 +59,7 @@ def test_two_prices_under_one_name_are_reported_and_not_guessed_between():
     world = World().read(
         DAY, "litellm", says("1/2", "Inkling", "host"), says("3/4", "INKLING", "host")
     )
-    assert "host/inkling" not in world.state.rows
+    assert "host/inkling" not in world.rows
     assert sum(map(len, world.state.sources["litellm"].reported.values())) == 2
 
 

@@ -48,9 +48,9 @@ def price(world):
     ids=range(6),
 )
 def test_the_old_rate_stands(world, slip):
-    before, good = world.state.as_feed(), price(world)
+    before, good = world.as_feed(), price(world)
     assert price(on_day(world, 1, slip, full())) == good
-    assert compare_feeds(before, world.state.as_feed()).needs_decision
+    assert compare_feeds(before, world.as_feed()).needs_decision
     on_day(world, 2, full(), full())
     assert (price(world), "held" in world.row(), len(world.periods())) == (good, False, 1)
 
@@ -101,11 +101,11 @@ def test_a_renamed_field_takes_no_rate_away():
         return [says("2/8", f"gpt-{number}", more=more) for number in range(100, 120)]
 
     world = World().read(START, "litellm", *table(cache_read="0.5"))
-    before = world.state.as_feed()
+    before = world.as_feed()
     world.read("2026-01-02", "litellm", *table()).read("2026-02-01", "litellm", *table())
     assert world.row("gpt-100")["rates"]["cache_read"] == "0.5"
-    assert "cache_read" in world.state.feed["sources"]["litellm"]["held"][0]["reason"]
-    assert compare_feeds(before, world.state.as_feed()).needs_decision
+    assert "cache_read" in world.feed["sources"]["litellm"]["held"][0]["reason"]
+    assert compare_feeds(before, world.as_feed()).needs_decision
 
 
 def test_a_renamed_provider_asks_for_a_decision():
@@ -113,11 +113,11 @@ def test_a_renamed_provider_asks_for_a_decision():
         return [says("2/8", f"llm-{number}", seller) for number in range(8)]
 
     world = World().read(START, "litellm", *table("oldhost"))
-    before = world.state.as_feed()
+    before = world.as_feed()
     world.read("2026-01-02", "litellm", *table("newhost"))
     assert world.row("oldhost/llm-0")["status"] != "retired"
-    assert "newhost/llm-0" not in world.state.rows
-    assert compare_feeds(before, world.state.as_feed()).needs_decision
+    assert "newhost/llm-0" not in world.rows
+    assert compare_feeds(before, world.as_feed()).needs_decision
 
 
 @pytest.mark.parametrize("seed", range(40))

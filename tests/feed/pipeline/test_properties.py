@@ -54,7 +54,7 @@ def replay(captures, shuffle=lambda items: None):
 
 
 def files(world):
-    return dump_lines(world.state.feed), dump_lines(world.state.history)
+    return dump_lines(world.feed), dump_lines(world.state.history)
 
 
 @settings(max_examples=40, phases=QUICK)

@@ -26,7 +26,7 @@ def test_a_host_never_takes_the_bare_id_even_after_the_lab_is_dropped():
 def test_a_lab_that_resells_gets_a_namespaced_id():
     world = World().read(JAN, "litellm", says("1/4", "zai-glm-5-3", "mistral"))
     assert world.row("mistral/glm-5.3")["lab"] == "zai"
-    assert "glm-5.3" not in world.state.rows
+    assert "glm-5.3" not in world.rows
 
 
 def test_a_value_that_another_source_left_abstains_even_in_the_majority():
@@ -154,7 +154,7 @@ def test_a_page_confirms_within_its_rounding_and_adds_a_rate_for_review():
 
 def test_a_page_adds_a_model_only_by_its_api_id():
     named = [says("9/9", "gpt-10"), says("9/9", "gpt-11", by_title=True)]
-    rows = World().read(JAN, "litellm", says("2/8")).read(FEB, "page", *named).state.rows
+    rows = World().read(JAN, "litellm", says("2/8")).read(FEB, "page", *named).rows
     assert ("gpt-10" in rows, "gpt-11" in rows) == (True, False)
 
 
@@ -222,4 +222,4 @@ def test_a_surcharge_that_a_source_dates_as_withdrawn_is_not_filled_back():
     dated.past[0].price[LONG] = rates("6/22.5")
     world = World().read(JAN, "litellm", says("3/15", variants={LONG: rates("6/22.5")}))
     assert "variants" not in world.read(MAR, "genai-prices", dated).row()
-    assert ["variants" in period for period in world.state.periods["gpt-9"]] == [True, False]
+    assert ["variants" in period for period in world.history()] == [True, False]

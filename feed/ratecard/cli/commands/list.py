@@ -50,6 +50,9 @@ def list_rows(
     seller: Annotated[list[str] | None, typer.Option(help="Only this seller's rows.")] = None,
     status: Annotated[list[Status] | None, typer.Option(help="Only rows of this status.")] = None,
     labs: Annotated[bool, typer.Option("--labs", help="Only the labs' own prices.")] = False,
+    established: Annotated[
+        bool, typer.Option("--established", help="Only the labs and the well-known hosts.")
+    ] = False,
     live: Annotated[
         bool, typer.Option("--live", help="Leave out shut-down models and retired rows.")
     ] = False,
@@ -87,6 +90,7 @@ def list_rows(
         sellers=[seller_name(name) for name in seller or ()],
         statuses=status or (),
         labs=labs,
+        established=established,
         live=live,
         paid=paid,
         supports=_split(supports),

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ratecard.cli import options
+from ratecard_pipeline.cli import options
 
 app = typer.Typer()
 
@@ -16,27 +16,28 @@ def backfill(
     store: options.Store = options.DEFAULT_STORE,
     replace: Annotated[
         bool,
-        typer.Option("--replace", help="Start an existing store afresh, keeping its reviews."),
+        typer.Option("--replace", help="Parse these days anew. A store's other days stay."),
     ] = False,
     without: options.Without = None,
     max_mb: options.MaxMb = options.DEFAULT_MAX_MB,
     verbose: options.Verbose = False,
 ) -> None:
-    """Start an empty store and replay every capture in date order."""
+    """Put every capture into a store's log. A new store starts empty."""
     from ratecard.cli import console
-    from ratecard_pipeline.build.backfill import backfill
+    from ratecard_pipeline.backfill import backfill
     from ratecard_pipeline.cli.build_errors import reported
     from ratecard_pipeline.cli.build_report import print_report
     from ratecard_pipeline.cli.source_options import chosen_sources
 
     with reported():
-        result = backfill(
+        outcome, report = backfill(
             captures,
             chosen_sources(None, without),
             store,
             replace=replace,
             max_bytes=int(max_mb * 1_000_000),
-            on_capture=console.err.print,
+            say=console.err.print,
         )
-    print_report(result, verbose=verbose)
+    report.days.clear()  # Every hold would be a new one.
+    print_report(outcome, report, store, verbose=verbose)
     console.out.print(f"\nWrote the store {store}")

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ratecard.cli import options
 from ratecard.cli.console import out, print_json
 from ratecard.cli.feed_option import JsonOption
 from ratecard.cli.tables import print_table
 from ratecard.text import printable
+from ratecard_pipeline.cli import options
 
 if TYPE_CHECKING:
-    from ratecard_pipeline.build.check import Check
+    from ratecard_pipeline.check import Check
 
 app = typer.Typer()
 
@@ -36,23 +36,19 @@ def sources(
     as_json: JsonOption = False,
 ) -> None:
     """List the sources. With --check, read them and write nothing; exits 1 if any fails."""
-    from ratecard_pipeline.build import check as checking
-    from ratecard_pipeline.build import run
-    from ratecard_pipeline.build.readings import newest_captures
-    from ratecard_pipeline.build.steps import load_store, writing_to
+    from ratecard_pipeline import check as checking
     from ratecard_pipeline.cli import source_options
     from ratecard_pipeline.cli.build_errors import reported
+    from ratecard_pipeline.run import writing_to
+    from ratecard_pipeline.store import files
 
     if not check and (record or captures or source_url):
         raise typer.BadParameter("--record, --captures and --source-url go with --check")
     chosen = source_options.chosen_sources(only, without)
-    urls = source_options.by_source(source_url, "--source-url")
-    regions = source_options.by_source(region, "--region")
-    max_bytes = int(max_mb * 1_000_000)
     with reported(), writing_to():
-        state = load_store(store)
+        stored = files.load(store)
         if not check:
-            read_on = {name: source.checked for name, source in state.sources.items()}
+            read_on = {name: log.date or None for name, log in stored.logs.items()}
             listed = [
                 {
                     "source": name,
@@ -68,13 +64,10 @@ def sources(
                 if as_json
                 else print_table(("source", "licence", "last read", "address"), rows, ())
             )
-        if captures:
-            readings = newest_captures(captures, chosen, max_bytes)
-        else:
-            readings = source_options.fetched(chosen, urls, regions, deadline, max_bytes)
-        if record:
-            run.record(record, readings)
-        checks = [checking.check(state, chosen[name], readings[name]) for name in readings]
+        answers = source_options.answers_of(
+            chosen, captures, source_url, region, deadline, max_mb, record
+        )
+        checks = list(checking.checks(stored, answers))
     if as_json:
         print_json({"sources": [one._asdict() for one in checks]})
     else:

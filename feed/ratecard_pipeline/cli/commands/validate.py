@@ -30,9 +30,9 @@ def validate(
     """Check a feed or pin against its schema, the feed gates and its hash. Exits 1 if it fails."""
     from ratecard.feedfile.schemas import schema_faults
     from ratecard.model.times import today
-    from ratecard_pipeline.build.errors import FeedRefused
     from ratecard_pipeline.cli.build_errors import reported
-    from ratecard_pipeline.gates.feed import feed_faults
+    from ratecard_pipeline.errors import FeedRefused
+    from ratecard_pipeline.feed_gates import feed_faults
 
     feed, previous = _read(file), _read(against) if against else {}
     if against and (fault := next(schema_faults(previous, "prices"), None)):

@@ -11,8 +11,8 @@ from typing import Annotated
 import typer
 
 from ratecard import RatecardError
-from ratecard.cli import options
 from ratecard.cli.console import err, fail, out
+from ratecard_pipeline.cli import options
 
 steps = typer.Typer(help="Steps of the GitHub workflows. Run them at a checkout's root.")
 app = typer.Typer()

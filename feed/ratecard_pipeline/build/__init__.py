@@ -1,1 +1,0 @@
-"""Running the stages in order: sources, pipeline, publishing. Nothing here prints."""

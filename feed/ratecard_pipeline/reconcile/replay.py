@@ -1,0 +1,171 @@
+"""Going through the log day by day. Each day's readings are taken together, so order is nothing."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import partial
+from itertools import chain, groupby
+
+from ratecard.identity import identify, row_id, seller_name
+from ratecard.model.observation import SourceInfo
+from ratecard.model.price import price_from_json
+from ratecard.model.row import Day
+from ratecard_pipeline.compare import differing, headline
+from ratecard_pipeline.log import UNIT, Claim, Decision, Opening, Reading, Store
+from ratecard_pipeline.plausible import Market
+from ratecard_pipeline.reconcile.doubts import doubt
+from ratecard_pipeline.reconcile.source import Claims, SourceState
+from ratecard_pipeline.reconcile.standing import Published, Standing
+from ratecard_pipeline.reconcile.step import step
+from ratecard_pipeline.reconcile.track import Track
+
+
+def model_of(key: str, seller: str) -> str:
+    return key.removeprefix(UNIT).removeprefix(f"{seller}/")
+
+
+def alias_key(key: str, seller: str, alias: str) -> str:
+    return UNIT * key.startswith(UNIT) + row_id(seller, alias)
+
+
+class Replay:
+    def __init__(self, store: Store, infos: Mapping[str, SourceInfo]) -> None:
+        logs = {name: log for name, log in sorted(store.logs.items()) if not log.is_left_out}
+        left_out = store.logs.keys() - logs.keys()
+        self.sources = {n: SourceState(infos[n]) for n in sorted(infos) if n not in left_out}
+        self.rows: dict[str, Standing] = {}
+        self._markets: dict[str, Market] = defaultdict(Market)
+        self._waiting: dict[str, set[Standing]] = defaultdict(set)
+        # By source and key: the rows whose claims name that key as an alias.
+        self._lenders: dict[tuple[str, str], set[str]] = defaultdict(set)
+        # An id under a seller's former name is retired, and goes on following the price.
+        self._former_ids: dict[str, set[str]] = defaultdict(set)
+        self._decisions = store.decisions
+        openings = [one for one in store.openings if one.row.get("source") not in left_out]
+        self._opened_on = max((one.day for one in openings), default="")
+        claims = (r.changes.claims.items() for log in logs.values() for r in log.readings)
+        self._keys = {key for key, claim in chain(*claims) if claim and not claim.by_title}
+        self._keys.update(one.id for one in openings if one.periods)
+        events: list[tuple[Day, int, str, Reading | Decision | Opening]] = [
+            *((r.day, 0, name, r) for name, log in logs.items() for r in log.readings),
+            *((one.day, 1, one.id, one) for one in openings),
+            *((one.read_on, 2, "", one) for one in store.decisions if one.price),
+        ]
+        for one in openings:
+            row = self._row(one.id, one.row["seller"])
+            row.aliases.update(one.row.get("aliases", ()))
+            row.opening = one if one.periods else row.opening
+            if one.periods and (seller := seller_name(row.seller)) != row.seller:
+                model = identify(seller, model_of(one.id, row.seller)).model
+                self._former_ids[alias_key(one.id, seller, model)].add(one.id)
+        for day, todays in groupby(sorted(events, key=lambda e: e[:3]), key=lambda e: e[0]):
+            self._day(day, [(name, event) for _, _, name, event in todays])
+
+    def _day(self, day: Day, events: list[tuple[str, Reading | Decision | Opening]]) -> None:
+        # Every reading is judged before any is applied, so a source's name decides nothing.
+        changes: dict[str, Claims] = {}
+        for name, event in events:
+            if isinstance(event, Reading):
+                own = [one for one in self._decisions if one.id == name]
+                earlier = self.sources[name].read(event, partial(self._doubt, day), own)
+                if earlier is not None:
+                    changes[name] = earlier | changes.get(name, {})
+        touched: set[Standing] = set()
+        for name, earlier in changes.items():
+            touched.update(self._waiting.pop(name, ()), self._hear(name, earlier, day))
+        for name, event in events:
+            if isinstance(event, Opening) and event.periods:
+                touched.add(self.rows[name])
+            elif isinstance(event, Decision) and event.answer != "correct":
+                touched.update(self._decide(event, day))
+        rows = sorted(touched, key=lambda row: row.key)
+        for row in rows:
+            if not row.price and (offers := row.offers()):  # New rows are each other's market.
+                row.market.offer(row.seller, offers[0].said.price, offers[0].said.claim.kind)
+        repriced = [row for row in rows if self._step(row, day)]
+        for row in repriced:
+            row.market.offer(row.seller, row.price, row.backers[0].said.claim.kind)
+        for key in sorted({key for row in repriced for key in row.market.held}):
+            self._step(self.rows[key], day)
+
+    def _doubt(self, day: Day, source: SourceState) -> tuple[str, str, set[str]] | None:
+        # An earlier store's readings were judged then, and it kept too little to judge them again.
+        return (
+            None if day <= self._opened_on and not source.last.sha256 else doubt(self.rows, source)
+        )
+
+    def _row(self, key: str, seller: str) -> Standing:
+        if key not in self.rows:
+            market = self._markets[
+                UNIT * key.startswith(UNIT) + identify(seller, model_of(key, seller)).model
+            ]
+            gateway = self.sources.get(seller)
+            self.rows[key] = Standing(
+                key, seller, market, gateway if gateway and gateway.info.gateway else None
+            )
+        return self.rows[key]
+
+    def _hear(self, name: str, earlier: Claims, day: Day) -> Iterable[Standing]:
+        """A claim also counts for each of its aliases that is a row in some capture."""
+        source, keys = self.sources[name], set(earlier)
+        for key, old in earlier.items():
+            new = source.claims.get(key)
+            if new and new.aliases:
+                self._row(key, new.seller).aliases.update(new.aliases)
+            for claim, change in ((old, set.discard), (new, set.add)):
+                for alias in self._alias_keys(key, claim) if claim else ():
+                    change(self._lenders[name, alias], key)
+                    keys.add(alias)
+        for key in keys:
+            claim = source.claims.get(key)
+            if not claim and (lenders := self._lenders.get((name, key))):
+                claim = source.claims[min(lenders)]
+            row = self._row(key, claim.seller) if claim else self.rows.get(key)
+            if row and (claim or name in row.tracks):
+                if name not in row.tracks:
+                    row.tracks[name] = Track(source)
+                stated_on = source.stated_on[key] if claim and key in earlier else day
+                row.tracks[name].hear(claim, stated_on, row.price)
+                yield row
+
+    def _alias_keys(self, key: str, claim: Claim) -> set[str]:
+        if not (claim.aliases or key in self._former_ids):
+            return set()
+        named = {alias_key(key, claim.seller, alias) for alias in claim.aliases}
+        return named & self._keys | self._former_ids.get(key, set())
+
+    def _decide(self, decision: Decision, day: Day) -> Iterable[Standing]:
+        if row := self.rows.get(decision.id):
+            row.decisions.append(decision)
+            source = self.sources.get(decision.source)
+            if decision.answer == "accept" and source and decision.id in source.faulty:
+                source.accept_as_free(decision)
+                row.tracks[source.name].hear(source.claims[row.key], day, row.price)
+            yield row
+
+    def _step(self, row: Standing, day: Day) -> bool:
+        """Give True if the row has a new price."""
+        was = row.price
+        if row.opening and day <= row.opening.day:
+            if day == row.opening.day:
+                self._open(row, row.opening)
+        else:
+            step(row, day)
+        is_for_a_person = row.hold and "releases" not in row.hold
+        (row.market.held.add if is_for_a_person else row.market.held.discard)(row.key)
+        for name in row.waits_for:
+            self._waiting[name].add(row)
+        return row.price is not was and bool(row.backers)
+
+    def _open(self, row: Standing, opening: Opening) -> None:
+        """An earlier store's price stands until a source is next read, or a person decides."""
+        row.price = price = price_from_json(opening.periods[-1])
+        row.published = [Published(opening.day, price, [], [])]
+        row.retired_on = retired_on = opening.row.get("retired_on", "")
+        row.backers = backers = [o for o in row.offers() if o.gives(headline(price))]
+        step(row, opening.day)
+        is_decided = any(one.answer == "accept" for one in row.decisions)
+        if not is_decided and (row.price != price or row.retired_on != retired_on):
+            row.waits_for.update(row.tracks)
+            row.price, row.retired_on = price, retired_on
+            row.backers = backers if differing(row.published[-1].price, price) else row.backers
+            del row.published[1:]

@@ -1,0 +1,134 @@
+"""What one source has said of one row over time, and since when it has given each value."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from msgspec.structs import replace
+
+from ratecard.model.price import Price
+from ratecard.model.row import Day
+from ratecard_pipeline.compare import (
+    Slot,
+    after,
+    agree,
+    differing,
+    headline,
+    overlap,
+    same_for,
+)
+from ratecard_pipeline.log import Claim, decoded
+from ratecard_pipeline.plausible import stray_rates
+from ratecard_pipeline.reconcile.source import SourceState
+from ratecard_pipeline.thresholds import TAKEN_BACK_DAYS
+
+
+@cache
+def _examined(text: bytes) -> tuple[Price, Price, dict[Slot, str]]:
+    price = decoded(text)
+    return price, headline(price), dict(stray_rates(price))
+
+
+@dataclass(slots=True, eq=False)
+class Said:
+    """One price of a source, from the first reading that showed it to the last."""
+
+    day: Day
+    claim: Claim
+    price: Price
+    headline: Price
+    strays: dict[Slot, str]  # its implausible rates, with the reason
+    last: Day = ""  # empty while the source still gives it
+
+
+@dataclass(slots=True, eq=False)
+class Offer:
+    """A source's value for one part of a price: input and output together, or one other rate."""
+
+    track: "Track"
+    said: Said  # the newest with this value
+    value: Price
+    since: Day
+    has_moved: bool  # it gave another value before
+    effective: Day  # empty unless the source dates this value
+
+    @property
+    def source(self) -> SourceState:
+        return self.track.source
+
+    @property
+    def last_read(self) -> Day:
+        return self.said.last or self.track.source.checked
+
+    def gives(self, value: Price) -> bool:
+        return value is self.value or agree(value, self.value, self.track.same)
+
+
+class Track:
+    __slots__ = ("_headline", "dropped", "listed", "said", "same", "source")
+
+    def __init__(self, source: SourceState) -> None:
+        self.source, self.same = source, same_for(source.info)
+        self.said: list[Said] = []
+        self.listed = self.dropped = ""  # the days on which it last began, and ceased, to list it
+        self._headline: Offer | None = None
+
+    def hear(self, claim: Claim | None, day: Day, published: Price) -> None:
+        said, self._headline = self.said, None
+        if not claim:
+            if not self.dropped:
+                self.dropped, said[-1].last = day, self.source.read_before or day
+            return
+        if self.dropped or not said:
+            self.listed, self.dropped = day, ""
+        price, main, strays = _examined(bytes(claim.price))
+        if (
+            len(said) > 1
+            and said[-2].price is price
+            and day <= after(said[-1].day, TAKEN_BACK_DAYS)
+        ):
+            # Taking back a slip that was never published changes nothing.
+            if differing(differing(said[-1].price, price), published):
+                said.pop()
+        last = said[-1] if said else None
+        if last and last.price is price and _scope(last.claim) == _scope(claim):
+            # A file that is published anew does not make its prices newer.
+            is_reissue = claim.as_of and claim.as_of.basis == "published" and last.claim.as_of
+            last.claim = replace(claim, as_of=last.claim.as_of) if is_reissue else claim
+            last.last = ""
+            return
+        if last:
+            last.last = last.last or self.source.read_before or day
+        said.append(Said(day, claim, price, main, strays))
+
+    def offer(self, slot: Slot | None = None) -> Offer:
+        """Give its value for one rate that it states, or for input and output."""
+        if not slot and self._headline:
+            return self._headline
+        now, first = self.said[-1], len(self.said) - 1
+        value = {slot[0]: {slot[1]: now.price[slot[0]][slot[1]]}} if slot else now.headline
+        while first and agree(value, self.said[first - 1].price):
+            first -= 1
+        before, claim = self.said[first - 1] if first else None, now.claim
+        # A global price that replaces a regional stand-in is no move.
+        has_moved = bool(
+            before
+            and overlap(value, before.price)
+            and before.claim.base_region == self.said[first].claim.base_region
+        )
+        effective = claim.effective
+        if effective and (
+            (before and has_moved and before.claim.effective >= effective)  # edited, or an old file
+            or (agree(value, decoded(claim.past[-1][1])) if claim.past else slot and not has_moved)
+        ):
+            effective = ""  # The date is that of another value.
+        offer = Offer(self, now, value, self.said[first].day, has_moved, effective)
+        if not slot:
+            self._headline = offer
+        return offer
+
+    def showing(self, value: Price) -> list[Said]:
+        return [said for said in self.said if agree(value, said.price, self.same)]
+
+
+def _scope(claim: Claim) -> tuple[Day, str]:
+    return claim.effective, claim.base_region

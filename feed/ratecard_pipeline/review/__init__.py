@@ -1,1 +1,0 @@
-"""Stage 4: what a person decides."""
