@@ -4,32 +4,34 @@ from functools import cache
 from typing import NamedTuple
 
 from ratecard.feedfile.feed import Feed
+from ratecard.identity.fact_ids import alias_ids
 from ratecard.identity.tables import TABLES, rewriter
-from ratecard.model.row import Day, Row
-from ratecard.wording.evidence import confirmed_on
+from ratecard.model.price import Json
+from ratecard.model.row import Row
 
 _same_model = cache(rewriter(TABLES["model_names"]["same_model"]))
 
 
 class Offer(NamedTuple):
-    group: str
+    group: str  # the model without its seller, or what a host adds to say how it serves it
     id: str
+    row_id: str  # another id for a dated snapshot that ends apart from its row
     row: Row  # by the token, if it is sold so
     unit_row: Row | None
-    confirmed_on: Day | None
-
-
-def group_of(row_id: str) -> str:
-    """Name a model without its seller, or what a host adds to say how it serves the weights."""
-    return _same_model(row_id.rpartition("/")[2])
+    facts: Json
 
 
 def offers_of(feed: Feed) -> list[Offer]:
     """Offers of one model are much alike, so side by side they compress far better."""
-    units = dict(feed.unit_rows.items())
+    units, facts = dict(feed.unit_rows.items()), feed.fact_rows
     rows = units | dict(feed.rows.items())
-    offers = (
-        Offer(group_of(name), name, row, units.get(name), confirmed_on(row, feed.header))
-        for name, row in rows.items()
-    )
-    return sorted(offers, key=lambda offer: offer[:2])
+    offers = {
+        name: Offer(_group_of(name), name, row_id, row, units.get(row_id), facts.get(name, {}))
+        for row_id, row in sorted(rows.items())
+        for name in (row_id, *(one for one in alias_ids(row) if one in facts and one not in rows))
+    }
+    return sorted(offers.values(), key=lambda offer: offer[:2])
+
+
+def _group_of(name: str) -> str:
+    return _same_model(name.rpartition("/")[2])

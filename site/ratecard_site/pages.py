@@ -11,19 +11,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ratecard.drift.shutdowns import SOON_DAYS
 from ratecard.feedfile.feed import Feed
 from ratecard.feedfile.staleness import STALE_AFTER_DAYS
-from ratecard.wording.evidence import RULES
-from ratecard_site.offers import Offer
-from ratecard_site.search_index import CAPABILITIES
+from ratecard.identity.sellers import ESTABLISHED_HOSTS
+from ratecard.model.price import Json
+from ratecard.model.rates import FEES, RATES, UNIT_RATES
+from ratecard.wording.evidence import AS_OF_BASES, RULES
+from ratecard_site.search_index import CAPABILITIES, examples
 from ratecard_site.shards import SHARDS
 
-_PAGES = (
-    "index.html",
-    "model.html",
-    "changes.html",
-    "shutdowns.html",
-    "sources.html",
-    "calculator.html",
-)
+_PAGES = ("index", "model", "changes", "shutdowns", "sources", "calculator")
 _IMPORT_MAP = json.dumps(
     {
         "imports": {
@@ -36,7 +31,7 @@ _IMPORT_MAP = json.dumps(
 )
 
 
-def page_files(feed: Feed, offers: Sequence[Offer]) -> dict[str, bytes]:
+def page_files(feed: Feed, entries: Sequence[Json], withheld: Json) -> dict[str, bytes]:
     templates = Environment(
         loader=PackageLoader("ratecard_site"),
         autoescape=True,
@@ -44,16 +39,22 @@ def page_files(feed: Feed, offers: Sequence[Offer]) -> dict[str, bytes]:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    rows = [offer.row for offer in offers]
+    rows = [entry for entry in entries if "rowId" not in entry]
     listed = [row for row in rows if row["status"] != "retired"]
     header = {
         "date": feed.header["date"],
         "url": feed.header.get("url"),
         "listed": len(listed),
+        "establishedHosts": sorted(ESTABLISHED_HOSTS),
+        "examples": examples(entries),
         "staleAfterDays": STALE_AFTER_DAYS,
         "soonDays": SOON_DAYS,
         "shards": SHARDS,
         "capabilities": list(CAPABILITIES),
+        "rates": {name: (rate.label, rate.unit) for name, rate in RATES.items()},
+        "unitRates": UNIT_RATES,
+        "fees": FEES,
+        "dateKinds": AS_OF_BASES,
     }
     about_sources = {"sources": feed.header["sources"], "rules": RULES}
     facts = {
@@ -61,18 +62,14 @@ def page_files(feed: Feed, offers: Sequence[Offer]) -> dict[str, bytes]:
         "import_map_hash": b64encode(sha256(_IMPORT_MAP.encode()).digest()).decode(),
         "capabilities": CAPABILITIES,
         "sellers": sorted({row["seller"] for row in rows}),
-        "labs": {row["seller"] for row in rows if not row["resale"]},
+        "labs": {row["seller"] for row in rows if "resale" not in row},
         "selling": len({row["seller"] for row in listed}),
         "statuses": Counter(row["status"] for row in rows),
-        "withheld": feed.units.header.get("withheld", {}) | feed.header.get("withheld", {}),
+        "withheld": withheld,
+        "questions": feed.header.get("questions", ()),
     }
-    return {
-        page: templates.get_template(page)
-        .render(
-            facts,
-            page=page,
-            header=header | (about_sources if page in ("model.html", "sources.html") else {}),
-        )
-        .encode()
-        for page in _PAGES
-    }
+    files = {}
+    for page in (f"{name}.html" for name in _PAGES):
+        its = header | about_sources if page in ("model.html", "sources.html") else header
+        files[page] = templates.get_template(page).render(facts, page=page, header=its).encode()
+    return files

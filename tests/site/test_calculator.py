@@ -34,10 +34,12 @@ def test_a_workload_is_priced_four_ways_and_survives_a_reload(visit, expect):
 
 def test_a_dearer_write_breaks_even_later(visit, expect):
     page = visit(OPUS)
-    expect(page.locator(".u-legend .u-value").nth(1)).to_have_text("$109.50")
+    legend = page.locator(".u-legend .u-series").nth(1)
+    # One read saves 20,000 tokens at $13.50, less the write's $3.75 or $15 more.
+    expect(legend).to_have_text("claude-opus-4-7, break-even at 0.278$0.195")
     page.get_by_label("Cache lifetime").select_option("1h")
     expect(cells(page).last).to_have_text("2 readsbreak-even at 1.11")
-    expect(page.locator(".u-legend .u-value").nth(1)).to_have_text("$132.00")
+    expect(legend).to_have_text("claude-opus-4-7, break-even at 1.11−$0.03")
 
 
 @pytest.mark.parametrize(
@@ -53,12 +55,29 @@ def test_a_dearer_write_breaks_even_later(visit, expect):
             1,
             "—not priceda prefix under 4,096 tokens is not cached",
         ),
+        (
+            "model=claude-opus-4-7&prefix=1.5M",
+            0,
+            "—not pricedtakes at most 1,000,000 tokens of input",
+        ),
+        (
+            "model=bedrock/claude-opus-4-7&prefix=40k",
+            0,
+            "—not pricedtakes at most 32,768 tokens of input",
+        ),
+        ("model=gpt-4o&output=50k", 1, "—not pricedgives at most 16,384 tokens of output"),
+        ("model=us.anthropic.claude-opus-4-7-v1:0&input=0&output=0", 0, "$363.00"),
         ("model=qwen-x00", 4, "never"),
         ("model=cheap/gratis", 0, "$0.00"),
     ],
 )
 def test_a_missing_rate_is_never_zero(visit, expect, query, column, text):
     expect(cells(visit(f"calculator.html?{query}")).nth(column)).to_have_text(text)
+
+
+@pytest.mark.parametrize(("today", "total"), [("2026-05-31", "$56.25"), ("2026-06-01", "$45.00")])
+def test_an_announced_price_counts_from_its_day(visit, expect, today, total):
+    expect(cells(visit("calculator.html?model=gpt-4o", today=today)).first).to_have_text(total)
 
 
 def test_models_are_added_and_removed_by_keyboard(visit, expect, site):

@@ -1,5 +1,7 @@
 """The calculator's totals and refusals against those of `ratecard cache plan`."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from ratecard import PriceTable, UnknownRate, plan_cache
@@ -18,14 +20,15 @@ WORKLOADS = [
     )
 ]
 PRICE_IN_THE_BROWSER = """async (cases) => {
-  const { PLANS, pricePlan, tableOf } = await import("./assets/js/calculator/plans.js");
-  const { findOffer } = await import("./assets/js/shared/offers.js");
+  const { PLANS, pricePlan } = await import("./assets/js/calculator/plans.js");
+  const { findOffer, tableOf } = await import("./assets/js/shared/offers.js");
   const totals = {};
   for (const [id, options] of Object.entries(cases)) {
-    const table = await tableOf((await findOffer(id)).offer);
+    const offer = await findOffer(id);
+    const table = await tableOf(offer);
     totals[id] = options.map(([workload, batch, cached, lifetime]) => {
       const plan = PLANS[2 * batch + cached];
-      return pricePlan(table, id, { ...workload, lifetime }, plan).total?.toFixed() ?? null;
+      return pricePlan(table, offer, { ...workload, lifetime }, plan).total?.toFixed() ?? null;
     });
   }
   return totals;
@@ -45,16 +48,17 @@ def options_of(table, row_id):
             yield case, None if one.problem else plain(one.total)
 
 
-def test_on_the_real_feed(visit, real_site):
+def test_on_the_real_feed(visit, real_site, public):
     """Every lab's row, and a host's row for each shape of price."""
-    table, shapes = PriceTable(), {}
+    table, shapes = PriceTable.load(public / "prices.json"), {}
     for row_id, row in table.rows.items():
         holders = (row, *row.get("variants", ()))
         shape = tuple((h.get("tier"), h.get("above_tokens"), *h["rates"]) for h in holders)
         shapes[shape if row["resale"] else row_id] = row_id
     planned = {row_id: list(options_of(table, row_id)) for row_id in shapes.values()}
     cases = {row_id: [case for case, _ in options] for row_id, options in planned.items()}
-    calculated = visit("sources.html", at=real_site).evaluate(PRICE_IN_THE_BROWSER, cases)
+    page = visit("sources.html", at=real_site, today=datetime.now(UTC).date())
+    calculated = page.evaluate(PRICE_IN_THE_BROWSER, cases)
     differing = [
         (row_id, case, expected, total)
         for row_id, options in planned.items()

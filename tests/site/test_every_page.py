@@ -30,6 +30,20 @@ def test_real_pages_pass_axe_and_fit_the_screen(visit, real_site, path, screen):
     assert findings.violations_count == 0, findings.generate_report()
 
 
+@pytest.mark.parametrize("path", [*PAGES, f"model.html?id={quote(HOSTILE_ID)}"])
+def test_a_small_phone_with_large_text_shows_every_link_of_the_navigation(visit, expect, path):
+    page = visit(path, viewport={"width": 320, "height": 740})
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    page.evaluate("document.documentElement.style.fontSize = '200%'")
+    for link in page.locator("nav a").all():
+        expect(link).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.parametrize("path", ["", "changes.html", "shutdowns.html"])
+def test_a_phone_has_the_atom_link_on_its_first_screen(visit, expect, path):
+    expect(visit(path, **PHONE_DARK).locator("main [href$='.atom']").first).to_be_in_viewport()
+
+
 @pytest.mark.parametrize("path", PAGES)
 def test_a_stale_feed_says_so_at_the_top(visit, expect, path):
     banner = visit(path, today=FIRST_STALE_DAY).locator("#stale")
@@ -64,4 +78,4 @@ def test_html_in_an_id_or_a_note_stays_text(visit, expect, path, texts):
 def test_an_odd_id_is_one_word_of_a_command(visit):
     page = visit(f"model.html?id={quote(HOSTILE_ID)}")
     commands = page.locator(".snippets code").all_inner_texts()
-    assert [shlex.split(command)[2] for command in commands] == [HOSTILE_ID] * 2
+    assert [shlex.split(command)[2] for command in commands[1:]] == [HOSTILE_ID] * 3

@@ -5,9 +5,10 @@ from contextlib import suppress
 import pytest
 
 from support import site_feed
-from support.browser import served_site
+from support.browser import rows_of, served_site
 
-OPUS = ["claude-opus-4-7", "bedrock/claude-opus-4-7", "cheap/claude-opus-4-7"]
+EVERYTHING = "seller=&life=&free=1&retired=1"
+OPUS = ["claude-opus-4-7", "bedrock/claude-opus-4-7"]
 
 
 def ids(page):
@@ -24,12 +25,11 @@ def assert_rows(page, wanted):
     assert page.evaluate(names) == wanted
 
 
-def test_labs_come_first_and_the_first_screen_needs_no_other_rows(visit, expect):
+def test_the_labs_newest_widely_sold_models_lead_and_need_no_index(visit, expect):
     page = visit("")
     expect(ids(page)).to_have_count(50)
-    expect(page.locator("#count")).to_have_text("70 prices")
-    first = page.locator("tbody tr").first
-    expect(first.locator("td")).to_have_text(
+    assert ids(page).all_inner_texts()[:3] == ["qwen-x02", "qwen-x01", "claude-opus-4-7"]
+    expect(page.locator("tbody tr").nth(2).locator("td")).to_have_text(
         [
             "anthropic",
             "$15.00$1.50 cached",
@@ -37,14 +37,14 @@ def test_labs_come_first_and_the_first_screen_needs_no_other_rows(visit, expect)
             "$1.50",
             "1M",
             "confirmed 2026-03-02",
-            "2026-02-01",
+            "2026-02-01 effective",
             "3",
         ]
     )
 
-    with page.expect_request("**/resale.json"):
+    with page.expect_request("**/index.json"):
         page.get_by_role("button", name="Show more").click()
-    expect(ids(page)).to_have_count(70)
+    expect(ids(page)).to_have_count(74)
     expect(ids(page).nth(50)).to_be_focused()
     resale = [
         "/" in name for name in ids(page).evaluate_all("(all) => all.map((a) => a.ariaLabel)")
@@ -53,29 +53,73 @@ def test_labs_come_first_and_the_first_screen_needs_no_other_rows(visit, expect)
     assert resale[-1]
 
 
-@pytest.mark.parametrize(
-    ("typed", "found"),
-    [
+def test_search(visit):
+    page = visit("")
+    for typed, found in (
         ("Opus 4.7", OPUS),
-        ("opus bedrock", ["bedrock/claude-opus-4-7"]),
+        ("aws opus", ["bedrock/claude-opus-4-7"]),
+        ("claude opus 4.7 API price", OPUS),
+        ("opus 7", []),
+        ("opus 4.7 by anthropic", OPUS),
         ("claude-opus-4-7-20260101", ["claude-opus-4-7"]),
-        ("gpt-4o", ["gpt-4o", "gpt-4o-mini"]),
+        ("claude op", OPUS),
+        ("gpt4o", ["gpt-4o", "gpt-4o-mini"]),
+        ("opsu", OPUS),
         ("embedding", ["text-embedding-3-small"]),
+        ("transcription", ["gemini-transcribe", "whisper-1"]),
+        ("gpt-4o-2024-08-06", ["gpt-4o-2024-08-06", "gpt-4o"]),
+        ("gratis", ["cheap/gratis"]),
+        ("gpt-3", ["gpt-3"]),
+    ):
+        page.get_by_role("searchbox").fill(typed)
+        assert_rows(page, found)
+
+
+def test_a_short_name_is_a_whole_word(visit):
+    assert_rows(visit(f"?q=o3&sort=input&{EVERYTHING}"), ["o3"])
+
+
+@pytest.mark.parametrize(
+    ("query", "today", "text"),
+    [
+        ("q=us.anthropic.claude-opus-4-7-v1:0", site_feed.DATE, r"region us .* \$18.15 \$82.50"),
+        ("q=gemini-image", site_feed.DATE, r"\$0.50 \$60.00 image output; text \$3.00"),
+        ("q=gemini-transcribe", site_feed.DATE, r"\$6.00 audio input; text \$2.50 \$10.00"),
+        ("q=gpt-4o", "2026-05-31", r"\$2.50 \$10.00"),
+        ("q=gpt-4o", "2026-06-01", r"\$2.00 \$8.00"),
+        ("q=openrouter/o1", site_feed.DATE, "its lab shut it down"),
     ],
 )
-def test_search(visit, expect, typed, found):
-    page = visit("")
-    page.get_by_role("searchbox").fill(typed)
-    assert_rows(page, found)
+def test_a_row_gives_what_a_call_is_billed_today(visit, query, today, text):
+    assert re.search(text, rows_of(visit(f"?{query}", today=today), "Price table")[0])
+
+
+def test_a_comparison_starts_from_paid_live_offers_of_established_sellers(visit, expect):
+    page = visit("?sort=input")
+    expect(ids(page).first).to_have_text("text-embedding-3-small")
+    expect(page.locator(".aside")).to_contain_text(
+        "30 more hidden by “Seller”, “Life”, “Include free” and “Include retired”."
+    )
+    page.get_by_role("button", name="Show all").click()
+    expect(ids(page).first).to_have_text(re.compile("gratis|hy3"))
+    page.reload()
+    expect(page.locator("#count")).to_have_text("104 prices")
+
+
+def test_a_search_names_the_filter_that_hides_a_match_and_a_withheld_id(visit, expect):
+    page = visit("?q=opus&kind=audio&seller=")
+    expect(page.locator("#results")).to_have_text("3 hidden by “Kind”.Show all")
+    page.get_by_role("searchbox").fill("too-cheap")
+    expect(page.locator("#results")).to_contain_text("Withheld as doubtful: cheap/too-cheap")
 
 
 def test_filters_go_into_the_url_and_come_back_from_it(visit, expect, site):
     page = visit("")
     page.get_by_role("combobox", name="Seller").select_option("openai")
     page.get_by_role("searchbox").fill("gpt")
-    assert_rows(page, ["gpt-4o", "gpt-4o-mini"])
+    assert_rows(page, ["gpt-4o-mini", "gpt-4o"])
     page.get_by_label("Include retired").check()
-    page.get_by_role("button", name="Input").click()
+    page.get_by_role("button", name="Input", exact=True).click()
     assert page.url == site + "?q=gpt&seller=openai&retired=1&sort=input"
     page.reload()
     assert_rows(page, ["gpt-4o-mini", "gpt-4o", "gpt-3"])
@@ -90,8 +134,10 @@ def test_filters_go_into_the_url_and_come_back_from_it(visit, expect, site):
         ("q=opus&seller=*labs", ["claude-opus-4-7"]),
         ("q=opus&sort=constructor", OPUS),
         ("seller=gone", []),
-        ("kind=audio", ["tts-1"]),
-        ("context=200000&can=tools", ["claude-opus-4-7"]),
+        ("kind=audio&sort=input", ["gemini-transcribe", "whisper-1", "tts-1", "tts-1-hd"]),
+        ("q=tts&sort=-input", ["tts-1-hd", "tts-1"]),
+        ("context=200000", ["claude-opus-4-7"]),
+        ("can=tools", ["claude-opus-4-7"]),
         ("life=ending", ["gpt-4o"]),
     ],
 )
@@ -99,22 +145,22 @@ def test_links(visit, expect, query, found):
     assert_rows(visit(f"?{query}"), found)
 
 
-def test_a_search_that_only_retired_rows_match_says_so(visit, expect):
-    expect(visit("?q=gpt-3").locator("#results")).to_contain_text("“Include retired” finds 1")
-
-
 def test_sorting_by_keyboard_leaves_an_unknown_rate_last(visit, expect):
     page = visit("?seller=openai")
     page.get_by_role("button", name="Output").focus()
     page.keyboard.press("Enter")
-    assert_rows(page, ["gpt-4o-mini", "gpt-4o", "text-embedding-3-small", "tts-1"])
+    assert_rows(
+        page, ["gpt-4o-mini", "gpt-4o", "whisper-1", "tts-1", "tts-1-hd", "text-embedding-3-small"]
+    )
     page.keyboard.press("Enter")
-    assert_rows(page, ["gpt-4o", "gpt-4o-mini", "text-embedding-3-small", "tts-1"])
+    assert_rows(
+        page, ["gpt-4o", "gpt-4o-mini", "tts-1-hd", "tts-1", "whisper-1", "text-embedding-3-small"]
+    )
     expect(page.locator("[aria-sort=descending]")).to_have_text("Output")
 
 
 def test_only_a_free_rate_reads_as_zero(visit, expect):
-    page = visit("?seller=cheap&sort=input")
+    page = visit("?seller=cheap&sort=input&free=1")
     free, tiny = (page.locator("tbody tr").nth(n).locator("td.number") for n in (0, 1))
     expect(free).to_have_text(["$0.00", "$0.00", "—not listed", "—not known", "1"])
     expect(tiny).to_have_text(["≈$0.000000012", "≈$0.083333", "—not listed", "—not known", "1"])
@@ -122,27 +168,35 @@ def test_only_a_free_rate_reads_as_zero(visit, expect):
 
 def test_snippets_name_the_feed_beside_the_page_and_can_be_copied(visit, expect, site):
     page = visit("", permissions=["clipboard-read", "clipboard-write"])
-    page.get_by_role("button", name="Copy: Subscribe").click()
+    page.get_by_role("button", name="Copy: Follow").click()
     expect(page.locator("#snippets")).to_contain_text("Copied")
     assert page.evaluate("navigator.clipboard.readText()") == site + "changes.atom"
-    expect(page.locator("#snippets code").first).to_have_text(site + "prices.json")
+    expect(page.locator("#snippets code").first).to_contain_text(site + "prices.json")
 
 
 def test_snippets_prefer_the_feeds_own_url(visit, tmp_path):
     url = "https://example.org/it's;here/prices.json"
     with served_site(site_feed.small(url=url), tmp_path) as at:
-        shown, fetch, pin, atom = visit("", at=at).locator("#snippets code").all_inner_texts()
-    assert shown == shlex.split(fetch)[-1] == shlex.split(pin)[-1] == url
+        fetch, atom, _, pin = visit("", at=at).locator("#snippets code").all_inner_texts()
+    assert shlex.split(fetch)[-1] == shlex.split(pin)[-1] == url
     assert atom == url.replace("prices.json", "changes.atom")
+    assert shlex.split(pin)[2] == "claude-opus-4-7"
+
+
+def test_a_feed_on_github_pages_is_installed_from_its_repository(visit, expect, tmp_path):
+    feed = site_feed.small(url="https://example.github.io/rates/prices.json")
+    with served_site(feed, tmp_path) as at:
+        snippets = visit("", at=at).locator("#snippets")
+        expect(snippets).to_contain_text("pip install git+https://github.com/example/rates")
 
 
 def test_a_file_that_fails_to_load_is_reported(visit, expect, faults):
     page = visit("")
-    page.route("**/resale.json", lambda route: route.fulfill(status=503))
+    page.route("**/index.json", lambda route: route.fulfill(status=503))
     page.get_by_role("searchbox").fill("opus")
-    expect(page.locator("#failure")).to_contain_text("site-data/resale.json (HTTP 503)")
+    expect(page.locator("#failure")).to_contain_text("site-data/index.json (HTTP 503)")
     expect(ids(page)).to_have_count(0)
-    page.unroute("**/resale.json")
+    page.unroute("**/index.json")
     page.get_by_role("searchbox").fill("opus 4")
     assert_rows(page, OPUS)
     expect(page.locator("#failure")).to_be_hidden()
@@ -161,6 +215,8 @@ def test_what_people_type_finds_the_model_first(visit, expect, real_site):
         "gemini pro 2.5": "gemini-2.5-pro",
         "anthropic/claude-sonnet-4-5": "claude-sonnet-4-5",
         "meta-llama/Llama-3.3-70B-Instruct": re.compile(r"llama-3\.3-70b"),
+        "Claude Sonnet 4.5 API": "claude-sonnet-4-5",
+        "aws sonnet 4.5": "bedrock/claude-sonnet-4-5",
         "sonet 4.5": "claude-sonnet-4-5",
     }.items():
         page.get_by_role("searchbox").fill(typed)
@@ -176,8 +232,19 @@ def test_back_returns_to_the_same_rows_and_place(visit, expect):
     expect(ids(page).nth(60)).to_be_in_viewport()
 
 
+def test_a_reload_stays_where_the_reader_is(visit, expect):
+    page = visit("")
+    page.get_by_role("button", name="Show more").click()
+    expect(ids(page).nth(60)).to_be_visible()
+    page.evaluate("scrollTo(0, 300)")
+    page.wait_for_function("() => history.state.scroll === 300")
+    page.reload()
+    expect(ids(page).nth(60)).to_be_visible()
+    assert page.evaluate("scrollY") == 300
+
+
 def test_a_phone_shows_the_first_price_with_its_seller_and_cache_rate(visit, expect):
-    first = visit("", viewport={"width": 390, "height": 844}).locator("tbody tr").first
+    first = visit("?q=opus", viewport={"width": 390, "height": 844}).locator("tbody tr").first
     expect(first).to_be_in_viewport()
     expect(first).to_contain_text(
         re.compile(r"anthropic.*\$1\.50 cached", re.S), use_inner_text=True

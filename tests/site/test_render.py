@@ -39,7 +39,7 @@ def test_every_real_row_is_published_once_in_no_more_files_than_a_small_feed(fil
     feed = site_feed.bundled()
     real = render_site(feed)
     shards = [json.loads(body) for path, body in real.items() if "site-data/models/" in path]
-    offers = [offer for shard in shards for offer in shard["offers"]]
+    offers = [offer for shard in shards for offer in shard if "rowId" not in offer]
     rows = dict(feed.unit_rows.items()) | dict(feed.rows.items())
     assert {offer["id"]: offer["row"] for offer in offers} == rows
     assert len(offers) == len(rows)

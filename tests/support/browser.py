@@ -47,11 +47,20 @@ def previewing(folder, base_path):
             server.shutdown()
 
 
-@contextmanager
-def served_site(feed, folder):
-    """Write what the pages read into `folder`, and give its URL under a sub-path."""
+def rows_of(page, table):
+    found = page.get_by_role("region", name=table).locator("tbody tr")
+    return [" ".join(text.split()) for text in found.all_inner_texts()]
+
+
+def write_site(feed, folder):
     for path, body in (render_site(feed) | change_files(feed)).items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(body)
+
+
+@contextmanager
+def served_site(feed, folder):
+    """Write what the pages read into `folder`, and give its URL under a sub-path."""
+    write_site(feed, folder)
     with previewing(folder, "/ratecard/") as url:
         yield url

@@ -22,8 +22,22 @@ FACTS = {
         "capabilities": {"tools": True},
         "source": "lister",
     },
-    "gpt-4o": {"shutdown_on": "2026-04-01", "successor": "gpt-4o-mini", "source": "lister"},
+    "bedrock/claude-opus-4-7": {"context_tokens": 1_000_000, "max_input_tokens": 32_768},
+    "gpt-4o": {"shutdown_on": "2026-04-01", "successor": "gpt-4o-mini", "max_output_tokens": 16384},
+    "gpt-4o-2024-08-06": {"shutdown_on": "2026-01-15"},
+    "o1": {"shutdown_on": "2025-10-27", "successor": "o3"},
+    "o3": {"shutdown_on": "2026-02-01", "successor": "gpt-4o-mini", "routed_to": "gpt-4o-mini"},
+    "tts-1": {"shutdown_on": "2026-12-01", "shutdown_seen": "2026-03-05"},
+    "qwen-x01": {"released_on": "2026-01-01"},
+    "qwen-x02": {"released_on": "2026-02-01"},
 }
+CAPTURE = {"day": "2026-03-02", "sha256": "ab" * 32, "url": "https://kept.example/page.md"}
+# A row, the day on which its price changed, the price before, and what is known of the change.
+CHANGES = (
+    ("claude-opus-4-7", "2026-02-01", ("20", "100"), "seller", "effective-date"),
+    (HOSTILE_ID, "2026-02-15", ("0.5", "2"), "reported", "one-source"),
+    ("o3", "2026-02-01", ("2", "8"), "correction", "other-source"),
+)
 
 
 def bundled():
@@ -66,7 +80,7 @@ def _source(kind, checked, **fields):
 def _rows():
     opus = rates("15", "75", "1.5", "18.75", "30")
     hold = {"gate": "jump", "reason": HTML, "source": "lister", "since": "2026-03-01"}
-    hold["proposed"] = {"rates": rates("9", "18")}
+    hold |= {"proposed": {"rates": rates("9", "18")}, "releases": "2026-03-08"}
     yield _row(
         "anthropic",
         "claude-opus-4-7",
@@ -78,13 +92,15 @@ def _rows():
             {"above_tokens": 200000, "rates": rates("30", "112.5")},
         ],
         status="confirmed",
-        agreed_by=["vendor-page"],
+        source="vendor-page",
+        agreed_by=["lister"],
         dissent=[{"source": "other", "rates": rates("20", "100"), "outdated": True}],
         as_of="2026-02-01",
         as_of_basis="effective",
-        keys={"lister": "anthropic/opus"},
+        keys={"lister": "anthropic/opus", "vendor-page": "Opus 4.7"},
     )
     batch = [{"tier": "batch", "rates": rates("8.25", "41.25")}]
+    batch.append({"region": "us", "rates": rates("18.15", "82.5")})
     yield _row("bedrock", "claude-opus-4-7", rates("16.5", "75"), "anthropic", variants=batch)
     yield _row("cheap", "claude-opus-4-7", rates("12", "60"), "anthropic")
     yield _row(
@@ -92,6 +108,7 @@ def _rows():
         "gpt-4o",
         rates("2.5", "10", "1.25"),
         "openai",
+        aliases=["gpt-4o-2024-08-06", "gpt-4o-2024-11-20"],
         status="disputed",
         dissent=[{"source": "other", "rates": rates("5", "15")}],
         scheduled=[{"from": "2026-06-01", "source": "lister", "rates": rates("2", "8")}],
@@ -102,6 +119,10 @@ def _rows():
         rates("0.15", "0.6"),
         "openai",
         status="corroborated",
+        as_of="2025-06-01",
+        as_of_basis="observed",
+        seller_agreed={"source": "vendor-page", "on": "2025-12-01"},
+        cites="https://seller.example/pricing",
         variants=[
             {"region": region, "rates": rates(amount)}
             for region, amount in (("apac", "0.18"), ("eu", "0.165"), ("us", "0.165"))
@@ -134,8 +155,36 @@ def _rows():
         agreed_by=["broken"],
         correction={"reason": HTML, "evidence": "javascript:alert(3)"},
     )
+    yield from _other_kinds()
     for number in range(60):
         yield _row("alibaba", f"qwen-x{number:02}", rates("1", "3"), "alibaba")
+
+
+def _other_kinds():
+    yield _row("openai", "o1", rates("15", "60"), "openai")
+    yield _row("openai", "o3", rates("0.15", "0.6"), "openai")
+    yield _row("openrouter", "o1", rates("15", "60"), "openai")
+    yield _row("openrouter", "hy3", rates("0", "0"))
+    yield _row(
+        "google", "gemini-image", rates("0.5", "3", output_image="60"), "google", kind="image"
+    )
+    heard = rates("2.5", "10", input_audio="6")
+    yield _row("google", "gemini-transcribe", heard, "google", kind="audio")
+    yield _row(
+        "google",
+        "gemini-lite",
+        rates("0.3", "2.5"),
+        "google",
+        variants=[{"tier": "batch", "rates": rates("0.15")}],
+        status="disputed",
+        agreed_by=["other"],
+        dissent=[{"source": "other", "variants": [{"tier": "batch", "rates": rates("0.2")}]}],
+    )
+    for seller, amount in (("groq", "0.6"), ("together", "0.3"), ("cheap", "0.1")):
+        yield _row(seller, "open-120b", rates(amount, "1"))
+    for number in range(10):
+        for model in ("qwen-x01", "qwen-x02"):
+            yield _row(f"host{number}", model, rates("1", "3"), "alibaba")
 
 
 def small(**header):
@@ -149,9 +198,11 @@ def small(**header):
         "unit": "per million tokens",
         "rows": len(models),
         "sources": {
-            "lister": _source("aggregator", DATE, rows=1234),
+            "lister": _source(
+                "aggregator", DATE, rows=1234, capture={"day": DATE, "sha256": "c" * 64}
+            ),
             "other": _source("aggregator", "2025-11-01", rows=7),
-            "vendor-page": _source("witness", "2026-03-02", rows=1),
+            "vendor-page": _source("page", "2026-03-02", rows=1, capture=CAPTURE),
             "broken": _source("catalog", None, status="failed", error=SCRIPT, url="javascript:0"),
         },
         "withheld": {
@@ -171,14 +222,21 @@ def small(**header):
         ]
         for name, row in models.items()
     }
-    for name, day, before in (
-        ("claude-opus-4-7", "2026-02-01", rates("20", "100")),
-        (HOSTILE_ID, "2026-02-15", rates("0.5", "2")),
-    ):
-        periods[name][0] |= {"from": day, "basis": "effective", "change": "seller"}
-        old = {"from": None, "until": day, "basis": "undated", "source": "lister", "rates": before}
+    for name, day, before, cause, evidence in CHANGES:
+        changed = {"cause": cause, "evidence": evidence, "sources": ["other"], "on": day}
+        changed |= {"reason": "a new list"} if cause == "seller" else {}
+        periods[name][0] |= {"from": day, "basis": "effective", "changed": changed}
+        old = {"from": None, "until": day, "basis": "undated", "source": "lister"}
+        old["rates"] = rates(*before)
         periods[name].insert(0, old)
     periods["gpt-4o-mini"][0]["repairs"] = [REPAIR]
-    speech = _row("openai", "tts-1", {"per_million_characters": "15"}, "openai", kind="audio")
-    companions = {"history": periods, "unit_prices": {"tts-1": speech}, "facts": FACTS}
+    units = {
+        name: _row("openai", name, {unit: amount}, "openai", kind="audio")
+        for name, unit, amount in (
+            ("tts-1", "per_million_characters", "15"),
+            ("tts-1-hd", "per_million_characters", "30"),
+            ("whisper-1", "per_audio_hour", "0.36"),
+        )
+    }
+    companions = {"history": periods, "unit_prices": units, "facts": FACTS}
     return Feed(feed, models, lambda key: {"models": companions[key]} if key in companions else {})

@@ -1,11 +1,11 @@
 import { announce, byId, el, fieldOf, fill, formById } from "../shared/dom.js";
 import { redraw } from "../shared/feed.js";
 import { count } from "../shared/figures.js";
-import { findOffer } from "../shared/offers.js";
+import { findOffer, tableOf } from "../shared/offers.js";
 import { bindForm, remember } from "../shared/url-state.js";
 import { MOST, readCount } from "./counts.js";
 import { bindPicker } from "./picker.js";
-import { PLANS, pricePlan, tableOf } from "./plans.js";
+import { PLANS, overLimit, pricePlan } from "./plans.js";
 import { results } from "./results.js";
 
 /** @import { Workload } from "./plans.js" */
@@ -39,7 +39,7 @@ function readWorkload() {
 
 /** @param {string} name @param {number} place */
 async function modelNamed(name, place) {
-  const { offer } = await findOffer(name);
+  const offer = await findOffer(name);
   return offer && "input" in offer.row.rates
     ? { ...offer, place, table: await tableOf(offer) }
     : undefined;
@@ -60,12 +60,14 @@ async function show() {
       );
       const models = found
         .filter((one) => !!one)
-        .map((one) => ({
-          ...one,
-          costs: Object.fromEntries(
-            PLANS.map((plan) => [plan.key, pricePlan(one.table, one.id, workload, plan)]),
-          ),
-        }));
+        .map((one) => {
+          const refusal = overLimit(one, workload);
+          const costs = PLANS.map((plan) => [
+            plan.key,
+            refusal ? { refusal } : pricePlan(one.table, one, workload, plan),
+          ]);
+          return { ...one, costs: Object.fromEntries(costs) };
+        });
       return models.length
         ? results(models, workload, showsAddends)
         : el("p.panel.muted", {}, "Add a model to price this workload.");

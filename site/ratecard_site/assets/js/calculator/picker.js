@@ -1,10 +1,8 @@
 // Choosing the models to compare. They stand in the URL as `model`, once each.
 import { byId, el, fieldOf, fill, formById } from "../shared/dom.js";
-import { redraw } from "../shared/feed.js";
-import { labRows, loadSearch } from "../shared/index.js";
+import { header, redraw } from "../shared/feed.js";
+import { loadSearch } from "../shared/index.js";
 import { remember } from "../shared/url-state.js";
-
-/** @import { Entry } from "../shared/types.js" */
 
 const AT_MOST = 6; // one for each of the chart's colours
 const SUGGESTED = 8;
@@ -16,27 +14,15 @@ export function swatch(place) {
   return node;
 }
 
-/** The most widely sold chat model of each of three labs, among the best attested. @param {Entry[]} rows */
-function examples(rows) {
-  const usable = rows.filter(
-    (row) => !row.kind && row.input && row.status !== "retired" && !row.shutdownOn,
-  );
-  const ranked = [
-    ...usable.filter((row) => row.status === "confirmed" && row.cacheRead),
-    ...usable,
-  ];
-  return ranked
-    .filter((row, place) => ranked.findIndex(({ seller }) => seller === row.seller) === place)
-    .slice(0, 3)
-    .map(({ id }) => id);
-}
-
 /** Call `changed` with the chosen ids, now and after each change. @param {(ids: string[]) => void} changed */
-export async function bindPicker(changed) {
+export function bindPicker(changed) {
   const form = formById("picker");
   const field = fieldOf(form, "find");
   const linked = new URLSearchParams(location.search).getAll("model");
-  let chosen = [...new Set(linked.filter(Boolean))].slice(0, AT_MOST);
+  /** @type {string[]} */
+  let chosen = linked.length
+    ? [...new Set(linked.filter(Boolean))].slice(0, AT_MOST)
+    : header.examples;
 
   /** The second click of a double one lands on whatever has moved under the pointer.
    * @param {() => string[]} next */
@@ -68,10 +54,13 @@ export async function bindPicker(changed) {
 
   function suggest() {
     const [isFull, text] = [chosen.length >= AT_MOST, field.value.trim()];
-    const find = async () => (text && !isFull ? (await loadSearch()).ranked(text) : []);
-    return redraw(byId("matches"), find, (rows) => {
-      const found = rows
-        .filter(({ id, input }) => input && !chosen.includes(id))
+    const find = async () => (text && !isFull ? (await loadSearch()).find(text) : undefined);
+    return redraw(byId("matches"), find, (matches) => {
+      const { entries = [], named } = matches ?? {};
+      const found = entries
+        .filter(({ rates }) => rates.input)
+        .map((entry) => (entry === named?.entry && (named.region || named.tier) ? text : entry.id))
+        .filter((id) => !chosen.includes(id))
         .slice(0, SUGGESTED);
       fill(
         byId("picker-hint"),
@@ -79,7 +68,7 @@ export async function bindPicker(changed) {
           ? `${AT_MOST} models is the most. Remove one to add another.`
           : text !== "" && !found.length && "No model matches.",
       );
-      return found.map(({ id }) =>
+      return found.map((id) =>
         el("button.quiet", { type: "button", onclick: choosing(() => [...chosen, id]) }, id),
       );
     });
@@ -91,7 +80,5 @@ export async function bindPicker(changed) {
     await suggest();
     byId("matches").querySelector("button")?.click();
   });
-  if (linked.length) return show();
-  await redraw(byId("results"), labRows, (rows) => void (chosen = examples(rows)));
-  if (chosen.length) show();
+  show();
 }

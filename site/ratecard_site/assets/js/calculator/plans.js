@@ -1,15 +1,15 @@
 // A workload's cost under each plan, as `ratecard cache plan` works it out. The client gives every
 // rate. A plan that lacks one is refused, never priced at zero.
-import { Decimal, PriceTable, UnknownRate, UnknownTier } from "ratecard";
-import { header, load } from "../shared/feed.js";
+import { Decimal, UnknownRate, UnknownTier } from "ratecard";
+import { today } from "../shared/age.js";
 import { count } from "../shared/figures.js";
 import { rateName } from "../shared/labels.js";
 
 /** @import { Decimal as Amount, Json, Offer } from "../shared/types.js" */
-/** @import { Quote } from "ratecard" */
+/** @import { PriceTable, Quote } from "ratecard" */
 /** @typedef {{ prefix: number, input: number, output: number, calls: number, reads: number, lifetime: string }} Workload */
 /** @typedef {{ name: string, count: Amount, rate: Amount, amount: Amount, derived: boolean }} Line */
-/** @typedef {{ total?: Amount, lines?: Line[], notes?: string[], refusal?: string, lifetime?: string, breakEven?: Amount }} Priced */
+/** @typedef {{ total?: Amount, lines?: Line[], notes?: string[], refusal?: string, lifetime?: string, breakEven?: Amount, savedPerRead?: Amount }} Priced */
 
 export const PLANS = [
   { key: "plain", name: "Plain", tier: "standard", cached: false },
@@ -24,23 +24,27 @@ class Refusal extends Error {}
 /** The first call writes the prefix, the next `reads` read it, and so on. @param {Workload} workload */
 export const writesOf = ({ calls, reads }) => Math.ceil(calls / (reads + 1));
 
-/** Give the client a feed of this one offer. @param {Offer} offer */
-export async function tableOf({ id, row, facts, ruleSets }) {
-  const rules = await load("site-data/rules.json");
-  return PriceTable.load({
-    ...{ schema: "ratecard/1", date: header.date, currency: "USD", unit: "per million tokens" },
-    sources: {},
-    models: { [id]: row },
-    facts: { [id]: facts },
-    ...(rules && { billing_rules: { ...rules, models: { [id]: ruleSets } } }),
-  });
+/** Say why the model cannot take one call of the workload, if its limits are known.
+ * @param {Offer} offer @param {Workload} workload */
+export function overLimit({ maxInput = Infinity, facts }, { prefix, input, output }) {
+  if (prefix + input > maxInput) return `takes at most ${count(maxInput)} tokens of input`;
+  return (
+    output > facts.max_output_tokens &&
+    `gives at most ${count(facts.max_output_tokens)} tokens of output`
+  );
 }
 
-/** @param {PriceTable} table @param {string} id @param {Workload} workload @param {(typeof PLANS)[0]} plan @returns {Priced} */
-export function pricePlan(table, id, workload, { tier, cached }) {
+/** Price today, in the region and tier that the id names.
+ * @param {PriceTable} table @param {Offer} offer @param {Workload} workload @param {(typeof PLANS)[0]} plan @returns {Priced} */
+export function pricePlan(table, offer, workload, { tier, cached }) {
   const { prefix, input, output, calls } = workload;
   try {
-    const quote = table.quote(id, { tier, promptTokens: prefix + input });
+    const quote = table.quote(offer.askedAs ?? offer.id, {
+      tier: tier === "batch" ? tier : offer.tier,
+      region: offer.region,
+      at: today(),
+      promptTokens: prefix + input,
+    });
     /** @type {Priced & { counts: [string, number, number][] }} */
     const { counts, ...cache } = cached
       ? withCache(table, quote, workload)
@@ -147,6 +151,7 @@ function withCache(table, quote, workload) {
     ],
     lifetime: lifetime.name,
     breakEven: premium.div(fresh.minus(read)),
+    savedPerRead: fresh.minus(read).times(cached).times("1e-6"),
     notes: [
       ...notes,
       minimum

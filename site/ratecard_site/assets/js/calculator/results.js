@@ -1,47 +1,45 @@
 // The priced models: totals, the chart, what was assumed, and the addends.
+import { today } from "../shared/age.js";
 import { el, section } from "../shared/dom.js";
 import { count, counted, difference, dollars, figure, missing } from "../shared/figures.js";
-import { capitalized, lifeTag, modelUrl, rateName, statusBadge, tag } from "../shared/labels.js";
+import {
+  capitalized,
+  lifeTag,
+  listed,
+  modelUrl,
+  rateName,
+  statusBadge,
+  tags,
+} from "../shared/labels.js";
 import { headlineText } from "../shared/price-text.js";
 import { cardTable } from "../shared/table.js";
 import { swatch } from "./picker.js";
 import { PLANS, writesOf } from "./plans.js";
 import { reuseChart } from "./reuse-chart.js";
 
-/** @import { Column, Json, Offer } from "../shared/types.js" */
+/** @import { Column, Offer } from "../shared/types.js" */
 /** @import { Line, Priced, Workload } from "./plans.js" */
 /** @typedef {Offer & { place: number, costs: Record<string, Priced>, table: import("ratecard").PriceTable }} Model */
 
-const TERMS = [
-  [
-    "Shared prefix",
-    "The start of the prompt that every call repeats, such as instructions and tools. Only this is cached.",
-  ],
-  [
-    "Reads per write",
-    "How many later calls find the prefix in the cache, each time that one call has put it there.",
-  ],
-  ["Cache lifetime", "How long an unused entry lasts. A longer one may cost more to write."],
-  ["Batch", "Calls that are sent together and answered within a day, at a lower price."],
-  ["Break-even", "The reads per write at which caching costs the same as plain calls."],
-  ["Derived", "No source states the rate; the seller’s rule gives it."],
-];
-
 /** @param {Model} model */
-function heading({ id, place, row, confirmedOn, facts }) {
-  const coming = row.scheduled?.map((/** @type {Json} */ due) =>
-    el("small.toned.warn", {}, `From ${due.from}: ${headlineText(due)}`),
-  );
+function heading(model) {
+  const { id, askedAs = id, place, resale, region, tier, media, scheduled = [] } = model;
+  const remarks = [
+    ...scheduled.map(
+      (due) => `${due.from > today() ? "From" : "Since"} ${due.from}: ${headlineText(due)}`,
+    ),
+    media && `Text only: ${listed(media.map(rateName))} is not counted`,
+  ];
   return [
-    el("a", { href: modelUrl(id) }, swatch(place), id),
+    el("a", { href: modelUrl(askedAs) }, swatch(place), id),
     el(
       "small",
       {},
-      statusBadge(row.status, confirmedOn),
-      row.resale && tag("resale"),
-      lifeTag(facts.shutdown_on),
+      statusBadge(model),
+      tags(resale && "resale", region && `region ${region}`, tier),
+      lifeTag(model),
     ),
-    coming,
+    remarks.map((text) => text && el("small.toned.warn", {}, text)),
   ];
 }
 
@@ -129,21 +127,12 @@ export function results(models, workload, showsAddends) {
   const writes = writesOf(workload);
   const split = `${counted(writes, "write")} and ${counted(workload.calls - writes, "read")}`;
   const intro = `${counted(workload.calls, "call")}; cached, that is ${split} of a prefix of ${counted(workload.prefix, "token")}.`;
-  const charted = models.filter(({ costs }) => costs.cached.total && costs.plain.total);
+  const charted = models.filter(({ costs }) => costs.cached.breakEven);
   const always =
-    "Text tokens at the global endpoint, with every read hitting the cache. For entries that expire between calls, use “ratecard cache plan”.";
+    "Text tokens at today’s rates, at the global endpoint unless the id names a region, with every read hitting the cache. For entries that expire between calls, use “ratecard cache plan”.";
   return [
     section("Total cost", intro, totals(models), addends(models, showsAddends)),
-    charted.length > 0 && section("When caching pays", null, reuseChart(charted, workload)),
+    charted.length > 0 && section("When caching pays", null, reuseChart(charted)),
     section("Assumptions", always, models.map(assumptions)),
-    section(
-      "Terms",
-      null,
-      el(
-        "dl.terms",
-        {},
-        TERMS.map(([name, meaning]) => el("div", {}, el("dt", {}, name), el("dd", {}, meaning))),
-      ),
-    ),
   ];
 }

@@ -1,45 +1,32 @@
-// Cost against reads per write. Each point is priced as the table is, so the two agree.
+// What one cache entry saves, against how often it is read. Each line crosses zero at the table's break-even.
 import { chart } from "../shared/chart.js";
-import { PLANS, pricePlan } from "./plans.js";
 
-const POINTS = 40;
-
-/** @param {import("./results.js").Model[]} models @param {import("./plans.js").Workload} workload */
-export function reuseChart(models, workload) {
-  const latest = Math.max(...models.map(({ costs }) => costs.cached.breakEven?.toNumber() ?? 0));
-  const last = Math.ceil(Math.max(5, Math.min(2 * latest, 50), workload.reads));
-  const spread = Array.from({ length: POINTS + 1 }, (_, step) => [
-    Math.min(step, last),
-    Math.round((step * last) / POINTS),
-  ]);
-  const xs = [...new Set([workload.reads, ...spread.flat()])].sort((a, b) => a - b);
-  const cached = models.map(({ table, id }) =>
-    xs.map(
-      (reads) => pricePlan(table, id, { ...workload, reads }, PLANS[1]).total?.toNumber() ?? null,
-    ),
-  );
+/** @param {import("./results.js").Model[]} models */
+export function reuseChart(models) {
+  const lines = models.map(({ id, place, costs: { cached } }) => ({
+    label: `${id}, break-even at ${cached.breakEven?.prec(3)}`,
+    colour: place,
+    even: Number(cached.breakEven),
+    perRead: Number(cached.savedPerRead),
+  }));
+  const last = Math.ceil(Math.max(2, ...lines.map(({ even }) => 2 * even)));
+  const steps = Array.from({ length: 21 }, (_, step) => Math.round((step * last) / 20));
+  const xs = [...new Set([...steps, ...lines.map(({ even }) => even)])].sort((a, b) => a - b);
+  /** @type {(plot: unknown, reads: number | null) => string} */
+  const value = (_, reads) => `${reads === null ? "—" : +reads.toPrecision(3)}`;
   return chart({
-    label: "Cost against reads per write. The table above gives each model's break-even.",
-    caption:
-      "Solid: cached, at standard rates. Dashed: plain. Caching pays where the solid line is lower.",
-    data: [
-      xs,
-      ...cached,
-      ...models.map(({ costs }) => xs.map(() => costs.plain.total?.toNumber())),
-    ],
-    x: { scale: { time: false }, series: { label: "Reads per write" } },
-    xAxis: {
-      label: "Reads per write",
-      incrs: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].flatMap((power) =>
-        [1, 2, 5].map((step) => step * 10 ** power),
-      ),
-      space: 48,
-      size: 32,
-    },
-    series: [
-      ...models.map(({ id, place }) => ({ label: id, colour: place, pxAlign: false })),
-      ...models.map(({ place }) => ({ colour: place, width: 1, dash: [5, 5], class: "unlisted" })),
-    ],
-    restingAt: xs.indexOf(workload.reads),
+    label:
+      "The saving of one cache entry against its reads. The table above gives each break-even.",
+    caption: "What one write and its reads save against plain calls. A dot marks the break-even.",
+    data: [xs, ...lines.map(({ even, perRead }) => xs.map((reads) => (reads - even) * perRead))],
+    x: { scale: { time: false }, series: { label: "Reads per write", value } },
+    xAxis: { label: "Reads per write", space: 48, size: 32 },
+    series: lines.map(({ label, colour, even }) => ({
+      label,
+      colour,
+      pxAlign: false,
+      points: { show: false, size: 10, filter: () => [xs.indexOf(even)] },
+    })),
+    restingAt: xs.findIndex((reads) => reads >= 1),
   });
 }

@@ -1,10 +1,21 @@
 // The columns of the table of changes.
 import { el, folded } from "../shared/dom.js";
 import { briefDollars, difference } from "../shared/figures.js";
-import { conditionName, modelLink, rangeText, rateName, startText, tag } from "../shared/labels.js";
+import {
+  conditionName,
+  capitalized,
+  modelLink,
+  rangeText,
+  rateName,
+  startText,
+  tag,
+} from "../shared/labels.js";
 import { unitRanges } from "../shared/price-text.js";
 
 /** @import { Child, Column, Json } from "../shared/types.js" */
+
+/** @type {Record<string, string>} */
+const TYPES = { added: "New row", retired: "Retired", shutdown: "Shutdown date", repair: "Repair" };
 
 /** @param {string} name @param {Child[]} values */
 const line = (name, ...values) => el("div.move", {}, el("span.muted", {}, name), values);
@@ -21,6 +32,11 @@ function move({ rate, when, old, new: now }) {
 
 /** @param {Json} change */
 function rates(change) {
+  if (change.shutdown_on)
+    return line(
+      "shuts down",
+      el("span", {}, change.was && [el("s.muted", {}, change.was), " to "], change.shutdown_on),
+    );
   // A rate that only began or ceased to be listed did not move.
   if (change.moves)
     return folded(
@@ -29,7 +45,7 @@ function rates(change) {
         .map(move),
       3,
     );
-  const tokens = ["input", "output"]
+  const tokens = ["input", "output", "output_image", "output_audio", "output_video"]
     .filter((name) => name in change.rates)
     .map((name) => [name, change.rates[name], change.rates[name]]);
   return [...tokens, ...unitRanges(change)].map(([name, low, high]) =>
@@ -37,15 +53,10 @@ function rates(change) {
   );
 }
 
-/** "By the seller" is said only with evidence. @param {Json} change */
-function whose({ type, cause, changed, source }) {
-  if (type === "repair") return `our history was repaired, on the word of ${source}`;
-  if (cause === "correction") return `our correction; from ${source}`;
-  return type !== "price"
-    ? `from ${source}`
-    : cause === "seller" && changed
-      ? `by the seller; from ${source}`
-      : `reported by ${source}`;
+/** @param {Json} change */
+function whose({ type, cause, says, source }) {
+  if (type !== "price") return `${TYPES[type] ?? type}: ${says ?? `from ${source}`}`;
+  return el("span.status", { class: cause }, capitalized(says));
 }
 
 /** @param {Json} change */
@@ -64,5 +75,5 @@ export const columns = [
     cell: ({ date, basis }) => [date, basis && el("small", {}, startText(basis))],
     style: "wide-only",
   },
-  { title: "Rates", cell: rates, style: "wide-only" },
+  { title: "Change", cell: rates, style: "wide-only" },
 ];

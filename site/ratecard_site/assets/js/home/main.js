@@ -1,19 +1,20 @@
+import { lifeOf } from "../shared/age.js";
 import { byId, el, fieldOf, fill, focusOn, formById } from "../shared/dom.js";
 import { feedUrl, header, redraw } from "../shared/feed.js";
 import { counted } from "../shared/figures.js";
-import { labRows, loadSearch } from "../shared/index.js";
-import { command, pinCommand, snippet } from "../shared/snippets.js";
+import { sift } from "../shared/filters.js";
+import { firstScreen, isUsual, loadSearch, soldBy } from "../shared/index.js";
+import { modelLink } from "../shared/labels.js";
+import { priceColumns, sortedPrices } from "../shared/price-columns.js";
+import { command, installCommand, pinCommand, snippet } from "../shared/snippets.js";
 import { pagedTable, table } from "../shared/table.js";
 import { bindForm, keep, kept } from "../shared/url-state.js";
-import { columns } from "./columns.js";
-import { arrange } from "./select.js";
 
+/** @import { Entry } from "../shared/types.js" */
 /** @typedef {Record<string, string>} State */
 
 const [FIRST, LABEL] = [50, "Price table"];
 const [form, results] = [formById("filters"), byId("results")];
-// Typing changes the words alone, so the filtered and sorted rows are kept between keys.
-let last = { key: "", rows: /** @type {import("../shared/types.js").Entry[]} */ ([]) };
 let pressed = "";
 
 /** @param {string} sort */
@@ -23,52 +24,77 @@ function sortBy(sort) {
   form.dispatchEvent(new Event("input"));
 }
 
-/** @param {State} state */
-const showMatches = ({ q, ...choices }) =>
-  redraw(results, loadSearch, (search) => {
-    const key = JSON.stringify(choices);
-    if (last.key !== key) last = { key, rows: arrange(search.rows, choices) };
-    const found =
-      choices.sort || !q.trim() ? search.matching(q, last.rows) : search.ranked(q, last.rows);
-    fill(byId("count"), counted(found.length, "price"));
-    if (found.length) return pagedTable(LABEL, columns(choices.sort, sortBy), found, FIRST);
-    const retired = search.matching(q, arrange(search.rows, { ...choices, retired: "1" })).length;
-    return el(
-      "p.panel.muted",
-      {},
-      `No price matches. ${retired ? `“Include retired” finds ${retired}.` : "Try fewer words or filters."}`,
-    );
-  });
+/** @param {State} state @returns {Record<string, (entry: Entry) => unknown>} */
+const testsOf = ({ seller, kind, context, can, life, status, free, retired }) => ({
+  seller: (entry) => soldBy(seller, entry),
+  kind: (entry) => !kind || (entry.kind ?? "chat") === kind,
+  context: ({ maxInput = 0 }) => maxInput >= Number(context),
+  can: ({ capabilities = 0 }) => !can || capabilities & (1 << header.capabilities.indexOf(can)),
+  life: ({ shutdownOn }) =>
+    !life || (life === "live" ? lifeOf(shutdownOn) !== "ended" : lifeOf(shutdownOn) === life),
+  status: (entry) => !status || entry.status === status,
+  free: (entry) => free || !entry.free,
+  retired: (entry) => retired || status || entry.status !== "retired",
+});
 
-/** The opening view is all labs, so the far larger rest of the index can wait. @param {State} state */
-async function showOpening(state) {
+/** An id that names a region or tier leads with the client's price for it. @param {string} text */
+async function find(text) {
+  const { entries, named, withheld } = (await loadSearch()).find(text);
+  if (!named?.region && !named?.tier) return { entries, named, withheld };
+  const { findOffer, quoted } = await import("../shared/offers.js");
+  const offer = await findOffer(text);
+  const first = offer && (await quoted(offer));
+  return { entries: first ? entries.with(0, first) : entries, named, withheld };
+}
+
+/** @param {State} state */
+const showMatches = (state) =>
+  redraw(
+    results,
+    () => find(state.q),
+    ({ entries, named, withheld }) => {
+      const [tests, [best]] = [testsOf(state), entries];
+      const isSpared = state.q.trim() && (named || !best?.resale || !entries.some(isUsual));
+      const { shown, note } = sift(form, entries, tests, isSpared ? best : undefined);
+      const found = sortedPrices(shown, state.sort);
+      fill(byId("count"), counted(found.length, "price"));
+      return [
+        withheld.length > 0 &&
+          el(
+            "p.aside",
+            {},
+            "Withheld as doubtful:",
+            withheld.map((id) => [" ", modelLink(id)]),
+          ),
+        note,
+        found.length
+          ? pagedTable(LABEL, priceColumns(state.sort, sortBy), found, FIRST)
+          : !note && el("p.panel.muted", {}, "No price matches. Try fewer words or filters."),
+      ];
+    },
+  );
+
+/** @param {State} state */
+function showOpening(state) {
   async function more() {
     keep(LABEL, FIRST + 200);
     await showMatches(state);
     focusOn(results, `tbody tr:nth-child(${FIRST + 1}) a`);
   }
-  let isEnough = true;
-  await redraw(results, labRows, (rows) => {
-    const labs = arrange(rows, state);
-    isEnough = labs.length > FIRST;
-    fill(byId("count"), counted(header.listed, "price"));
-    return (
-      isEnough && [
-        table(LABEL, columns("", sortBy), labs.slice(0, FIRST)),
-        el("button.button.more", { type: "button", onclick: more }, "Show more"),
-      ]
-    );
+  return redraw(results, firstScreen, (entries) => {
+    fill(byId("count"), "The labs’ widely sold models, newest first");
+    return [
+      table(LABEL, priceColumns("", sortBy), entries.filter(isUsual)),
+      el("button.button.more", { type: "button", onclick: more }, "Show more"),
+    ];
   });
-  if (!isEnough) await showMatches(state);
 }
 
 const more = /** @type {HTMLDetailsElement} */ (byId("more-filters"));
 more.open = matchMedia("(min-width: 44rem)").matches;
-bindForm(form, async (state) => {
-  more.open ||= Object.entries(state).some(
-    ([name, value]) => value && name !== "q" && name !== "sort",
-  );
-  await (Object.values(state).some(Boolean) || kept(LABEL) ? showMatches : showOpening)(state);
+bindForm(form, async (state, edited) => {
+  more.open ||= edited.some((name) => name !== "q" && name !== "sort");
+  await (edited.length || kept(LABEL) ? showMatches : showOpening)(state);
   // Keep the keyboard on the heading that was pressed.
   if (pressed) focusOn(results, `[data-sort=${pressed}]`);
   pressed = "";
@@ -78,8 +104,8 @@ form.addEventListener("focusin", () => loadSearch().catch(() => {}), { once: tru
 
 fill(
   byId("snippets"),
-  snippet("Feed", feedUrl, "prices.json"),
   snippet("Fetch", command("curl", "-fsSLO", "--compressed", feedUrl)),
-  snippet("Pin", pinCommand("gpt-4o")),
-  snippet("Subscribe", new URL("changes.atom", feedUrl).href, "changes.atom"),
+  snippet("Follow", new URL("changes.atom", feedUrl).href, "changes.atom"),
+  snippet("Install", installCommand()),
+  snippet("Pin", pinCommand(header.examples[0] ?? "MODEL")),
 );

@@ -1,44 +1,53 @@
 // Who says so: the row's dates, and what each source gives.
 
+import { ageText } from "../shared/age.js";
 import { el, fact, folded, outsideLink, section } from "../shared/dom.js";
 import { header } from "../shared/feed.js";
 import { missing } from "../shared/figures.js";
-import { badge, capitalized, conditionName, kindText, rateName } from "../shared/labels.js";
+import { badge, capitalized, conditionName, kindText, rateName, tag } from "../shared/labels.js";
 import { cardTable } from "../shared/table.js";
 import { priceLines, ratesText } from "../shared/price-text.js";
 
 /** @import { Column, Json, Row } from "../shared/types.js" */
 
 /** @type {Record<string, string>} */
-const DATE_MEANS = {
-  effective: "The day the price took effect, by the source’s account.",
-  published: "The day the seller published its price list.",
-  entry: "The day the source last edited its entry, which may predate the price.",
-};
-/** @type {Record<string, string>} */
 const STANCE_MEANS = {
   gave: "The source no longer gives the price that stands.",
-  fills: "A source that agrees on input and output fills in rates that the credited one lacks.",
-  outdated: "An outdated source still gives an earlier price, and abstains.",
+  fills: "A source that agrees on input and output fills in rates that the deciding one lacks.",
+  outdated: "An outdated source still gives an earlier price, and is not counted.",
   settled: "A settled difference was reviewed, or is no dispute for the reason given.",
 };
 
+const SAME_PAIR = "Its input and output are ours.";
+
+/** @param {string | undefined} words */
+const sentence = (words) => words && `${capitalized(words)}.`;
+
 /** @param {Row} row */
 function facts(row) {
-  const undated = "No agreeing source dates this price.";
+  const { source, keys, as_of: day, as_of_basis: kind, seller_agreed: agreed, cites, rule } = row;
+  const { capture } = hasLeft(row, source) ? {} : (header.sources[source] ?? {});
+  const dated = day ? header.dateKinds[kind] : "no source dates this price";
+  const hash = [
+    capture?.url ? "SHA-256 " : "Only its hash is kept: ",
+    el("code", {}, capture?.sha256),
+  ];
+  const cited = URL.canParse(cites) && outsideLink(cites, new URL(cites).host);
   return el(
     "dl.facts",
     {},
-    fact("Source", row.source, "The source credited with the price."),
-    fact("As of", row.as_of ?? "Unknown", row.as_of ? DATE_MEANS[row.as_of_basis] : undated),
-    fact("First seen", row.first_seen, "The first capture that showed this price."),
-    fact(
-      "Decided by",
-      row.rule,
-      row.rule in header.rules && `${capitalized(header.rules[row.rule])}.`,
-    ),
+    fact("Source", source, keys?.[source] && ["Its entry is ", el("code", {}, keys[source])]),
+    fact("As of", day ? [day, tag(kind)] : "Unknown", sentence(dated)),
+    fact("Decided by", rule, sentence(header.rules[rule])),
+    agreed && fact("Seller last agreed", agreed.on, `In ${agreed.source}, ${ageText(agreed.on)}.`),
+    cited && fact("Cites", cited, "The seller’s page that an aggregator names."),
+    capture && fact("Capture", outsideLink(capture.url, capture.day), hash),
   );
 }
+
+/** A source's last capture no longer shows a retired row, nor a held row's old price.
+ * @param {Row} row @param {string} name */
+const hasLeft = (row, name) => row.status === "retired" || row.held?.source === name;
 
 /** @param {Row} row */
 function filledBy(row) {
@@ -57,23 +66,21 @@ function filledBy(row) {
 function statements(row) {
   const { input, output } = row.rates;
   const own = input ? [ratesText({ input, ...(output && { output }) })] : priceLines(row);
-  // A source's last capture no longer shows a retired row, nor a held row's old price.
-  const hasLeft = (/** @type {string} */ name) =>
-    row.status === "retired" || row.held?.source === name;
   /** @type {Json[]} */
   const dissent = row.dissent ?? [];
+  /** @type {string[]} */
+  const agreeing = row.agreed_by ?? [];
+  // A source that differs on any rate has that line alone.
+  const wholly = agreeing.filter((name) => !dissent.some((one) => one.source === name));
   return [
-    ...[row.source, ...(row.agreed_by ?? [])].map((name, place) => [
-      name,
-      hasLeft(name) ? "gave" : place ? "agrees" : "credited",
-      own,
-    ]),
+    [row.source, hasLeft(row, row.source) ? "gave" : "decides", own],
+    ...wholly.map((name) => [name, hasLeft(row, name) ? "gave" : "agrees", own]),
     ...(row.held?.proposed ? [[row.held.source, "proposes", priceLines(row.held.proposed)]] : []),
     ...filledBy(row).map(([source, lines]) => [source, "fills", lines]),
     ...dissent.map((one) => [
       one.source,
       one.outdated ? "outdated" : one.settled ? "settled" : "disputes",
-      [one.note ?? [], priceLines(one)].flat(),
+      [one.note ?? [], priceLines(one), agreeing.includes(one.source) ? SAME_PAIR : []].flat(),
     ]),
   ].map(([name, stance, lines]) => ({ ...header.sources[name], name, stance, lines }));
 }
@@ -104,7 +111,7 @@ export function evidence(row, title = "Evidence") {
       style: "prose",
     },
     {
-      title: "Its key",
+      title: "Its entry",
       cell: ({ name }) => (row.keys?.[name] ? el("code", {}, row.keys[name]) : missing("none")),
       style: "prose soft",
     },

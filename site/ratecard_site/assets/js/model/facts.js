@@ -13,6 +13,7 @@ const list = (names) => names.join(", ").replaceAll("_", " ") || "none";
 /** @type {[string, string, (value: any) => Child][]} */
 const FACTS = [
   ["context_tokens", "Context window", tokens],
+  ["max_input_tokens", "Longest input", tokens],
   ["max_output_tokens", "Longest output", tokens],
   ["cache_min_tokens", "Shortest cached prefix", tokens],
   ["input_modalities", "Takes", list],
@@ -20,7 +21,7 @@ const FACTS = [
   ["capabilities", "Supports", (has) => list(Object.keys(has).filter((name) => has[name]))],
   ["released_on", "Released", String],
   ["shutdown_on", "Shutdown", String],
-  ["successor", "Successor", modelLink],
+  ["successor", "Named successor", modelLink],
   ["routed_to", "Calls go to", modelLink],
 ];
 

@@ -1,48 +1,27 @@
 // A row's periods, as a step chart and as a table, and what was repaired in them.
 import { el, folded, outsideLink, section } from "../shared/dom.js";
 import { figure } from "../shared/figures.js";
-import { capitalized, conditionName, rateName, startText, tag } from "../shared/labels.js";
+import { capitalized, rateName, startText, tag } from "../shared/labels.js";
+import { periodsOf } from "../shared/offers.js";
 import { headlineText, priceLines } from "../shared/price-text.js";
 import { cardTable } from "../shared/table.js";
 import { historyChart } from "./history-chart.js";
 
-/** @import { Column, Json, Row } from "../shared/types.js" */
+/** @import { Column, Json, Priced } from "../shared/types.js" */
 
-/** @param {Json} period */
-function flatten(period) {
-  /** @type {Map<string, string>} */
-  const rates = new Map();
-  for (const holder of [{ rates: period.rates }, ...(period.variants ?? [])]) {
-    const condition = conditionName(holder);
-    for (const [name, amount] of Object.entries(holder.rates)) {
-      rates.set(
-        JSON.stringify([condition === "base" ? rateName(name) : condition, name, holder.windows]),
-        amount,
-      );
-    }
-  }
-  return rates;
-}
-
-/** Name what differs from the period before, since the table has room for three rates only.
- * @param {Json} period @param {Json | undefined} before */
-function moved(period, before) {
-  if (!before) return "earliest known price";
-  const [now, then] = [flatten(period), flatten(before)];
-  const keys = [...then.keys(), ...now.keys()].filter((key) => now.get(key) !== then.get(key));
-  const names = [...new Set(keys.map((key) => JSON.parse(key)[0]))];
-  const isRepricing = keys.some((key) => now.has(key) && then.has(key));
-  const { reason, reason_url: url } = period.changed ?? {};
-  const why = [
-    isRepricing ? period.why : "newly listed, or no longer",
-    (reason || url) && ["; ", outsideLink(url, reason ?? "stated reason")],
-  ];
+/** Name what differs from the period before, since the table has room for few rates only.
+ * @param {Json} period */
+function whatChanged({ moved, says, changed: { reason, reason_url: url } = {} }) {
+  if (!moved) return "earliest known price";
+  /** @type {string[]} */
+  const names = moved.map(rateName);
+  const stated = (reason || url) && ["; ", outsideLink(url, reason ?? "stated reason")];
   return [
     folded(
       names.map((name, place) => (place ? ` · ${name}` : name)),
       5,
     ),
-    el("small", {}, why),
+    el("small", {}, says || "newly listed, or no longer", stated),
   ];
 }
 
@@ -57,21 +36,22 @@ function start({ from, basis, changed, repairs }) {
 }
 
 /** @param {Json} repair */
-function repairItem({ from, until, was, on, why }) {
+function repairItem({ from, until, was, on, says }) {
   const days = `${from ? `From ${from} until` : "Until"} ${until}`;
   return el(
     "li",
     {},
-    `${days}, earlier feeds gave ${priceLines(was).join("; ")}. Repaired on ${on}: ${why}.`,
+    `${days}, earlier feeds gave ${priceLines(was).join("; ")}. Repaired on ${on}: ${says}.`,
   );
 }
 
-/** @param {string} id @param {{ row: Row, periods: Json[] }} priced */
-export function history(id, { row, periods: stored }, title = "History") {
-  if (!stored.length) return null;
-  const periods = stored.with(-1, { ...stored.at(-1), rates: row.rates, variants: row.variants });
+/** @param {string} id @param {Priced} priced */
+export function history(id, priced, title = "History") {
+  /** @type {[Json[], Json]} */
+  const [periods, { row, media = [] }] = [periodsOf(priced), priced];
+  if (!periods.length) return null;
   const byToken = "input" in row.rates;
-  const names = byToken ? ["input", "output", "cache_read"] : Object.keys(row.rates);
+  const names = byToken ? [...media, "input", "output", "cache_read"] : Object.keys(row.rates);
   /** @type {Column<Json>[]} */
   const amounts = byToken
     ? names.map((name) => ({
@@ -85,11 +65,7 @@ export function history(id, { row, periods: stored }, title = "History") {
     { title: "From", cell: start },
     ...amounts,
     { title: "Source", cell: ({ source }) => source, style: "soft" },
-    {
-      title: "What changed",
-      cell: (period) => moved(period, periods[periods.indexOf(period) - 1]),
-      style: "prose soft",
-    },
+    { title: "What changed", cell: whatChanged, style: "prose soft" },
   ];
   const drawn = names.filter((name) => periods.some(({ rates }) => name in rates));
   const repairs = periods.flatMap((period) => period.repairs ?? []).map(repairItem);

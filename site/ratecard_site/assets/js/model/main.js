@@ -1,50 +1,72 @@
+import { DAY_MS } from "../shared/age.js";
 import { byId, el, section } from "../shared/dom.js";
 import { feedUrl, redraw } from "../shared/feed.js";
-import { findOffer } from "../shared/offers.js";
-import { command, pinCommand, snippet } from "../shared/snippets.js";
-import { restoreScroll } from "../shared/url-state.js";
+import { hasEnded, liveSuccessor, loadSearch } from "../shared/index.js";
+import { findOffer, offersOf, quoted } from "../shared/offers.js";
+import { command, installCommand, pinCommand, snippet } from "../shared/snippets.js";
+import { keepingScroll } from "../shared/url-state.js";
+import { answer } from "./answer.js";
 import { evidence } from "./evidence.js";
 import { facts } from "./facts.js";
 import { history } from "./history.js";
 import { notFound } from "./not-found.js";
-import { notices } from "./notices.js";
+import { caveats, notices } from "./notices.js";
 import { otherSellers } from "./other-sellers.js";
 import { rates } from "./rates.js";
 import { summary } from "./summary.js";
 
+/** @import { Offer } from "../shared/types.js" */
+
 /** @param {string} id */
 function commands(id) {
-  const explain = command("ratecard", "explain", id, "--feed", feedUrl);
-  return section(
-    "From a terminal",
-    null,
-    el("dl.snippets", {}, snippet("Pin", pinCommand(id)), snippet("Explain", explain)),
+  const [explain, check] = ["explain", "evidence"].map((name) =>
+    command("ratecard", name, id, "--feed", feedUrl),
   );
+  const lines = [
+    snippet("Install", installCommand()),
+    snippet("Pin", pinCommand(id)),
+    snippet("Explain", explain),
+    snippet("Evidence", check),
+  ];
+  const intro =
+    "“ratecard evidence” checks the kept capture’s hash, and reads the price from it again.";
+  return section("From a terminal", intro, el("dl.snippets", {}, lines));
+}
+
+/** A routed id is billed at another model's price, so its own is that of its last day. @param {Offer} offer */
+function lastDayOf(offer) {
+  if (!offer.routedTo || !offer.shutdownOn || !hasEnded(offer)) return undefined;
+  return quoted(offer, new Date(Date.parse(offer.shutdownOn) - DAY_MS).toISOString().slice(0, 10));
 }
 
 async function page() {
   const name = new URLSearchParams(location.search).get("id") ?? "";
-  const { offer, others, hold } = await findOffer(name);
-  document.title = `${offer?.id ?? (name || "No model")} · Ratecard`;
-  if (!offer) return notFound(name, hold);
+  const found = await findOffer(name);
+  document.title = `${found?.id ?? (name || "No model")} · Ratecard`;
+  if (!found) return notFound(name);
+  const [offer, last, search] = await Promise.all([
+    quoted(found),
+    lastDayOf(found),
+    (found.routedTo ?? found.successor) ? loadSearch() : undefined,
+  ]);
   const { id, row, byUnit } = offer;
   return [
-    summary(offer),
-    notices(row),
+    summary(offer, answer(offer, search && liveSuccessor(search, offer), last)),
+    caveats(offer),
+    notices(offer),
     rates(row),
     evidence(row),
     history(id, offer),
     byUnit && [
       rates(byUnit.row),
-      notices(byUnit.row),
+      notices(byUnit),
       evidence(byUnit.row, "Evidence of the unit price"),
       history(id, byUnit, "History of the unit price"),
     ],
     facts(offer.facts),
-    otherSellers(offer, others),
-    commands(id),
+    otherSellers(await offersOf(id), id),
+    commands(offer.rowId ?? id),
   ];
 }
 
-await redraw(byId("model"), page, (nodes) => nodes);
-restoreScroll();
+await keepingScroll(() => redraw(byId("model"), page, (nodes) => nodes));

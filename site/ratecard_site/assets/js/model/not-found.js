@@ -1,17 +1,31 @@
-// An id with no row: say why if a gate withheld it, and offer the rows that it may have meant.
+// A name with no price: say why, and offer the sellers or the rows that it may have meant.
+import { readId } from "ratecard";
 import { el, section } from "../shared/dom.js";
+import { counted } from "../shared/figures.js";
 import { loadSearch } from "../shared/index.js";
 import { modelLink } from "../shared/labels.js";
+import { offersOf } from "../shared/offers.js";
+import { unlessUnknown } from "../shared/search.js";
+import { otherSellers } from "./other-sellers.js";
 
-/** @param {string} id @param {import("../shared/types.js").Json | undefined} hold */
-export async function notFound(id, hold) {
-  const near = id.trim() ? (await loadSearch()).ranked(id).slice(0, 10) : [];
+/** @param {string} name */
+export async function notFound(name) {
+  const search = await loadSearch();
+  const { id = name, model = name, seller } = unlessUnknown(() => readId(name)) ?? {};
+  const [, hold] =
+    Object.entries(search.withheld).find(([its]) => its === name || its === id) ?? [];
+  const offers = await offersOf(model);
+  const near = name.trim() && !offers.length ? search.find(name).entries.slice(0, 10) : [];
+  const isOpen = offers.length > 0 && !hold && !seller;
   const why = hold
-    ? `It is withheld since ${hold.since}, until someone reviews it: ${hold.reason}.`
-    : "The feed has no row with this id.";
+    ? `It is withheld since ${hold.since}: ${hold.reason}.`
+    : isOpen
+      ? `Its price depends on the seller. The feed has ${counted(offers.length, "offer")}.`
+      : "The feed has no row with this id.";
   return [
-    el("h1", {}, id ? `No price for ${id}` : "No model was named"),
-    el("p.lede", {}, id ? `${why} ` : null, el("a", { href: "./" }, "Search all prices"), "."),
+    el("h1", {}, isOpen ? name : name ? `No price for ${name}` : "No model was named"),
+    el("p.lede", {}, name && `${why} `, el("a", { href: "./" }, "Search all prices"), "."),
+    otherSellers(offers),
     near.length > 0 &&
       section(
         "Did you mean",
@@ -19,7 +33,7 @@ export async function notFound(id, hold) {
         el(
           "ul",
           {},
-          near.map((row) => el("li", {}, modelLink(row.id))),
+          near.map(({ id }) => el("li", {}, modelLink(id))),
         ),
       ),
   ];

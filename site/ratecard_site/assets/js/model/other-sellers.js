@@ -1,110 +1,82 @@
 // Every seller of one model, set against the lab's own price.
 import { el, fill, focusOn, section } from "../shared/dom.js";
-import { difference, figure, missing } from "../shared/figures.js";
-import { STATUSES, lifeTag, modelLink, statusBadge, tag } from "../shared/labels.js";
-import { headlineText, unitRanges } from "../shared/price-text.js";
-import { pagedTable, sortable, sorted } from "../shared/table.js";
+import { counted, difference } from "../shared/figures.js";
+import { isUsual } from "../shared/index.js";
+import { lifeTag, modelLink, statusBadge, tags } from "../shared/labels.js";
+import { priceColumns, sortedPrices } from "../shared/price-columns.js";
+import { billedBy, ratesNow } from "../shared/price-text.js";
+import { pagedTable } from "../shared/table.js";
 import { remember } from "../shared/url-state.js";
 
 /** @import { Column, Offer } from "../shared/types.js" */
 
-/** @param {string | undefined} rate */
-const amount = (rate) => (rate === undefined ? null : Number(rate));
-/** @param {Offer} offer */
-const status = ({ row, confirmedOn }) => statusBadge(row.status, confirmedOn);
-
-/** @param {Offer} offer @param {Offer[]} others */
-export function otherSellers(offer, others) {
-  if (!others.length) return null;
-  const byToken = "input" in offer.row.rates;
-  const lab = [offer, ...others].find(({ row }) => !row.resale);
-  const unit = unitRanges(offer.row)[0]?.[0];
-  const unitPrice = (/** @type {Offer} */ one) =>
-    amount(unitRanges(one.byUnit?.row ?? one.row).find(([name]) => name === unit)?.[1]);
-  /** @type {Map<string, (one: Offer) => number | null>} */
-  const keys = new Map([["price", unitPrice]]);
-  for (const name of ["input", "output", "cache_read"])
-    keys.set(name, ({ row }) => amount(row.rates[name]));
-  const rank = (/** @type {Offer} */ one) =>
-    one === lab ? -2 : one === offer ? -1 : STATUSES.indexOf(one.row.status);
-  const offers = sorted([offer, ...others], byToken ? "input" : "price", keys).sort(
-    (a, b) => rank(a) - rank(b),
-  );
+/** @param {Offer[]} offers @param {string} [id] The offer whose page this is. */
+export function otherSellers(offers, id) {
+  if (offers.every((offer) => offer.id === id)) return null;
+  const lab = offers.find(({ resale }) => !resale);
+  const place = (/** @type {Offer} */ one) =>
+    one === lab ? 0 : one.id === id ? 1 : isUsual(one) ? 2 : 3;
+  const all = sortedPrices(offers, "input").sort((a, b) => place(a) - place(b));
+  const usual = all.filter((one) => place(one) < 3);
   const holder = el("div");
 
-  /** @param {string} sort */
-  function show(sort) {
-    /** @param {string} next */
-    function sortBy(next) {
-      remember("sort", next ? [next] : []);
-      show(next);
-      focusOn(holder, `[data-sort=${(next || sort).replace("-", "")}]`);
-    }
-    /** @param {string} name @param {string} title @returns {Column<Offer>[]} */
-    function rateColumns(name, title) {
-      const gap = (/** @type {Offer} */ one) =>
-        one !== lab && difference(one.row.rates[name], lab?.row.rates[name]);
-      /** @type {Column<Offer>} */
-      const against = {
-        title: [el("span.unseen", {}, `${title} `), "vs lab"],
-        cell: (one) => gap(one) ?? missing("not comparable"),
-        style: "number wide-only",
-      };
-      return [
-        {
-          ...sortable(name, title, sort, sortBy),
-          cell: (one) => [
-            figure(one.row.rates[name]),
-            lab && el("small.narrow-only", {}, gap(one)),
-          ],
-          style: "number",
-        },
-        ...(lab ? [against] : []),
-      ];
-    }
-    /** @type {Column<Offer>[]} */
-    const prices = byToken
-      ? [
-          ...rateColumns("input", "Input"),
-          ...rateColumns("output", "Output"),
-          {
-            ...sortable("cache_read", "Cache read", sort, sortBy),
-            cell: ({ row }) => figure(row.rates.cache_read),
-            style: "number wide-only",
-          },
-        ]
-      : [
-          {
-            ...sortable("price", "Price", sort, sortBy),
-            cell: (one) => headlineText(one.byUnit?.row ?? one.row),
-            style: "wraps",
-          },
-        ];
-    /** @type {Column<Offer>[]} */
-    const columns = [
-      {
-        title: "Offer",
-        cell: (one) => [
-          modelLink(one.id),
-          !one.row.resale && tag("lab"),
-          one === offer && tag("this page"),
-          lifeTag(one.facts.shutdown_on),
-          el("small.narrow-only", {}, status(one)),
-        ],
-      },
-      ...prices,
-      { title: "Status", cell: status, style: "wide-only" },
-    ];
-    fill(holder, pagedTable("Offers", columns, sorted(offers, sort, keys), 12));
+  /** @param {string} name @param {string} value @param {string} focus */
+  function choose(name, value, focus) {
+    remember(name, value ? [value] : []);
+    show();
+    focusOn(holder, focus);
   }
 
-  show(new URLSearchParams(location.search).get("sort") ?? "");
+  /** @param {Offer} one @param {string} side */
+  function gap(one, side) {
+    const name = billedBy(one, side);
+    return (
+      lab && one !== lab && el("small", {}, difference(ratesNow(one)[name], ratesNow(lab)[name]))
+    );
+  }
+
+  /** @param {Offer} one */
+  const heading = (one) => [
+    modelLink(one.id),
+    tags(!one.resale && "lab", one.id === id && "this page"),
+    lifeTag({ ...one, labShutdownOn: undefined }),
+    el("small.narrow-only", {}, statusBadge(one)),
+  ];
+
+  function show() {
+    const given = new URLSearchParams(location.search);
+    const [sort, shown] = [
+      given.get("sort") ?? "",
+      given.get("all") || !usual.length ? all : usual,
+    ];
+    const sortBy = (/** @type {string} */ next) =>
+      choose("sort", next, `[data-sort=${(next || sort).replace("-", "")}]`);
+    /** @type {Column<Offer>[]} */
+    const columns = priceColumns(sort, sortBy)
+      .filter(({ key }) => !key.startsWith("seller"))
+      .map(({ key, cell, ...column }) => ({
+        ...column,
+        cell: key === "model" ? heading : (one) => [cell(one), /put$/.test(key) && gap(one, key)],
+      }));
+    const onclick = () => choose("all", "1", ".sheet");
+    const note = shown.length < all.length && [
+      `${counted(all.length - shown.length, "offer")} hidden: free, ended, or not from an established seller.`,
+      el("button.quiet", { type: "button", onclick }, "Show all"),
+    ];
+    fill(
+      holder,
+      note && el("p.aside", {}, note),
+      pagedTable("Offers", columns, sortedPrices(shown, sort), 20),
+    );
+  }
+
+  show();
   const against = lab
-    ? `Base rates against the lab’s ${lab.row.status === "retired" ? "last price, now retired" : "price"}.`
+    ? `Base rates against the lab’s ${lab.status === "retired" ? "last price, now retired" : "price"}.`
     : "The feed has no lab’s own price to compare with.";
   return section(
-    "Other sellers",
-    `${others.length + 1} offers, the best attested first. ${against} Hosts may serve a model at different precision or speed.`,
+    id ? "Other sellers" : "Sellers",
+    `${against} Hosts may serve a model at different precision or speed.`,
     holder,
   );
 }

@@ -1,14 +1,16 @@
 // Every rate of a row, under every condition.
 
 import { el, section } from "../shared/dom.js";
+import { header } from "../shared/feed.js";
 import { dollars, figure } from "../shared/figures.js";
 import { capitalized, conditionName, rateName, windowsText } from "../shared/labels.js";
+import { dueNow } from "../shared/price-text.js";
 import { pagedTable, table } from "../shared/table.js";
 
 /** @import { Column, Json, Row } from "../shared/types.js" */
 
 /** @param {string} name */
-const isFee = (name) => name.includes("_per_");
+const isFee = (name) => header.fees.includes(name);
 
 /** @param {Json} holder */
 function condition(holder) {
@@ -64,7 +66,8 @@ function byRegions(variants) {
 
 /** @param {Row} row */
 export function rates(row) {
-  const holders = [{ rates: row.rates }, ...byRegions(row.variants ?? [])].filter(
+  const { rates, variants = [] } = dueNow(row) ?? row;
+  const holders = [{ rates }, ...byRegions(variants)].filter(
     (one) => Object.keys(one.rates).length,
   );
   if (!("input" in row.rates))

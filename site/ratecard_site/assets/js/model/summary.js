@@ -1,47 +1,45 @@
 // The top of a model's page: the answer, whose price this is, and the figures most people came for.
 import { el, fact } from "../shared/dom.js";
 import { figure } from "../shared/figures.js";
-import { badge, capitalized, query, rangeText, rateName } from "../shared/labels.js";
-import { unitRanges } from "../shared/price-text.js";
-import { answer } from "./answer.js";
+import { badge, capitalized, modelLink, query, rangeText, rateName } from "../shared/labels.js";
 
-/** @import { Offer, Row } from "../shared/types.js" */
+/** @import { Child, Offer } from "../shared/types.js" */
 
-/** @param {Row} row */
-function soldBy({ seller, lab, resale, aliases }) {
+/** @param {Offer} offer */
+function soldBy({ seller, lab, resale, aliases, rowId }) {
   const link = el("a", { href: `./?${query({ seller })}` }, seller);
   const words = resale
     ? ["A resale price, set by ", link, lab ? `. The model is made by ${lab}.` : "."]
     : ["The lab’s own price, from ", link, "."];
-  return el("p", {}, words, aliases && ` Also known as ${aliases.join(", ")}.`);
+  const snapshot = rowId && [" This snapshot is priced as ", modelLink(rowId), ", but ends apart."];
+  return el("p", {}, words, snapshot, aliases && ` Also known as ${aliases.join(", ")}.`);
 }
 
 /** @param {Offer} offer */
-function tiles({ row, byUnit }) {
-  const tokens = "input" in row.rates ? ["input", "output", "cache_read"] : [];
+function tiles({ rates, media = [], units = [] }) {
+  const tokens = "input" in rates ? [...media, "input", "output", "cache_read"] : [];
   return [
     tokens.map((name) =>
       fact(
         capitalized(rateName(name)),
-        figure(row.rates[name]),
-        name in row.rates ? "per million tokens" : "not listed",
+        figure(rates[name]),
+        name in rates ? "per million tokens" : "not listed",
       ),
     ),
-    unitRanges(byUnit?.row ?? row).map(([name, low, high]) =>
+    units.map(([name, low, high]) =>
       fact(capitalized(rateName(name)), rangeText(low, high), low !== high && "by option"),
     ),
   ];
 }
 
-/** @param {Offer} offer */
-export function summary(offer) {
-  const { id, row } = offer;
-  const calculator =
-    "input" in row.rates &&
-    el("a.button", { href: `calculator.html?${query({ model: id })}` }, "Price a workload");
+/** @param {Offer} offer @param {Child} answer */
+export function summary(offer, answer) {
+  const { id, askedAs = id, status, rates } = offer;
+  const href = `calculator.html?${query({ model: askedAs })}`;
+  const calculator = "input" in rates && el("a.button", { href }, "Price a workload");
   const meaning = el("a", { href: "sources.html#statuses" }, "What this means");
   return [
-    el("div.title", {}, el("div", {}, el("h1", {}, id), answer(offer), soldBy(row)), calculator),
-    el("dl.headline", {}, tiles(offer), fact("Status", badge(row.status), meaning)),
+    el("div.title", {}, el("div", {}, el("h1", {}, id), answer, soldBy(offer)), calculator),
+    el("dl.headline", {}, tiles(offer), fact("Status", badge(status), meaning)),
   ];
 }

@@ -3,6 +3,8 @@ import { header } from "./feed.js";
 
 export const DAY_MS = 86_400_000;
 
+export const today = () => new Date().toISOString().slice(0, 10);
+
 /** @param {string} day */
 export const daysSince = (day) => Math.floor((Date.now() - Date.parse(day)) / DAY_MS);
 

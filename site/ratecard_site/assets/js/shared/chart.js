@@ -22,7 +22,7 @@ matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
 
 /** @param {number} value */
 const tick = (value) =>
-  `$${value.toLocaleString("en-US", {
+  `${value < 0 ? "−" : ""}$${Math.abs(value).toLocaleString("en-US", {
     notation: value >= 1e5 ? "compact" : "standard",
     maximumSignificantDigits: 6,
   })}`;
@@ -35,7 +35,7 @@ function axis(options) {
 }
 
 /**
- * Plot dollars, from zero up, against `x`. `label` stands for the picture in a screen reader.
+ * Plot dollars, with zero in view, against `x`. `label` stands for the picture in a screen reader.
  * The legend gives the point under the cursor (the nearest, unless `pointAt` picks it), or else
  * the one at index `restingAt`.
  * `series`, `xAxis` and `options` are uPlot's own.
@@ -53,7 +53,10 @@ export function chart({ label, caption, data, x, xAxis, series, pointAt, resting
       dataIdx: (_, __, nearest, value) => (pointAt && nearest !== null ? pointAt(value) : nearest),
     },
     legend: { markers: { stroke: (_, place) => `var(--series-${series[place - 1]?.colour})` } },
-    scales: { x: x.scale, y: { range: (_, __, most) => [0, most * 1.12 || 1] } },
+    scales: {
+      x: x.scale,
+      y: { range: (_, least, most) => [Math.min(0, least * 1.12), most * 1.12 || 1] },
+    },
     axes: [
       axis(xAxis),
       axis({

@@ -1,4 +1,5 @@
 // The feed's header, which each page carries, and the files beside the page.
+import { UnknownRate } from "ratecard/errors.js";
 import { announce, byId, el, fill } from "./dom.js";
 
 /** @type {import("./types.js").Json} */
@@ -56,6 +57,7 @@ export async function redraw(node, wait, make) {
   } catch (error) {
     if (turns.get(node) !== turn) return;
     clear("");
+    if (error instanceof UnknownRate) return announce("failure", `No price: ${error.message}.`);
     const isLoad = error instanceof LoadError;
     announce(
       "failure",

@@ -18,8 +18,8 @@ export const counted = (number, noun) => `${count(number)} ${noun}${number === 1
 
 /** Spell an amount in full, with at least the cents. @param {Amount} amount */
 export function dollars(amount) {
-  const [whole, fraction = ""] = Decimal(amount).toFixed().split(".");
-  return `$${count(BigInt(whole))}.${fraction.padEnd(2, "0")}`;
+  const [whole, fraction = ""] = Decimal(amount).abs().toFixed().split(".");
+  return `${Decimal(amount).lt(0) ? "−" : ""}$${count(BigInt(whole))}.${fraction.padEnd(2, "0")}`;
 }
 
 /** Spell an amount for a crowded table. Rounding is marked, and never reaches zero. @param {Amount} amount */

@@ -1,79 +1,42 @@
-// The index of all rows.
+// The index of all offers, in the order that `search_index.py` gives them.
 import { lifeOf } from "./age.js";
-import { load } from "./feed.js";
+import { header, load } from "./feed.js";
 
-/** @import { Entry } from "./types.js" */
+/** @import { Entry, Json } from "./types.js" */
 
-/** @param {any[]} fields @param {boolean} resale @returns {Entry} */
-function readEntry(fields, resale) {
-  const [seller, model, lab, kind, sellers, asOf, input, output, cacheRead, status] = fields;
-  const [confirmedOn, byUnit, context, capabilities, shutdownOn, ...aliases] = fields.slice(10);
-  const id = resale || model.includes("/") ? `${seller}/${model}` : model;
-  return {
-    id,
-    seller,
-    model,
-    lab,
-    kind,
-    sellers,
-    asOf,
-    input,
-    output,
-    cacheRead,
-    status,
-    confirmedOn,
-    byUnit,
-    context,
-    capabilities,
-    shutdownOn,
-    aliases,
-    resale,
-  };
-}
+/** @returns {Promise<Entry[]>} */
+export const firstScreen = () => load("site-data/first.json");
 
-/** @param {Entry} row */
-const standing = ({ status, shutdownOn }) =>
-  status === "retired" || lifeOf(shutdownOn) === "ended" ? -1 : +(status === "confirmed");
-
-/** @type {Map<string, Entry[]>} */
-const parts = new Map();
-
-/** @param {string} name @param {() => Entry[]} make */
-function once(name, make) {
-  const rows = parts.get(name) ?? make();
-  parts.set(name, rows);
-  return rows;
-}
-
-/** @param {string} name */
-async function part(name) {
-  /** @type {any[][]} */
-  const entries = await load(`site-data/${name}.json`);
-  return once(name, () => {
-    const ranked = entries
-      .map((fields) => readEntry(fields, name === "resale"))
-      .map((row) => ({ row, rank: standing(row) * 1e4 + row.sellers }));
-    return ranked.sort((a, b) => b.rank - a.rank).map(({ row }) => row);
-  });
-}
-
-/** The labs' own rows: confirmed ones first, then by how many sellers carry the model. */
-export const labRows = () => part("labs");
-
-/** The labs' rows, then every other seller's. */
-export async function allRows() {
-  const [labs, resale] = await Promise.all([labRows(), part("resale")]);
-  return once("all", () => labs.concat(resale));
-}
-
-export const LABS_ONLY = "*labs";
-
-/** Apply the choice made in the Seller field. @param {string} choice @param {{ seller: string, resale: boolean }} row */
-export const soldBy = (choice, row) =>
-  choice === LABS_ONLY ? !row.resale : !choice || row.seller === choice;
+/** @type {import("./search.js").Search | undefined} */
+let search;
 
 /** Everything that a search needs, which the first screen does not. */
 export async function loadSearch() {
-  const [rows, { searchIn }] = await Promise.all([allRows(), import("./search.js")]);
-  return searchIn(rows);
+  const [index, { Search }] = await Promise.all([
+    load("site-data/index.json"),
+    import("./search.js"),
+  ]);
+  return (search ??= new Search(index.entries, index.withheld));
+}
+
+/** @param {Entry} entry */
+export const hasEnded = ({ status, shutdownOn }) =>
+  status === "retired" || lifeOf(shutdownOn) === "ended";
+
+/** Apply the choice made in the Seller field. @param {string} choice @param {Json} record */
+export function soldBy(choice, { seller, resale }) {
+  if (choice === "*established") return !resale || header.establishedHosts.includes(seller);
+  return choice === "*labs" ? !resale : !choice || seller === choice;
+}
+
+/** What a comparison starts from. @param {Entry} entry */
+export const isUsual = (entry) => soldBy("*established", entry) && !entry.free && !hasEnded(entry);
+
+/** Follow an entry's successors to the first that is still sold.
+ * @param {import("./search.js").Search} search @param {Entry} entry
+ * @param {unknown[]} passed @returns {Entry | undefined} */
+export function liveSuccessor(search, entry, passed = []) {
+  const { routedTo: id = entry.successor } = entry;
+  const next = id && !passed.includes(id) ? search.named(id)?.entry : undefined;
+  return next && hasEnded(next) ? liveSuccessor(search, next, [...passed, id]) : next;
 }

@@ -1,9 +1,10 @@
 // How rows, rates and conditions are named on every page.
 import { lifeOf } from "./age.js";
 import { el } from "./dom.js";
+import { header } from "./feed.js";
 import { briefDollars, count } from "./figures.js";
 
-/** @import { Child, Json } from "./types.js" */
+/** @import { Child, Entry, Json } from "./types.js" */
 
 /** The best attested first. */
 export const STATUSES = ["confirmed", "corroborated", "single", "disputed", "held", "retired"];
@@ -20,26 +21,28 @@ export const modelUrl = (id) => `model.html?${query({ id })}`;
 export const modelLink = (id) => el("a", { href: modelUrl(id) }, id);
 
 /** @param {string} text */
-export const tag = (text) => el("span.tag", {}, text);
+export const tag = (text, tone = "") => [" ", el("span.tag", { class: tone }, text)];
+
+/** @param {(string | false | undefined)[]} words */
+export const tags = (...words) => words.map((word) => (word ? tag(word) : null));
 
 /** @param {string} word @param {Child[]} more */
 export const badge = (word, ...more) => el("span.status", { class: word }, word, more);
 
-/** @param {string} status @param {string | null} confirmedOn */
-export function statusBadge(status, confirmedOn) {
-  return status === "confirmed"
-    ? badge(status, " ", el("time", {}, confirmedOn ?? "(day unknown)"))
-    : badge(status);
+/** @param {Entry} entry */
+export const statusBadge = ({ status, confirmedOn }) =>
+  badge(status, confirmedOn && [" ", el("time", {}, confirmedOn)]);
+
+/** A reseller may outlast the lab, but seldom for long. @param {Entry} entry */
+export function lifeTag({ shutdownOn, labShutdownOn }) {
+  const [life, atLab] = [lifeOf(shutdownOn), lifeOf(labShutdownOn)];
+  if (life !== "live") return tag(life === "ended" ? "shut down" : `ends ${shutdownOn}`, "warn");
+  const words = atLab === "ended" ? "its lab shut it down" : `its lab ends it ${labShutdownOn}`;
+  return atLab !== "live" && tag(words, "warn");
 }
 
-/** @param {string | null | undefined} shutdownOn */
-export function lifeTag(shutdownOn) {
-  const life = lifeOf(shutdownOn);
-  return (
-    life !== "live" &&
-    el("span.tag.warn", {}, life === "ended" ? "shut down" : `ends ${shutdownOn}`)
-  );
-}
+/** @param {string[]} names */
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 
 /** Say what the first day of a period means. @param {string} basis */
 export const startText = (basis) =>
@@ -49,16 +52,14 @@ export const startText = (basis) =>
 export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @param {string} name */
-export const isUnitRate = (name) => name.startsWith("per_");
+export const isUnitRate = (name) => header.unitRates.includes(name);
 
-/** @param {string} name */
+/** Name a rate as the client's table does. A unit rate's own name says what it pays for. @param {string} name */
 export function rateName(name) {
-  return name
-    .replace(/_(\d+)h$/, ", $1h")
-    .replace("_per_mtok_hour", ", per million tokens an hour")
-    .replace("_per_call", ", per call")
-    .replace(/^per_(video|audio)_(.*)/, "per $2 of $1")
-    .replaceAll("_", " ");
+  const [label, unit] = header.rates[name] ?? [];
+  if (!label || isUnitRate(name)) return name.replaceAll("_", " ");
+  const per = unit === "calls" ? ", per call" : unit === "tokens" ? "" : `, per million ${unit}`;
+  return label.toLowerCase() + per;
 }
 
 /** @param {string} low @param {string} high */
@@ -90,5 +91,4 @@ export function windowsText(windows) {
 }
 
 /** Say what sort of source this is. @param {Json} source */
-export const kindText = ({ kind, page }) =>
-  page || kind === "witness" ? "seller’s page" : kind === "catalog" ? "seller’s catalog" : kind;
+export const kindText = ({ kind }) => (kind === "aggregator" ? kind : `seller’s ${kind}`);

@@ -1,8 +1,24 @@
-// Rates in a sentence.
-import { dollars } from "./figures.js";
-import { conditionName, isUnitRate, rangeText, rateName } from "./labels.js";
+// Which rates count today, and how they read in a sentence.
+import { today } from "./age.js";
+import { briefDollars, dollars } from "./figures.js";
+import { conditionName, isUnitRate, listed, rangeText, rateName } from "./labels.js";
 
 /** @import { Json } from "./types.js" */
+
+/** Give the announced price whose day has come. @param {Json} priced @returns {Json | undefined} */
+export const dueNow = ({ scheduled }) =>
+  scheduled?.findLast((/** @type {Json} */ one) => one.from <= today());
+
+/** @param {Json} priced @returns {Record<string, string>} */
+export const ratesNow = (priced) => (dueNow(priced) ?? priced).rates ?? {};
+
+/** Name the rate that bills most of a side: that of its audio, image or video, or else the side's own.
+ * @param {Json} priced @param {string} side @returns {string} */
+export const billedBy = ({ media }, side) =>
+  media?.find((/** @type {string} */ name) => name.startsWith(side)) ?? side;
+
+/** @param {string[]} range A rate's name, and its lowest and highest amount. */
+export const unitText = ([name, low, high]) => `${rangeText(low, high)} ${rateName(name)}`;
 
 /** @param {Record<string, string>} rates */
 export const ratesText = (rates) =>
@@ -38,14 +54,29 @@ export function unitRanges({ rates = {}, variants = [] }) {
   });
 }
 
-/** Give what most people came for: input and output, or the price of a unit. @param {Json} priced */
+/** Give what most people came for: the rates that the model is billed by. @param {Json} priced */
 export function headlineText(priced) {
-  const { input, output } = priced.rates ?? {};
-  if (input)
-    return `${dollars(input)} for input${output ? ` and ${dollars(output)} for output` : ""}, per million tokens`;
-  return (
-    unitRanges(priced)
-      .map(([name, low, high]) => `${rangeText(low, high)} ${rateName(name)}`)
-      .join(" and ") || priceLines(priced)[0]
-  );
+  const { media = [], units = unitRanges(priced) } = priced;
+  const rates = ratesNow(priced);
+  const tokens = [...media, "input", "output"]
+    .filter((name) => rates.input && name in rates)
+    .map(
+      (name) =>
+        `${dollars(rates[name])} for ${billedBy(priced, name) === name ? "" : "text "}${rateName(name)}`,
+    );
+  const parts = [
+    tokens.length ? `${listed(tokens)}, per million tokens` : "",
+    listed(units.map(unitText)),
+  ];
+  return parts.filter(Boolean).join(", or ") || priceLines(priced)[0];
+}
+
+/** Give the billed rates in a few words, for a table. @param {Json} entry */
+export function briefPrice(entry) {
+  const rates = ratesNow(entry);
+  const names = ["input", "output"]
+    .map((side) => billedBy(entry, side))
+    .filter((name) => name in rates);
+  const tokens = names.map((name) => `${briefDollars(rates[name])} ${rateName(name)}`);
+  return [...tokens, ...(entry.units ?? []).slice(0, 1).map(unitText)].join(" · ");
 }

@@ -13,6 +13,14 @@ export const command = (...words) => words.map(shellWord).join(" ");
 /** With --update, a second model joins the first in the file. @param {string} id */
 export const pinCommand = (id) => command("ratecard", "pin", id, "--update", "--feed", feedUrl);
 
+/** A feed on GitHub Pages names its repository. Any other is installed from a checkout. */
+export function installCommand() {
+  const [, owner, name] = /^https:\/\/([\w-]+)\.github\.io\/([\w.-]+)\//.exec(feedUrl) ?? [];
+  return owner
+    ? `pip install git+https://github.com/${owner}/${name}`
+    : "pip install .  # in a checkout of Ratecard’s repository";
+}
+
 /** With `href`, the text is also a link. @param {string} name @param {string} text @param {string} [href] */
 export function snippet(name, text, href) {
   const code = el("code", {}, href ? el("a", { href }, text) : text);

@@ -9,25 +9,29 @@ const valueOf = (field) =>
     ? ""
     : field.value;
 
-/** Fill the form from the URL, and call `changed` now and after each edit.
- * @param {HTMLFormElement} form @param {(state: Record<string, string>) => Promise<void>} changed */
+/** Fill the form from the URL, and call `changed` now and after each edit, with the fields
+ * that are not at their default.
+ * @param {HTMLFormElement} form @param {(state: Record<string, string>, edited: string[]) => Promise<void>} changed */
 export function bindForm(form, changed) {
   const fields = /** @type {Field[]} */ ([...form.elements]).filter((field) => field.name);
   const defaults = new Map(fields.map((field) => [field, valueOf(field)]));
-  const state = () => Object.fromEntries(fields.map((field) => [field.name, valueOf(field)]));
+  const report = () =>
+    changed(
+      Object.fromEntries(fields.map((field) => [field.name, valueOf(field)])),
+      fields.filter((field) => valueOf(field) !== defaults.get(field)).map(({ name }) => name),
+    );
 
   async function fromUrl() {
     const given = new URLSearchParams(location.search);
     for (const field of fields) restore(field, given.get(field.name) ?? defaults.get(field) ?? "");
-    await changed(state());
-    restoreScroll();
+    await keepingScroll(report);
   }
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", () => {
     history.replaceState(null, "");
     for (const field of fields)
       remember(field.name, valueOf(field) === defaults.get(field) ? [] : [valueOf(field)]);
-    changed(state());
+    report();
   });
   addEventListener("popstate", fromUrl);
   fromUrl();
@@ -63,10 +67,20 @@ export const keep = (name, value) => history.replaceState({ ...history.state, [n
 /** @param {string} name @returns {number | undefined} */
 export const kept = (name) => history.state?.[name];
 
-/** The browser tries too soon, while the page is still short. */
-export function restoreScroll() {
+/** Draw, then return to this visit's place. The browser tries too soon, while the page is short.
+ * @param {() => Promise<void>} draw */
+export async function keepingScroll(draw) {
   const top = kept("scroll");
+  await draw();
   if (top) scrollTo({ top });
+  else document.getElementById(location.hash.slice(1))?.scrollIntoView();
 }
 
-addEventListener("click", () => keep("scroll", scrollY), { capture: true });
+// Browsers limit how often the history may be written, so wait for the scrolling to rest.
+let resting = 0;
+const keepScroll = () => keep("scroll", scrollY);
+addEventListener("click", keepScroll, { capture: true });
+addEventListener("scroll", () => {
+  clearTimeout(resting);
+  resting = window.setTimeout(keepScroll, 100);
+});

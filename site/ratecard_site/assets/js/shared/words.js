@@ -1,20 +1,28 @@
 // Matching typed words with names, however either is punctuated.
 
-/** Split `Sonnet4.5` and `sonnet-4-5` alike, into ` sonnet 4 5 `. @param {string} text */
-export const spaced = (text) => ` ${(text.toLowerCase().match(/\p{L}+|\d+/gu) ?? []).join(" ")} `;
+const LETTERS = String.raw`\p{L}{2,}`;
+const SIZE = String.raw`\d+(?:\.\d+)?[a-z]{1,2}(?![a-z])`;
+const VERSION = String.raw`[a-z]?\d+(?:[._ -]\d(?!\d|[a-z]{1,2}(?![a-z])|\.\d+b))*`;
+const WORD = new RegExp(String.raw`${LETTERS}|${SIZE}|${VERSION}|\p{L}`, "gu");
 
-/** A version's numbers stay together. Short words and numbers must begin a word, and all but the
- * last, which may be half typed, must end one. @param {string} text */
-export function termsOf(text) {
-  const terms = text.toLowerCase().match(/\p{L}+|\d+(?:[._ -]\d(?!\d))*/gu) ?? [];
-  return terms.map((term, place) => {
-    if (/^\p{L}{3}/u.test(term)) return term;
-    return /^\d/.test(term) && place < terms.length - 1 ? spaced(term) : spaced(term).trimEnd();
-  });
-}
+/** Split `Sonnet4.5`, `sonnet-4-5` and `sonnet v4.5` alike. `o3`, `4o` and `70b` are whole words.
+ * @param {string} text */
+export const wordsOf = (text) =>
+  (text.toLowerCase().match(WORD) ?? []).map((word) =>
+    word.replace(/^v(?=\d)/, "").replace(/[_ -]/g, "."),
+  );
 
-/** @param {string} words As `spaced` gives them. @param {string[]} terms */
-export const holdsAll = (words, terms) => terms.every((term) => words.includes(term));
+/** @param {string} text */
+export const searchable = (text) => ` ${wordsOf(text).join(" ")} `;
+
+/** A version is found by its first numbers.
+ * @param {string} words As `searchable` gives them. @param {string} term */
+export const holdsWhole = (words, term) =>
+  words.includes(` ${term} `) || words.includes(` ${term}.`);
+
+/** For what is half typed. A short term must still begin a word. @param {string} words @param {string} term */
+export const holdsPart = (words, term) =>
+  words.includes(/^\p{L}{3}|\./u.test(term) ? term : ` ${term}`);
 
 /** Tell whether one slip (a letter too many, missing, wrong or swapped) parts two words.
  * @param {string} typed @param {string} word */

@@ -1,33 +1,48 @@
 import { ageText, lifeOf } from "../shared/age.js";
 import { byId, el, fill, formById } from "../shared/dom.js";
-import { feedUrl, load, redraw } from "../shared/feed.js";
+import { feedUrl, redraw } from "../shared/feed.js";
 import { counted, missing } from "../shared/figures.js";
-import { soldBy } from "../shared/index.js";
-import { modelLink, tag } from "../shared/labels.js";
+import { sift } from "../shared/filters.js";
+import { liveSuccessor, loadSearch, soldBy } from "../shared/index.js";
+import { lifeTag, modelLink, tag } from "../shared/labels.js";
+import { briefPrice } from "../shared/price-text.js";
 import { command, snippet } from "../shared/snippets.js";
 import { pagedTable } from "../shared/table.js";
 import { bindForm } from "../shared/url-state.js";
-import { holdsAll, spaced, termsOf } from "../shared/words.js";
 
-/** @import { Column, Json } from "../shared/types.js" */
+/** @import { Column, Entry } from "../shared/types.js" */
+/** @import { Search } from "../shared/search.js" */
 
-/** @param {Json} one */
-const next = ({ routed_to: routedTo, successor }) =>
-  routedTo ? [modelLink(routedTo), tag("calls go here")] : successor && modelLink(successor);
+const LIVES = new Map(Object.entries({ soon: "ending", ahead: "ending live", past: "ended" }));
+const form = formById("filters");
 
-/** @type {Column<Json>[]} */
-const columns = [
+/** @param {Search} search @param {Entry} entry */
+function successor(search, entry) {
+  const [next, named] = [liveSuccessor(search, entry), entry.routedTo ?? entry.successor];
+  if (!next) return named && el("small", {}, `${named}, which is not on sale`);
+  return [
+    modelLink(next.id),
+    next.id === entry.routedTo && tag("calls go here"),
+    lifeTag(next),
+    el("small", {}, briefPrice(next), next.id !== named && `; replaces ${named}`),
+  ];
+}
+
+/** @param {Search} search @returns {Column<Entry>[]} */
+const columns = (search) => [
   {
     title: "Model",
-    cell: (one) => [
-      modelLink(one.id),
-      el("small.narrow-only", {}, next(one) && ["then ", next(one)]),
+    cell: (entry) => [
+      modelLink(entry.id),
+      el("small", {}, entry.routedTo ? "billed as routed" : briefPrice(entry)),
+      (entry.routedTo ?? entry.successor) &&
+        el("div.narrow-only", {}, "then ", successor(search, entry)),
     ],
   },
   { title: "Seller", cell: ({ seller }) => seller, style: "soft wide-only" },
   {
     title: "Shutdown",
-    cell: ({ shutdown_on: day, was }) => [
+    cell: ({ shutdownOn: day = "", shutdownWas: was }) => [
       day,
       el("small", {}, ageText(day)),
       was && el("small", {}, `was ${was}`),
@@ -35,38 +50,45 @@ const columns = [
   },
   {
     title: "Successor",
-    cell: (one) => next(one) ?? missing("none is named"),
+    cell: (entry) => successor(search, entry) ?? missing("none is named"),
     style: "wraps wide-only",
   },
-  { title: "Source", cell: ({ source }) => source, style: "soft wide-only" },
+  { title: "Source", cell: (entry) => entry.shutdownSource, style: "soft wide-only" },
 ];
 
-bindForm(formById("filters"), ({ q, seller, when }) =>
-  redraw(
-    byId("results"),
-    () => load("site-data/shutdowns.json"),
-    (/** @type {any[]} */ all) => {
-      const [terms, lives] = [
-        termsOf(q),
-        when === "past" ? ["ended"] : when === "ahead" ? ["ending", "live"] : ["ending"],
-      ];
-      const found = all.filter(
-        (one) =>
-          lives.includes(lifeOf(one.shutdown_on)) &&
-          soldBy(seller, one) &&
-          holdsAll(spaced(`${one.id} ${one.seller}`), terms),
-      );
-      found.sort(
-        (a, b) =>
-          (when === "past" ? -1 : 1) * a.shutdown_on.localeCompare(b.shutdown_on) ||
-          a.resale - b.resale,
-      );
-      fill(byId("count"), counted(found.length, "model"));
-      return found.length
-        ? pagedTable("Shutdown table", columns, found, 50)
-        : el("p.panel.muted", {}, "No shutdown matches.");
-    },
-  ),
+bindForm(form, ({ q, seller, when }) =>
+  redraw(byId("results"), loadSearch, (search) => {
+    const { entries, named } = search.find(q);
+    const isModel = q.trim() && !search.seller(q);
+    const lives = LIVES.get(when) ?? (q.trim() ? "ending live ended" : "ending");
+    const dated = entries.filter(({ shutdownOn }) => shutdownOn);
+    // A model's closest names lead. Otherwise the nearest day does, and days ahead before past ones.
+    const distance = (/** @type {Entry} */ { shutdownOn: day = "" }) =>
+      lifeOf(day) === "ended" ? 1e14 - Date.parse(day) : Date.parse(day);
+    if (!isModel) dated.sort((a, b) => distance(a) - distance(b));
+    const isDue = (/** @type {Entry} */ entry) => lives.includes(lifeOf(entry.shutdownOn));
+    const { shown, note } = sift(form, q.trim() ? dated : dated.filter(isDue), {
+      seller: (entry) => soldBy(seller, entry),
+      when: isDue,
+    });
+    const undated = named && !named.entry.shutdownOn && named.entry;
+    fill(byId("count"), counted(shown.length, "model"));
+    return [
+      undated &&
+        el(
+          "p.notice",
+          {},
+          "No shutdown date is known for ",
+          modelLink(undated.id),
+          ".",
+          lifeTag(undated),
+        ),
+      note,
+      shown.length
+        ? pagedTable("Shutdown table", columns(search), shown, 50)
+        : !note && !undated && el("p.panel.muted", {}, "No shutdown matches."),
+    ];
+  }),
 );
 
 fill(

@@ -2,29 +2,27 @@ import { ageText, isStale } from "../shared/age.js";
 import { byId, el, fill, outsideLink } from "../shared/dom.js";
 import { header } from "../shared/feed.js";
 import { count, counted, missing } from "../shared/figures.js";
-import { badge, kindText, tag } from "../shared/labels.js";
+import { badge, capitalized, kindText, tag } from "../shared/labels.js";
 import { cardTable } from "../shared/table.js";
 
 /** @import { Column, Json } from "../shared/types.js" */
-
-const FAILURES = new Map([
-  ["unreadable", "Its latest answer could not be understood."],
-  ["shrunk", "Its latest answer had far fewer rows, and waits for review."],
-]);
 
 /** Age comes first: a fetch that failed today matters less than a reading from spring. @param {Json} source */
 const ageOf = ({ checked }) => (!checked ? "unread" : isStale(checked) ? "stale" : "current");
 
 /** @param {Json} source */
 function state(source) {
-  const { status, error, failure, checked, held = [] } = source;
-  const words = `${FAILURES.get(failure) ?? "The latest build could not reach it."}${checked ? " Its last good reading stands." : ""}`;
+  const { status, error, unread, checked, failing_since: since, held = [] } = source;
   return [
     badge(ageOf(source)),
-    status !== "ok" && [
-      el("small", {}, words),
-      el("details", {}, el("summary", {}, "The error"), el("small", {}, error)),
-    ],
+    unread && el("small", {}, `${capitalized(unread)}.`),
+    status !== "ok" &&
+      el(
+        "small",
+        {},
+        `Failed${since ? ` since ${since}` : ""}: ${error}.`,
+        checked && " Its last good reading is used.",
+      ),
     held.map((/** @type {Json} */ { reason }) => el("small", {}, `Waits for review: ${reason}.`)),
   ];
 }
@@ -43,6 +41,21 @@ const columns = [
     title: "Last read",
     cell: ({ checked }) =>
       checked ? [checked, el("small", {}, ageText(checked))] : missing("never"),
+  },
+  {
+    title: "Capture",
+    cell: ({ capture: { url, day, sha256 } = {} }) =>
+      day
+        ? [
+            outsideLink(url, day),
+            el(
+              "small",
+              { title: `SHA-256 ${sha256}` },
+              url ? "" : "hash only: ",
+              sha256.slice(0, 8),
+            ),
+          ]
+        : missing("none"),
   },
   { title: "Kind", cell: (source) => [kindText(source), source.gateway && tag("gateway")] },
   { title: "Prices", cell: ({ rows }) => (rows ? count(rows) : missing("none")), style: "number" },
