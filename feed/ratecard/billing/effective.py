@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from ratecard.billing.offer import Offer, Windows
+from ratecard.billing.options import narrowed
+from ratecard.billing.past import announced, in_force
 from ratecard.billing.quote import Provenance, Quote
 from ratecard.billing.rules import Rules, RuleSet, rule_sets
 from ratecard.errors import UnknownRate, UnknownTier
 from ratecard.feedfile.feed import Feed
-from ratecard.model.price import Price, Rates, price_from_json
+from ratecard.model.price import Price, Rates, price_from_json, price_to_json
 from ratecard.model.row import Day, Priced, Row
 
 _NOBODY = Provenance("", "", "", "", None, "", None)
@@ -30,7 +33,7 @@ class EffectivePrice:
     """One price under one day's rules."""
 
     def __init__(self, row: Row, price: Price, rules: Rules) -> None:
-        self._row, self.price, self.rules = row, price, rules
+        self.row, self.price, self.rules = row, price, rules
         self._lines: dict[str, list[Line]] = {}
 
     def _ruled(self, kind: str) -> set[str]:
@@ -51,10 +54,13 @@ class EffectivePrice:
         tiers = {when.tier for when in self.price} | self._ruled("tier")
         if self.rules.holds("fast_is_priority") and tiers & {"fast", "priority"}:
             tiers |= {"fast", "priority"}
+        # A unit price that depends on an option has no one rate.
+        has_options = any(when.options for when in self.price)
+        price = narrowed("", self.price, ())[0] if has_options else self.price
         for tier in sorted(tiers):
             try:
                 offer = Offer(
-                    _NOBODY, self._row, self.price, tier or "standard", region, self.rules, (), ()
+                    _NOBODY, self.row, price, tier or "standard", region, self.rules, (), ()
                 )
             except (UnknownRate, UnknownTier):
                 continue
@@ -81,6 +87,20 @@ class EffectivePrices:
         return sorted(
             {day for rule in rules for day in (rule.get("from"), rule.get("until")) if day}
         )
+
+    def spans(self, row_id: str, more: Iterable[Day] = ()) -> list[tuple[Day, Day, EffectivePrice]]:
+        """Cut time wherever the price or a rule changes, or will. An open end is the empty text."""
+        feed, row = self.feed, self.feed.rows[row_id]
+        first = feed.header.get("pin", {}).get("since", {}).get(row_id, "")
+        days = {first, *more, *self.rule_days(row_id)}
+        days |= {period["from"] or "" for period in feed.periods(row_id)[1:]}
+        days |= {max(due["from"], feed.header["date"]) for due in row.get("scheduled", ())}
+        found = []
+        for start, until in pairwise([*sorted(day for day in days if day >= first), ""]):
+            period, *_, due = in_force(feed, row_id, row, start)
+            priced = price_to_json(announced(row, due)[0]) if due else period or row
+            found.append((start, until, self.of(row_id, priced, start)))
+        return found
 
     def of(self, row_id: str, priced: Priced, day: Day) -> EffectivePrice:
         row, sets = self.feed.rows[row_id], self._sets_of(row_id)

@@ -24,7 +24,7 @@ def resolve(
     spelled = identify(wire.seller, wire.spelled)
     lab = lab_of(spelled.model) or ""
     offerer = wire.seller or lab
-    withheld = feed.header.get("withheld", {})
+    withheld, pin = feed.header.get("withheld", {}), feed.header.get("pin", {})
 
     def exists(candidate: str) -> bool:
         if candidate in own or candidate in feed.rows:
@@ -34,6 +34,8 @@ def resolve(
                 f"{candidate} is withheld since {hold['since']}, as its price from "
                 f"{hold['source']} failed the {hold['gate']} gate: {hold['reason']}"
             )
+        if candidate in pin.get("omitted", ()):
+            raise UnknownModel(f"{candidate} is not pinned, and no pinned row has its price")
         return False
 
     def lists_spelling(candidate: str) -> bool:
@@ -54,12 +56,20 @@ def resolve(
     index = feed.ids_by_name
     named = sorted({*index.get(wire.spelled, ()), *index.get(spelled.spelling, ())})
     matches = [found for found in named if feed.rows[found]["seller"] == offerer]
-    if not (matches or wire.seller or undated in feed.rows or is_generic(wire.spelled)):
+    shorter = without_suffix(name, seller)
+    if not (matches or wire.seller or shorter or undated in feed.rows or is_generic(wire.spelled)):
         matches = [] if named and elsewhere(undated) else named
+        if feed.is_partial:  # The lab or another host may sell it too, unless a pin says not.
+            matches = [
+                found for found in matches if pin.get("names", {}).get(wire.spelled) == found
+            ]
     if len(matches) == 1:
         return matches[0], wire
-    if not matches and (shorter := without_suffix(name, seller)):
-        return resolve(feed, own, *shorter, elsewhere)
+    if not matches and shorter:
+        # The seller that a suffix implies may have a row for it.
+        return resolve(
+            feed, own, name if shorter[1] != seller else shorter[0], shorter[1], elsewhere
+        )
     raise MissingModel(
         feed, name, seller, matches or named or index.get(spelled.model, []), undated
     )

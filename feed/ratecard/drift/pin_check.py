@@ -10,7 +10,7 @@ from ratecard.drift.rule_changes import rule_changes
 from ratecard.drift.shutdowns import SOON_DAYS, new_shutdowns, shutdowns_in
 from ratecard.errors import FeedError
 from ratecard.feedfile.feed import Feed
-from ratecard.model.price import Json
+from ratecard.model.price import Json, price_from_json
 from ratecard.model.row import Day
 from ratecard.model.times import days_after
 from ratecard.text import printable
@@ -27,10 +27,12 @@ class PinCheck(Drift):
     ending: list[Shutdown] = field(default_factory=list)
     announced: list[RowChange] = field(default_factory=list)
     too_soon: list[str] = field(default_factory=list)  # ids that end within the days asked for
+    other_announcements: list[Day] = field(default_factory=list)  # days on which the two differ
 
     @property
     def found(self) -> bool:
-        return bool(self.changes or self.rules)
+        is_due = any(day <= self.today for day in self.other_announcements)
+        return bool(self.rules) or is_due or not all(map(_only_gained, self.changes))
 
     def too_soon_text(self) -> str:
         soon = (one for one in self.ending if one["id"] in self.too_soon)
@@ -47,6 +49,15 @@ class PinCheck(Drift):
         }
 
 
+def _only_gained(change: RowChange) -> bool:
+    """A rate that is merely new moves no price. A new surcharge on long prompts does."""
+    return change["type"] == "coverage" and all(
+        move["old"] is None
+        and not (move["rate"] == "input" and move.get("when", {}).keys() == {"above_tokens"})
+        for move in change["moves"]
+    )
+
+
 def check_pin(pin: Feed, feed: Feed, today: Day, shutdown_within: int | None) -> PinCheck:
     """`feed` holds the rows that the pinned ones are now, under the pin's ids."""
     names = sorted({*pin.rows, *pin.unit_rows})
@@ -59,6 +70,7 @@ def check_pin(pin: Feed, feed: Feed, today: Day, shutdown_within: int | None) ->
     dates = (one for one in shutdowns_in(dated, names) if one["id"] in in_use)
     ending = [one for one in dates if one["shutdown_on"] <= horizon]
     limit = "" if shutdown_within is None else days_after(today, shutdown_within)
+    other = [day for day, *_ in _announced(pin) ^ _announced(feed)]
     return PinCheck(
         pin.header["date"],
         feed.header["date"],
@@ -66,6 +78,8 @@ def check_pin(pin: Feed, feed: Feed, today: Day, shutdown_within: int | None) ->
         _moved(pin.units, feed.units, names),
         [one for one in new_shutdowns(pin, feed, names) if one["id"] in in_use],
         rule_changes(pin, feed, names),
+        notes=["The pin's announced prices are not the feed's."] if other else [],
+        other_announcements=other,
         today=today,
         ending=ending,
         announced=[
@@ -76,6 +90,15 @@ def check_pin(pin: Feed, feed: Feed, today: Day, shutdown_within: int | None) ->
         ],
         too_soon=[one["id"] for one in ending if one["shutdown_on"] <= limit],
     )
+
+
+def _announced(feed: Feed) -> set[tuple[Day, str, str]]:
+    return {
+        (due["from"], name, str(price_from_json(due)))
+        for table in (feed, feed.units)
+        for name, row in table.rows.items()
+        for due in row.get("scheduled", ())
+    }
 
 
 def _moved(pin: Feed, feed: Feed, names: list[str]) -> TableDrift:

@@ -46,6 +46,7 @@ class Feed:
         self.unreadable = unreadable
         self._read = read
         self._documents: dict[str, Json] = {}
+        self._tokens: Feed | None = None  # of a feed of unit prices
 
     def companion(self, key: str) -> Json:
         if key not in self._documents:
@@ -67,7 +68,9 @@ class Feed:
             shared = self.companion(key) if key in ("facts", "billing_rules") else {}
             return self.companion("unit_history") if key == "history" else shared
 
-        return Feed(header, rows, read, self.unreadable)
+        units = Feed(header, rows, read, self.unreadable)
+        units._tokens = self
+        return units
 
     @property
     def unit_rows(self) -> Rows:
@@ -98,6 +101,16 @@ class Feed:
             for name in {name.lower() for name in (row["model"], *row.get("aliases", ()))}:
                 index.setdefault(name, []).append(row_id)
         return index
+
+    @cached_property
+    def is_partial(self) -> bool:
+        """Tell a pin, one seller's feed or the labs' from a feed that has every seller's rows."""
+        if self._tokens:
+            return self._tokens.is_partial
+        if "pin" in self.header and self.header["pin"].get("subset", True):
+            return True
+        sellers = {row["seller"] for row in self.rows.values()}
+        return len(sellers) == 1 or not any("/" in name for name in self.rows)
 
     def with_missing_from(self, older: "Feed") -> "Feed":
         """Give this feed with the older one's history, unit prices and facts where it has none."""

@@ -1,144 +1,149 @@
-"""Pins: small feeds with a checksum, which another project keeps in its own repository."""
+"""Pins: small sealed feeds, which another project keeps in its own repository."""
 
-from collections.abc import Collection, Iterator, Mapping
-from typing import cast
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, cast
 
-from ratecard import FeedError, PriceTable, UnknownModel
-from ratecard.drift.pin_check import PinCheck, check_pin
+from ratecard import FeedError, PriceTable
 from ratecard.feedfile.feed import Feed, Rows
+from ratecard.feedfile.files import whole_document
 from ratecard.feedfile.snapshot import snapshot_of
-from ratecard.identity.fact_ids import alias_ids, spelled_id
-from ratecard.identity.logged_ids import parse_logged_id
 from ratecard.model.price import Json
-from ratecard.model.row import Header, Row, SourceEntry
-from ratecard.model.times import today
-from ratecard.wording.facts import ending_text
+from ratecard.model.row import Header
+from ratecard.pins.names import name_fields, present_ids
 
+TABLES = ("models", "history", "unit_prices", "unit_history", "facts")
 _CARRIED = ("schema", "url", "date", "currency", "unit")
+_OF_A_SOURCE = ("kind", "url", "license", "gateway", "checked", "status")
 # The snapshot that a pin names has these.
-_LEFT_OUT = ("keys", "rule", "changed", "page_only")
+_LEFT_OUT = {"keys", "rule", "repairs", "page_only"}
+# These say why a price is believed, and bear on no bill.
+_EVIDENCE = _LEFT_OUT | {
+    *("source", "sources", "agreed_by", "filled_from", "seller_agreed", "cites", "dissent"),
+    *("as_of", "as_of_basis", "basis", "first_seen", "changed", "date"),
+}
 
 
-def make_pin(table: PriceTable, models: Mapping[str, str], *, history: bool) -> Feed:
-    """Pin some models, each a name with its row's id, or without any the whole table."""
-    feed, ids = table.feed, set(models.values())
-    rows, unit_rows = (_pinned(part.rows, ids) for part in (feed, feed.units))
-    header: Json = {name: value for name, value in feed.header.items() if name in _CARRIED}
-    header["rows"] = len(rows)
-    header["pin"] = {"snapshot": snapshot_of(feed), "subset": bool(ids)}
-    if aliases := _aliases_among(models, {**unit_rows, **rows} if ids else {}):
-        header["pin"]["aliases"] = aliases
-    header["sources"] = sources = feed.units.header["sources"] | feed.header["sources"]
-    if ids:
-        header["sources"] = _cited(sources, [*rows.values(), *unit_rows.values()])
-    elif "withheld" in feed.header:
-        header["withheld"] = feed.header["withheld"]
-    header["sha256"] = ""  # `write_feed` fills it in
-    return feed.subset(cast(Header, header), rows, unit_rows, history=history)
+class Choice(NamedTuple):
+    """What a pin is to hold."""
+
+    models: Mapping[str, str]  # names with their rows' ids; none for the whole feed
+    history: bool = True
+    flat: bool = False
+    discounts: Sequence[Json] = ()
 
 
-def renewed(pin: PriceTable, table: PriceTable, more: Mapping[str, str]) -> Feed:
-    """Pin the same models again from `table`, with `more` rows."""
-    _check_order(pin, table)
-    models = {}
-    if pin.header["pin"].get("subset", True):
-        present = _present_ids(pin, table)
-        for name in (*pin.rows, *pin.unit_rows):
+def choice_of(pin: PriceTable, table: PriceTable, without: Sequence[str] = ()) -> Choice:
+    """Give what `pin` holds, by the ids that its rows have in `table`."""
+    terms, models = pin.header["pin"], {}
+    if terms.get("subset", True) or without:
+        present = present_ids(pin, table)
+        for name in sorted({*pin.rows, *pin.unit_rows} - {*without}):
             if name in table.feed.unreadable:
                 raise FeedError(f"only a later release can price {name} now; upgrade ratecard")
             if name not in present:
-                raise FeedError(f"the feed no longer has {name}; pin the models you need afresh")
-        rows = {**pin.unit_rows, **pin.rows}
-        named = set(pin.header["pin"].get("aliases", ()))
-        aliases = {a: present[name] for name in rows for a in named & set(alias_ids(rows[name]))}
-        models = {**present, **aliases, **more}
-    return make_pin(table, models, history=bool(pin.history or pin.unit_history))
+                raise FeedError(f"the feed no longer has {name}; drop it with --remove {name}")
+            models[name] = present[name]
+        if not models:
+            raise FeedError("that would leave the pin empty; delete the file instead")
+        asked = {name: pin.resolve(name) for name in terms.get("aliases", ())}
+        asked |= terms.get("names", {})
+        models |= {name: models[row] for name, row in asked.items() if row in models}
+    return Choice(models, "since" not in terms, "flat" in terms, terms.get("discounts", ()))
 
 
-def pin_drift(pin: PriceTable, table: PriceTable, shutdown_within: int | None = None) -> PinCheck:
-    _check_order(pin, table)
-    present = _present_ids(pin, table)
+def priced_feed(table: PriceTable, choice: Choice) -> Feed:
+    """Give the feed that a pin is cut from: the table's, at negotiated prices if there are any."""
+    applied = table.header.get("pin", {}).get("discounts")
+    if applied and choice.discounts and applied != choice.discounts:
+        raise FeedError("the feed is a pin with other discounts; pin from the list prices")
+    if applied or not choice.discounts:
+        return table.feed
+    from ratecard.pins.negotiated import negotiated
 
-    def as_pinned(entries: Mapping[str, object]) -> Json:
-        return {name: entries[now] for name, now in present.items() if now in entries}
-
-    def read(key: str) -> Json:
-        document = table.feed.companion(key)
-        if not document:
-            return {}
-        models = as_pinned(document["models"])
-        # An alias may have facts of its own.
-        return {
-            **document,
-            "models": {**models, **document["models"]} if key == "facts" else models,
-        }
-
-    feed = Feed(table.header, as_pinned(table.rows), read)
-    return check_pin(pin.feed, feed, today(), shutdown_within)
+    return negotiated(table, set(choice.models.values()), choice.discounts)
 
 
-def warnings(pin: Feed) -> Iterator[str]:
-    """Say what a person should know of the models that they have just pinned."""
-    for name, row in (*pin.rows.items(), *pin.unit_rows.items()):
-        if row["status"] in ("held", "disputed", "retired"):
-            yield f"{name} is {row['status']}; see `ratecard explain`"
-    for one in check_pin(pin, pin, today(), None).ending:
-        yield f"{one['id']} {ending_text(one['shutdown_on'], today())}"
+def pin_document(table: PriceTable, choice: Choice, earlier: PriceTable | None = None) -> Json:
+    """Make a pin. An entry of the `earlier` one stays as it is if only its evidence differs."""
+    feed, ids = priced_feed(table, choice), set(choice.models.values())
+    rows, unit_rows = (_pinned(part.rows, ids) for part in (feed, feed.units))
+    terms: Json = {"snapshot": snapshot_of(table.feed), "subset": bool(ids)}
+    header: Json = {name: value for name, value in feed.header.items() if name in _CARRIED}
+    header |= {"rows": len(rows), "pin": terms, "sources": {}, "sha256": ""}
+    if earlier and "url" in earlier.header:
+        header.setdefault("url", earlier.header["url"])
+    if not ids and "withheld" in feed.header:
+        header["withheld"] = feed.header["withheld"]
+    made = feed.subset(cast(Header, header), rows, unit_rows, history=choice.history)
+    inherited = table.header.get("pin", {})
+    if ids or inherited.get("subset"):
+        terms["subset"] = True
+        terms |= name_fields(table.feed, made, choice.models)
+    if not choice.history or "since" in inherited:
+        since = {**inherited.get("since", {}), **_last_changes(feed, rows, unit_rows)}
+        terms["since"] = {name: since[name] for name in sorted(since) if not ids or name in ids}
+    if discounts := choice.discounts or inherited.get("discounts"):
+        terms["discounts"] = discounts
+    if choice.flat:
+        terms["flat"] = True
+    document, old = whole_document(made), whole_document(earlier.feed) if earlier else {}
+    for key in document.keys() & {"history", "unit_history"}:
+        document[key] = {name: _without(past, _LEFT_OUT) for name, past in document[key].items()}
+    for key in document.keys() & TABLES:
+        document[key] = {n: _kept(old.get(key, {}).get(n), new) for n, new in document[key].items()}
+    document["billing_rules"] = _kept(old.get("billing_rules"), document["billing_rules"])
+    document["sources"] = _cited(
+        feed.units.header["sources"] | feed.header["sources"], document, old
+    )
+    return document
 
 
-def _check_order(pin: PriceTable, table: PriceTable) -> None:
-    if table.date < pin.date:
-        newer = pin.header.get("url", "a newer one")
-        raise FeedError(
-            f"the feed is from {table.date}, older than the pin of {pin.date}; give --feed {newer}"
-        )
+def gist(entry: Any) -> Any:
+    """Give what in a row, a history, facts or rules bears on a bill or its notes."""
+    found = _without(entry, _EVIDENCE)
+    if isinstance(found, dict) and found.get("status") in ("single", "corroborated"):
+        del found["status"]
+    return found
 
 
-def _present_ids(pin: PriceTable, table: PriceTable) -> dict[str, str]:
-    """Give each pinned row's id in `table`, where it may have become an alias of another row."""
-    rows = dict(table.unit_rows.items()) | dict(table.rows.items())
-    present = {}
-    for name, pinned in (*pin.rows.items(), *pin.unit_rows.items()):
-        try:
-            now = name if name in rows else table.resolve(name)
-        except UnknownModel:
-            continue
-        if rows[now]["seller"] == pinned["seller"]:  # No other seller's row may stand in for it.
-            present[name] = now
-    return present
+def _kept(old: Any, new: Any) -> Any:
+    return old if gist(old) == gist(new) else new
 
 
-def _aliases_among(models: Mapping[str, str], rows: Rows) -> list[str]:
-    """A dated snapshot can end before its row does, so the pin remembers that it was asked for."""
-    asked = {
-        spelled_id(rows[row]["seller"], parse_logged_id(name, "").spelled)
-        for name, row in models.items()
-    }
-    return sorted(asked & {alias for row in rows.values() for alias in alias_ids(row)})
+def _without(value: Any, fields: set[str]) -> Any:
+    if isinstance(value, dict):
+        return {name: _without(one, fields) for name, one in value.items() if name not in fields}
+    return [_without(one, fields) for one in value] if isinstance(value, list) else value
 
 
-def _pinned(rows: Rows, ids: Collection[str]) -> Rows:
-    return {name: _essentials(rows[name]) for name in ids if name in rows} if ids else rows
-
-
-def _essentials(row: Row) -> Row:
+def _pinned(rows: Rows, ids: set[str]) -> Rows:
     """Every rate stays, with the row's sources, and the dissent that its status depends on."""
-    dropped = _LEFT_OUT if row["status"] in ("disputed", "single") else (*_LEFT_OUT, "dissent")
-    kept = {name: value for name, value in row.items() if name not in dropped}
-    if "variants" in row:
-        kept["variants"] = [
-            {name: value for name, value in variant.items() if name != "filled_from"}
-            for variant in row["variants"]
-        ]
-    return cast(Row, kept)
+    pinned = {}
+    for name in (name for name in sorted(ids or rows) if name in rows):
+        dissent = () if rows[name]["status"] in ("disputed", "single") else ("dissent",)
+        pinned[name] = row = _without(rows[name], {*_LEFT_OUT, "changed", *dissent})
+        if "variants" in row:
+            row["variants"] = _without(row["variants"], {"filled_from"})
+    return pinned
 
 
-def _cited(sources: Mapping[str, SourceEntry], rows: list[Row]) -> Json:
-    cited = {name for row in rows for name in (row["source"], *row.get("agreed_by", ()))}
-    cited |= {entry["source"] for row in rows for entry in row.get("dissent", ())}
-    cited |= {entry["source"] for row in rows for entry in row.get("scheduled", ())}
-    return {
-        name: {field: value for field, value in source.items() if field not in ("rows", "held")}
-        for name, source in sources.items()
-        if name in cited
-    }
+def _last_changes(feed: Feed, rows: Rows, unit_rows: Rows) -> Json:
+    """Give the day before which each row had another price, for a pin that leaves those out."""
+    pasts = [(name, feed.units.periods(name)) for name in unit_rows]
+    pasts += [(name, feed.periods(name)) for name in rows]
+    changes = sorted((past[-1]["from"], name) for name, past in pasts if len(past) > 1)
+    return {name: day for day, name in changes}
+
+
+def _cited(sources: Json, document: Json, old: Json) -> Json:
+    """List the rows' sources. One that only unchanged rows cite keeps the day that it had."""
+    cited: Json = {}
+    for key in ("models", "unit_prices"):
+        for name, row in document.get(key, {}).items():
+            others = (*row.get("dissent", ()), *row.get("scheduled", ()))
+            known = old["sources"] if row is old.get(key, {}).get(name) else sources
+            names = {row["source"], *row.get("agreed_by", ()), *(one["source"] for one in others)}
+            for source in names & known.keys():
+                if known is sources or source not in cited:
+                    cited[source] = {k: v for k, v in known[source].items() if k in _OF_A_SOURCE}
+    return cited

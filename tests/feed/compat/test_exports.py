@@ -19,14 +19,14 @@ def row(model="acme-1", seller="openai", rates=PAIR, **fields):
     return {f"{seller}/{model}" if resale else model: found}
 
 
-def files_of(rows, litellm_map=b""):
-    return export_files(EffectivePrices(Feed({"date": "2026-12-01"}, rows)), litellm_map)
+def files_of(rows, litellm_map=b"{}", **header):
+    return export_files(EffectivePrices(Feed({"date": "2026-12-01", **header}, rows)), litellm_map)
 
 
-def exported(rows, litellm_map=b""):
+def exported(rows, litellm_map=b"{}", **header):
     """Give each format's models by key."""
-    files = files_of(rows, litellm_map)
-    cendor, litellm, genai = (json.loads(body, parse_float=Decimal) for body in files.values())
+    files = files_of(rows, litellm_map, **header)
+    cendor, genai, litellm = (json.loads(body, parse_float=Decimal) for body in files.values())
     del litellm["sample_spec"]
     by_id = {model["id"]: model for provider in genai for model in provider["models"]}
     return {"cendor": cendor["models"], "litellm": litellm, "genai": by_id}
@@ -45,7 +45,6 @@ def test_bytes_do_not_depend_on_the_order_of_rows():
     rows = row() | row('a "quoted" é', "groq") | row("acme-2", aliases=["b", "a"])
     first, second = (files_of(dict(order(rows.items()))) for order in (iter, reversed))
     assert first == second
-    assert list(first) == ["compat/cendor.json", "compat/litellm.json", "compat/genai-prices.json"]
     assert exported(rows)["cendor"]['groq/a "quoted" é']
 
 
@@ -133,3 +132,31 @@ def test_litellms_own_map_keeps_all_but_the_prices_that_we_have():
     assert (found["acme-1"]["mode"], found["whisper-9"]) == ("responses", theirs["whisper-9"])
     assert found["acme-1"]["input_cost_per_token"] == Decimal("2e-6")
     assert found["odd"] == {"cost": None, "half": "\ufffd", "whole": "\U0001f600"}
+
+
+def test_the_litellm_export_waits_for_its_map():
+    assert list(files_of(row(), b"")) == ["compat/cendor.json", "compat/genai-prices.json"]
+
+
+def test_a_price_that_we_hold_back_is_not_republished_in_litellms_map():
+    slip = {"litellm_provider": "groq", "input_cost_per_token": 3, "output_cost_per_token": 15}
+    theirs = {
+        "groq/withheld": slip,
+        "groq/its-alias": {"alias_of": "groq/withheld"},
+        "groq/held": slip | {"input_cost_per_token_batches": 3, "mode": "chat"},
+        "groq/held-with-a-fee": slip,
+        "groq/unknown": slip,
+    }
+    rows = row("held", "groq", held={}, keys={"litellm": "groq/held"})
+    rows |= row("held-with-a-fee", "groq", PAIR | {"request_per_call": "0.01"}, held={})
+    found = exported(rows, json.dumps(theirs).encode(), withheld={"groq/withheld": {}})["litellm"]
+    assert sorted(found) == ["groq/held", "groq/unknown"]
+    assert found["groq/held"]["mode"] == "chat"
+    assert max(rate for name, rate in found["groq/held"].items() if "cost" in name) < 1
+
+
+def test_a_model_s_own_date_is_not_given_as_its_price_s():
+    rows = row("a", as_of="2026-01-02", as_of_basis="observed")
+    rows |= row("b", as_of="2026-01-02", as_of_basis="entry")
+    provenance = json.loads(files_of(rows)["compat/cendor.json"])["_provenance"]
+    assert provenance == {"a": {"src": "litellm", "asof": "2026-01-02"}, "b": {"src": "litellm"}}

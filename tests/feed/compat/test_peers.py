@@ -2,17 +2,21 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
+from contextlib import suppress
 from decimal import Decimal
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
-from ratecard import PriceTable, Usage
+from ratecard import PriceTable, RatecardError, Usage
 from ratecard.billing.effective import EffectivePrices
 from ratecard.feedfile.feed import Feed
+from ratecard.identity.sellers import is_established
+from ratecard.model.times import days_after
 from ratecard_pipeline.publish.exports import export_files
 from support import peer_client
 from support.node import run_node
@@ -148,6 +152,8 @@ def test_cendor(peer, feed, exports, table):
 
 
 def test_litellm(peer, feed, exports, table):
+    if "compat/litellm.json" not in exports:
+        skip_unless_required("PEERS", "needs litellm: pip install -e '.[peers]'")
     models = json.loads(exports["compat/litellm.json"])
     keyed = ((row.get("keys", {}).get("litellm"), found) for found, row in chat_rows(feed).items())
     calls = [
@@ -157,11 +163,15 @@ def test_litellm(peer, feed, exports, table):
             for key, found in keyed
             if key and models.get(key.lower(), {}).get("source", "").startswith("ratecard")
             if "off_peak_pricing" not in models[key.lower()]  # It would follow the clock.
-            # Its calculator for Perplexity bills a cache write as input, whatever the map says.
-            if not found.startswith(("azure/", "bedrock/", "perplexity/"))
+            if not found.startswith(("azure/", "bedrock/"))
         )
     ]
     calls += flagship_calls(PROVIDERS)
+    calls += [
+        SHORT | {"model": key, "provider": "perplexity", "ours": key}
+        for key, entry in models.items()
+        if key.startswith("perplexity/anthropic/") and "ratecard" in entry.get("source", "")
+    ]
     for model in ("azure/gpt-5", "azure/eu/gpt-4o"):
         calls.append(SHORT | {"model": model, "provider": "azure", "ours": model})
     calls.append(
@@ -172,11 +182,15 @@ def test_litellm(peer, feed, exports, table):
     assert not differences(table, calls, peer("litellm", calls), places=12)
 
 
-def test_litellm_loses_no_key_route_mode_or_capability(peer, own_map):
+def test_litellm_loses_no_route_mode_or_capability(peer, own_map, exports, table):
     # The first is prose, and loading takes the second out of the table.
     keys = sorted(json.loads(own_map or "{}").keys() - {"sample_spec", "fallback_generalizations"})
-    (changed,) = peer("litellm", [{"compare": keys}])
+    kept = json.loads(exports.get("compat/litellm.json", "{}"))
+    (changed,) = peer("litellm", [{"compare": [key for key in keys if key in kept]}])
     assert changed == 0
+    # Only the keys of prices that are held back are gone.
+    assert sum(key not in kept for key in keys) < len(keys) / 100
+    assert not kept.keys() & table.header["withheld"].keys()
 
 
 def test_genai_prices(peer, feed, exports, table):
@@ -187,7 +201,8 @@ def test_genai_prices(peer, feed, exports, table):
     }
     rows = {i: row for i, row in chat_rows(feed).items() if (row["seller"], row["model"]) in listed}
     # The client checks how a row's rates overlap only when it prices that row.
-    shapes = {tuple(listed[row["seller"], row["model"]]["prices"]): i for i, row in rows.items()}
+    keys = re.compile(r"\w+_(?:mtok|kcount)").findall
+    shapes = {frozenset(keys(str(listed[r["seller"], r["model"]]))): i for i, r in rows.items()}
     calls = [
         SHORT | {"model": rows[found]["model"], "provider": rows[found]["seller"], "ours": found}
         for found in (*spread(rows), *shapes.values())
@@ -202,6 +217,31 @@ def test_genai_prices(peer, feed, exports, table):
     assert costs[len(calls) :] == [
         table.cost(body.get("model") or body["modelVersion"], body).total for *_, body in RESPONSES
     ]
+
+
+def test_genai_prices_has_past_and_announced_prices(peer, feed, table):
+    dated = [
+        found
+        for found, row in chat_rows(feed).items()
+        if is_established(row) and ("scheduled" in row or len(table.periods(found)) > 1)
+        if "windows" not in str(table.periods(found))
+    ]
+    calls = []
+    for found in dict.fromkeys(("o3", "gemini-3.8-flash", *dated[:: len(dated) // 100])):
+        row = table.rows[found]
+        starts = [one["from"] for one in (*table.periods(found)[1:], *row.get("scheduled", ()))]
+        for day in (days_after(start, by) for start in starts for by in (-1, 0)):
+            call = {"model": row["model"], "provider": row["seller"], "ours": found}
+            for tier in ({}, {"tier": "batch"}):
+                with suppress(RatecardError):
+                    dated_call = SHORT | call | tier | {"at": f"{day}T12:00:00Z"}
+                    ours(table, dated_call)
+                    calls.append(dated_call)
+    for at in ("2026-07-01T12:00:00Z", f"{table.date}T12:00:00Z", "2027-01-04T02:00:00Z"):
+        model = "deepseek-v4-pro"
+        calls.append(SHORT | {"model": model, "provider": "deepseek", "ours": model, "at": at})
+    assert len(calls) > SAMPLE
+    assert not differences(table, calls, peer("genai_prices", calls))
 
 
 def test_genai_prices_on_npm(table, exports):

@@ -22,6 +22,8 @@ export function resolve(feed, own, name, seller, other) {
     /** @type {import("../types.js").Json | undefined} */
     const hold = lookUp(feed.header.withheld, id);
     if (hold) throw new UnknownModel(`${id} is withheld since ${hold.since}: ${hold.reason}`);
+    if (feed.header.pin?.omitted?.includes(id))
+      throw new UnknownModel(`${id} is not pinned, and no pinned row has its price`);
     return false;
   }
   /** @param {string} id @returns {boolean} */
@@ -40,17 +42,19 @@ export function resolve(feed, own, name, seller, other) {
 
   const named = [...new Set([...feed.idsNamed(spelled), ...feed.idsNamed(spelling)])].sort();
   let matches = named.filter((id) => feed.rows[id].seller === offerer);
-  if (!(
-    matches.length ||
-    wire.seller ||
-    feed.row(undated) ||
-    isGeneric(spelled) ||
-    other.row(undated)
-  ))
-    matches = named;
+  const shorter = withoutSuffix(name, seller);
+  const isTaken = feed.row(undated) || other.row(undated);
+  if (!(matches.length || wire.seller || shorter || isTaken || isGeneric(spelled))) {
+    // The lab or another host may sell it too, unless the feed is whole or a pin says not.
+    matches = named.filter(
+      (id) => !feed.isPartial || lookUp(feed.header.pin?.names, spelled) === id,
+    );
+  }
   if (matches.length === 1) return { ...wire, id: matches[0] };
-  const shorter = !matches.length && withoutSuffix(name, seller);
-  if (shorter) return resolve(feed, own, ...shorter, other);
+  if (!matches.length && shorter) {
+    // The seller that a suffix implies may have a row for it.
+    return resolve(feed, own, shorter[1] === seller ? shorter[0] : name, shorter[1], other);
+  }
   const soldAs = [...new Set([matches, named, feed.idsNamed(model)].find((ids) => ids.length))];
   const advice = soldAs.length
     ? `Choose one of ${soldAs.slice(0, 8).join(", ")}`

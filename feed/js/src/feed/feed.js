@@ -6,6 +6,10 @@ import { lookUp } from "../plain.js";
 export class Feed {
   /** @type {Map<string, string[]> | undefined} */
   #index;
+  /** @type {boolean | undefined} */
+  #isPartial;
+  /** Of a table of unit prices, the one by the token. @type {Feed} */
+  tokens = this;
 
   /**
    * @param {Json} header
@@ -33,6 +37,15 @@ export class Feed {
     const periods = lookUp(this.history, id) ?? [];
     const [last, row] = [periods.at(-1), this.row(id)];
     return last && row && mark(last) === mark(row) ? periods : [];
+  }
+
+  /** Tell a pin, one seller's feed or the labs' from a feed that has every seller's rows. */
+  get isPartial() {
+    const { header, rows } = this.tokens;
+    return (this.#isPartial ??=
+      (header.pin && header.pin.subset !== false) ||
+      new Set(Object.values(rows).map((row) => row.seller)).size === 1 ||
+      !Object.keys(rows).some((id) => id.includes("/")));
   }
 
   /** Give the ids of the rows that have this model or alias. @param {string} name */

@@ -56,9 +56,10 @@ export async function loadFeeds(source, { timeoutMs = 30_000, maxBytes = 64 << 2
       rules,
     );
   const unitHeader = { ...header, date: units?.date ?? header.date, withheld: units?.withheld };
+  const tokens = feedOf(header, document.models, history, false);
   return [
-    feedOf(header, document.models, history, false),
-    feedOf(unitHeader, units?.models ?? {}, unitHistory, true),
+    tokens,
+    Object.assign(feedOf(unitHeader, units?.models ?? {}, unitHistory, true), { tokens }),
   ];
 }
 

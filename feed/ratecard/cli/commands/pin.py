@@ -1,12 +1,11 @@
 """`ratecard pin`: keep prices in another project's repository."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ratecard import PriceTable, RatecardError
+from ratecard import RatecardError
 from ratecard.cli.console import err, fail
 from ratecard.cli.drift_output import (
     DRIFT,
@@ -19,6 +18,7 @@ from ratecard.cli.drift_output import (
     read_table,
 )
 from ratecard.cli.feed_option import FeedOption, JsonOption, SellerOption
+from ratecard.feedfile.places import is_url, public, shown
 from ratecard.text import printable
 from ratecard.wording.prices import counted
 
@@ -31,13 +31,22 @@ def pin(
         list[str] | None, typer.Argument(metavar="[MODEL]...", help="Without any, the whole feed.")
     ] = None,
     to: Annotated[
-        Path, typer.Option(metavar="FILE", dir_okay=False, help="The pinned file.")
+        Path, typer.Option(metavar="FILE", dir_okay=False, help="The pin. One that exists grows.")
     ] = Path("ratecard.pin.json"),
     feed: FeedOption = None,
     seller: SellerOption = None,
-    history: Annotated[
-        bool, typer.Option("--history", help="Include past prices, for pricing old calls.")
+    flat: Annotated[
+        bool, typer.Option("--flat", help="Work out every rate, for a reader with no library.")
     ] = False,
+    discounts: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Negotiated prices, as `report` takes them.")
+    ] = None,
+    history: Annotated[
+        bool | None, typer.Option(help="Carry past prices, as a new pin does.", show_default=False)
+    ] = None,
+    remove: Annotated[
+        list[str] | None, typer.Option(metavar="MODEL", help="Drop a model. Repeatable.")
+    ] = None,
     check: Annotated[
         bool, typer.Option("--check", help="Write nothing; exit 1 if a pinned price has moved.")
     ] = False,
@@ -48,53 +57,55 @@ def pin(
     form: FormatOption = Format.text,
     as_json: JsonOption = False,
 ) -> None:
-    """Write a small feed of these models; or check it against a feed, or update it."""
-    from ratecard.feedfile.files import write_feed
-    from ratecard.pins import pins
+    """Write a small feed of these models; or check it against its feed, or update it."""
+    from ratecard.pins.negotiated import read_discounts
+    from ratecard.pins.pins import Choice, choice_of, pin_document
+    from ratecard.pins.upkeep import pin_drift, warnings, write_pin
 
-    if check and (update or models):
-        fail("--check takes no model and no --update; name the pinned file with --to", ERROR)
+    if check and (update or models or remove or discounts or history is not None):
+        fail("--check takes no model and no option that writes; name the pin with --to", ERROR)
     if shutdown_within is not None and not check:
         fail("--shutdown-within goes with --check", ERROR)
-    if history and (check or update):
-        fail("--history is for a new pin; an updated one keeps what it had", ERROR)
-    if feed and Path(feed).resolve() == to.resolve():
+    if feed and not is_url(feed) and Path(feed).resolve() == to.resolve():
         fail(f"{to} cannot be both the feed and the pin", ERROR)
-    pinned = read_pin(to) if check or (update and (to.exists() or not models)) else None
-    table = read_table(feed)
-    origin = f"{feed or 'the bundled feed'} ({table.date})"
+    has_content = to.exists() and to.stat().st_size
+    old = read_pin(to) if has_content or check or remove or (update and not models) else None
+    feed = feed or (old.header.get("url") if old else None)
+    if old and remove and not (update or models or discounts or history):
+        table, feed = old, str(to)  # Dropping a model moves no other price.
+    else:
+        table = read_table(feed)
+    origin = f"{shown(feed) if feed else 'the bundled feed'} ({table.date})"
     try:
         ids = {model: table.resolve(model, seller=seller) for model in models or ()}
-        if pinned:
-            drift = pins.pin_drift(pinned, table, shutdown_within)
+        drift = pin_drift(old, table, shutdown_within) if old and old is not table else None
+        if drift:
             print_drift(drift, Format.json if as_json else form)
-            if check:
-                err.print(f"Checked {to} against {origin}")
-                if drift.too_soon:
-                    fail(drift.too_soon_text(), DRIFT)
-                raise typer.Exit(DRIFT if drift.found else 0)
-        made = (
-            pins.renewed(pinned, table, ids)
-            if pinned
-            else pins.make_pin(table, ids, history=history)
+        if drift and check:
+            err.print(f"Checked {to} against {origin}")
+            if drift.too_soon:
+                fail(drift.too_soon_text(), DRIFT)
+            raise typer.Exit(DRIFT if drift.found else 0)
+        choice = Choice(ids)
+        if old:
+            choice = choice_of(old, table, [old.resolve(m, seller=seller) for m in remove or ()])
+            choice = choice._replace(models={**choice.models, **ids} if choice.models else {})
+        choice = Choice(
+            choice.models,
+            choice.history if history is None else history,
+            choice.flat or flat,
+            read_discounts(discounts, table) if discounts else choice.discounts,
         )
-        dropped = set() if pinned else _ids_in(to) - {*made.rows, *made.unit_rows}
-        write_feed(made, to)
+        document = pin_document(table, choice, old)
+        if feed and is_url(feed):
+            document.setdefault("url", public(feed))
+        made = write_pin(document, to)
     except RatecardError as error:
         fail(error, ERROR)
-    ids_pinned = {*made.rows, *made.unit_rows}
-    if dropped:
-        gone = f"{counted(len(dropped), 'row')} that {to} had, such as {min(dropped)}"
-        err.print(printable(f"warning: this pin drops {gone}; --update adds to a pin"))
-    if made.header["pin"]["subset"]:
-        for note in pins.warnings(made):
-            err.print(printable(f"note: {note}"))
-    size = f"{to.stat().st_size:,} bytes"
-    err.print(f"Pinned {counted(len(ids_pinned), 'row')} from {origin} in {to} ({size})")
-
-
-def _ids_in(path: Path) -> set[str]:
-    with suppress(RatecardError):
-        old = PriceTable.load(path)
-        return {*old.rows, *old.unit_rows}
-    return set()
+    for note in warnings(made) if choice.models else ():
+        err.print(printable(f"note: {note}"))
+    rows = [*made.rows.values(), *made.unit_rows.values()]
+    size = counted(len({*made.rows, *made.unit_rows}), "row")
+    if choice.discounts:
+        size += f", {sum('negotiated' in row for row in rows):,} at negotiated prices,"
+    err.print(f"Pinned {size} from {origin} in {to} ({to.stat().st_size:,} bytes)")

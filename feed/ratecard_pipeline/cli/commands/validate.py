@@ -1,14 +1,22 @@
-"""`ratecard validate`: the schema and the feed gates, on a file."""
+"""`ratecard validate`: the schema and the feed gates on a file, and a pin against its snapshot."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+from ratecard import FeedError, PriceTable, RatecardError
 from ratecard.cli.console import fail, out
-from ratecard.errors import FeedError
+from ratecard.feedfile.checks import FLAT_SCHEMA, SCHEMA
 from ratecard.feedfile.checksum import verify_checksum, without_repeats
+from ratecard.feedfile.places import shown
+from ratecard.feedfile.reader import Reader
+from ratecard.feedfile.upgrade import upgrade
+from ratecard.model.price import Json
+from ratecard.table import TIMEOUT
+from ratecard.text import printable
 
 app = typer.Typer()
 _MAX_BYTES = 256_000_000
@@ -18,39 +26,66 @@ _MAX_BYTES = 256_000_000
 def validate(
     file: Annotated[Path, typer.Argument(metavar="FILE", exists=True, dir_okay=False)],
     against: Annotated[
-        Path | None,
+        str | None,
         typer.Option(
-            metavar="FILE",
-            exists=True,
-            dir_okay=False,
-            help="The feed before it, for the canary and shrinking gates.",
+            "--against",
+            "--feed",
+            metavar="FILE|URL",
+            help="For a feed, the file before it. For a pin, a feed that has its snapshot.",
         ),
     ] = None,
+    offline: Annotated[bool, typer.Option("--offline", help="Do not follow a pin's URL.")] = False,
 ) -> None:
-    """Check a feed or pin against its schema, the feed gates and its hash. Exits 1 if it fails."""
+    """Check a feed's schema and gates, or a pin's seal and snapshot. Exits 1 if it fails."""
     from ratecard.feedfile.schemas import schema_faults
     from ratecard.model.times import today
     from ratecard_pipeline.cli.build_errors import reported
     from ratecard_pipeline.errors import FeedRefused
     from ratecard_pipeline.feed_gates import feed_faults
 
-    feed, previous = _read(file), _read(against) if against else {}
-    if against and (fault := next(schema_faults(previous, "prices"), None)):
+    feed = _read(str(file))
+    previous = _read(against) if against and "pin" not in feed else {}
+    if previous and (fault := next(schema_faults(previous, "prices"), None)):
         fail(f"{against} is not a feed: {fault}")
     with reported(f" in {file}"):
         if faults := feed_faults(feed, previous, today()):
             raise FeedRefused(faults)
+    traced = _traced(file, feed, against, offline) if "pin" in feed else ""
+    out.print(f"{file} is valid: {len(feed['models']):,} rows, dated {feed['date']}{traced}")
+
+
+def _traced(file: Path, document: Json, against: str | None, offline: bool) -> str:
+    from ratecard.feedfile.snapshot import snapshot_of
+    from ratecard.pins.trace import check_flat, check_rows, find_snapshot
+
+    name = document["pin"]["snapshot"]
     try:
-        verify_checksum(feed, str(file))
+        pin, snapshot = PriceTable.load(file), PriceTable()
+        check_flat(document, pin)
+        if feed := against or (not offline and document.get("url")):
+            snapshot = find_snapshot(name, feed)
+        elif snapshot_of(snapshot.feed) != name:
+            return f". Its prices were NOT checked against the snapshot {name}: give --against"
+        check_rows(pin, snapshot)
+    except RatecardError as error:
+        fail(printable(f"{file} cannot be traced to the snapshot {name}: {error}"))
+    return f", with the prices of the snapshot {name}"
+
+
+def _read(place: str) -> Json:
+    """Give a file in today's form, if its seal holds. The schema says what else is wrong."""
+    try:
+        content = Reader(TIMEOUT, _MAX_BYTES).read(place)[0]
+        document = json.loads(content, object_pairs_hook=without_repeats)
+        if not isinstance(document, dict) or not document:
+            fail(f"{shown(place)} is not a feed: it holds no JSON object with fields")
+        verify_checksum(document, shown(place))
     except FeedError as error:
         fail(error)
-    out.print(f"{file} is valid: {len(feed['models']):,} rows, dated {feed['date']}")
-
-
-def _read(path: Path) -> Any:
-    if path.stat().st_size > _MAX_BYTES:
-        fail(f"{path} is over the limit of {_MAX_BYTES:,} bytes")
-    try:
-        return json.loads(path.read_bytes(), object_pairs_hook=without_repeats)
     except (ValueError, RecursionError) as error:
-        fail(f"{path} is not valid JSON: {error}")
+        fail(f"{shown(place)} is not valid JSON: {error}")
+    if document.get("schema") == FLAT_SCHEMA:
+        document["schema"] = SCHEMA
+    with suppress(LookupError, TypeError, AttributeError):
+        upgrade(document)
+    return document

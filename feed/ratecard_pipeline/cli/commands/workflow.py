@@ -87,7 +87,7 @@ def propose_pin(
 ) -> None:
     """Open a pull request if a pinned price has moved. Exit 1 if a pinned model ends too soon."""
     from ratecard.cli.drift_output import read_pin, read_table
-    from ratecard.pins.pins import pin_drift
+    from ratecard.pins.upkeep import pin_drift
     from ratecard_pipeline.github import pin_update
 
     # An Action's input that is not set arrives as the empty text.

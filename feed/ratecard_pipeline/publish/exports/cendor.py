@@ -9,7 +9,7 @@ from ratecard.feedfile.feed import Feed
 from ratecard.model.price import Json
 from ratecard_pipeline.publish.exports.listings import Listing
 from ratecard_pipeline.publish.exports.names import bedrock_ids
-from ratecard_pipeline.publish.exports.spelling import in_lines, per_token
+from ratecard_pipeline.publish.exports.spelling import in_lines, per_token, price_date
 
 
 def export(feed: Feed, listings: Sequence[Listing]) -> bytes:
@@ -28,11 +28,7 @@ def export(feed: Feed, listings: Sequence[Listing]) -> bytes:
             # If it were missing, it would be read as 1.25× input.
             "cache_write": per_token(rates.get("cache_write", rates["input"])),
         }
-        origin = (
-            {"src": row["source"], "asof": row["as_of"]}
-            if row.get("as_of")
-            else {"src": row["source"]}
-        )
+        origin = {"src": row["source"]} | ({"asof": day} if (day := price_date(row)) else {})
         models |= dict.fromkeys(keys, body)
         provenance |= dict.fromkeys(keys, origin)
     return in_lines(
@@ -66,6 +62,7 @@ def _is_flat(listing: Listing) -> bool:
         and listing.row.get("kind") not in ("audio", "image")
         and rates.get("reasoning") in (None, rates.get("output"))
         and not rates.get("request_per_call")
+        and not any(line.quote.missing for line in listing.price.lines() if not line.tier)
         and not any(
             step.rates.get(name, 0) > rates[name]
             for step in listing.variants

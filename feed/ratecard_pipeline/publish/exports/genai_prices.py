@@ -1,11 +1,12 @@
 """The provider array of genai-prices: rates per million tokens."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from ratecard.feedfile.feed import Feed
 from ratecard.model.money import THOUSAND, scaled
-from ratecard.model.price import Json, Rates, Window
+from ratecard.model.price import Json, Rates
 from ratecard_pipeline.publish.exports.genai_providers import any_of, provider
 from ratecard_pipeline.publish.exports.listings import Listing
 from ratecard_pipeline.publish.exports.spelling import credit, encode, ratio
@@ -58,46 +59,67 @@ def export(feed: Feed, listings: Sequence[Listing]) -> bytes:
 
 
 def _model(listing: Listing) -> Json:
-    base = _prices(listing.rates, listing.rates)
     match = any_of(listing.names)
     if listing.names[0].startswith("ft:"):  # A fine-tuned model's id ends in its owner's name.
         match = {"or": [match, *({"starts_with": f"{name}:"} for name in listing.names)]}
-    model: Json = {
-        "id": listing.names[0],
-        "match": match,
-        "price_comments": credit(listing.row),
-        "prices": base,
-    }
-    if not listing.variants:
-        return model
-    by_tier: dict[str, dict[int, Rates]] = {"": {0: base}}
-    for line in listing.variants:
-        if not line.windows:
-            by_tier.setdefault(line.tier, {})[line.above] = _prices(line.rates, listing.rates)
-    model["prices"] = _stepped(by_tier.pop(""))
-    variants = [
-        {"when": {context: tier}, "prices": {k: v for k, v in _stepped(steps).items() if k in base}}
-        for tier, steps in by_tier.items()
-        if 0 in steps
-        for context in ("service_tier", _TIER_CONTEXT.get(tier))
-        if context
-    ]
-    if variants:
-        model["price_variants"] = variants
-    if timed := listing.off_peak:
-        # A constraint has hours but no weekdays, so other off-peak hours are billed as peak.
+    model: Json = {"id": listing.names[0], "match": match, "price_comments": credit(listing.row)}
+    if not (listing.variants or listing.dated):
+        return model | {"prices": _prices(listing.rates, listing.rates)}
+    eras = [(start, one) for start, one in listing.dated if one.is_whole] or [("", listing)]
+    # The first has no start, since the library's earliest price holds for all days before it.
+    starts = [{}, *({"constraint": {"start_date": start}} for start, _ in eras[1:])]
+    tiers = [_by_tier(one) for _, one in eras]
+    # Hours hold on all earlier days too, and on none after a later start.
+    prices, has_hours = [], bool(_always_off_peak(listing))
+    for start, (_, one), by_tier in zip(starts, eras, tiers, strict=True):
+        usual, timed = by_tier[""], []
+        if has_hours and (hours := _always_off_peak(one)):
+            cheap = _prices(one.rates, one.rates) | _prices(one.off_peak[0].rates, one.rates)
+            if len(eras) > 1:  # Naming the few peak hours leaves most of the past as it was.
+                usual, cheap, hours = cheap, usual, _other_hours(hours)
+            timed = [{"constraint": _hours(span), "prices": cheap} for span in hours]
+        prices += [{**start, "prices": usual}, *(timed if one.price is listing.price else ())]
+        has_hours &= one.price is not listing.price
+    model["prices"] = prices if len(prices) > 1 else prices[0]["prices"]
+    if listing.off_peak:
         model["price_comments"] += "; peak rates, but for hours that are off-peak every day"
-        if len(timed) == 1 and (spans := _on_every_day(timed[0].windows)):
-            cheap = base | _prices(timed[0].rates, listing.rates)
-            hours = ({"constraint": _hours(span), "prices": cheap} for span in spans)
-            model["prices"] = [{"prices": model["prices"]}, *hours]
+    if variants := list(_variants(starts, tiers)):
+        model["price_variants"] = variants
     return model
 
 
-def _on_every_day(windows: Sequence[Window]) -> list[str]:
+def _by_tier(listing: Listing) -> dict[str, Json]:
+    steps: dict[str, dict[int, Rates]] = {"": {0: _prices(listing.rates, listing.rates)}}
+    for step in listing.variants:
+        if not step.windows:
+            steps.setdefault(step.tier, {})[step.above] = _prices(step.rates, listing.rates)
+    return {tier: _stepped(sizes) for tier, sizes in steps.items() if 0 in sizes}
+
+
+def _variants(starts: list[Json], eras: list[dict[str, Json]]) -> Iterator[Json]:
+    """The first variant that has a rate wins and none ends, so the newest come first, in full."""
+    for tier in sorted({tier for by_tier in eras for tier in by_tier} - {""}):
+        keys = {key for by_tier in eras for key in by_tier[""]}
+        for place, by_tier in reversed(list(enumerate(eras))):
+            if not any(tier in earlier for earlier in eras[: place + 1]):
+                break
+            keys &= by_tier[""].keys()
+            rates = {k: v for k, v in (by_tier[""] | by_tier.get(tier, {})).items() if k in keys}
+            for context in filter(None, ("service_tier", _TIER_CONTEXT.get(tier))):
+                yield {"when": {context: tier}, **starts[place], "prices": rates}
+
+
+def _always_off_peak(listing: Listing) -> list[str]:
+    """A constraint has hours but no weekdays, so other off-peak hours are billed as peak."""
+    windows = listing.off_peak[0].windows if len(listing.off_peak) == 1 else ()
     days = [{span for w in windows if day in w.days for span in w.hours} for day in range(1, 8)]
     partly = [spans for spans in days if "00:00-24:00" not in spans]
     return sorted(set.intersection(*partly)) if partly else []
+
+
+def _other_hours(spans: list[str]) -> list[str]:
+    gaps = ((one[6:], later[:5]) for one, later in pairwise([*spans, spans[0]]))
+    return [f"{start}-{end}" for start, end in gaps if start.replace("24:", "00:") != end]
 
 
 def _hours(span: str) -> Json:

@@ -9,7 +9,7 @@ from ratecard.billing.offer import Windows
 from ratecard.identity.bedrock import PROFILES
 from ratecard.model.price import BASE, Rates
 from ratecard.model.rates import CACHE_RATES
-from ratecard.model.row import Row
+from ratecard.model.row import Day, Row
 from ratecard_pipeline.publish.exports.names import bedrock_ids, names_by_row
 
 
@@ -29,7 +29,8 @@ class Listing(NamedTuple):
     names: Sequence[str]
     rates: Rates
     variants: Sequence[Step]
-    scope: str = ""  # a cloud's region, where the names do not hold it
+    scope: str  # a cloud's region, where the names do not hold it
+    dated: "Sequence[tuple[Day, Listing]]" = ()  # its prices by first day, if it has several
 
     @property
     def is_whole(self) -> bool:
@@ -44,14 +45,20 @@ class Listing(NamedTuple):
 
 
 def listings(prices: EffectivePrices) -> list[Listing]:
-    rows = prices.feed.rows
+    rows, today = prices.feed.rows, prices.feed.header["date"]
     names, steps = names_by_row(rows), cache(_steps)
     found = []
     for row_id, row in sorted(rows.items()):
-        price = prices.of(row_id, row, prices.feed.header["date"])
+        spans = prices.spans(row_id)
+        price = next(price for start, _, price in reversed(spans) if start <= today)
         for region, its_names, scope in _places(row, price, names[row_id]):
-            if (own := steps(price, region)) and "input" in own[0].rates:
-                found.append(Listing(row_id, row, price, its_names, own[0].rates, own[1:], scope))
+            dated = [
+                (start, Listing(row_id, row, then, its_names, own[0].rates, own[1:], scope))
+                for start, _, then in spans
+                if (own := steps(then, region)) and "input" in own[0].rates
+            ]
+            if now := next((one for _, one in dated if one.price is price), None):
+                found.append(now._replace(dated=dated) if len(dated) > 1 else now)
     return found
 
 
@@ -74,6 +81,5 @@ def _steps(price: EffectivePrice, region: str) -> list[Step]:
     )
     fees = (name for kind, name in price.rules.in_force if kind == "fee")
     names = (*price.price[BASE], *ruled, *fees)
-    return [
-        Step(line.tier, line.above, line.windows, line.rates(names)) for line in price.lines(region)
-    ]
+    lines = (line for line in price.lines(region) if not line.quote.missing)
+    return [Step(line.tier, line.above, line.windows, line.rates(names)) for line in lines]

@@ -1,6 +1,7 @@
 """LiteLLM's own cost map, with our prices laid over it and our other rows added.
 
-The map is also LiteLLM's table of routes and capabilities, so nothing is taken out of it.
+The map is also LiteLLM's table of routes and capabilities, so a key is taken out of it only
+if it would republish a price that we hold back.
 """
 
 import json
@@ -8,8 +9,10 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
+from ratecard.errors import UnknownModel
 from ratecard.feedfile.feed import Feed
-from ratecard.identity import seller_name
+from ratecard.identity import identify, row_id, seller_name
+from ratecard.identity.logged_ids import parse_logged_id
 from ratecard.model.price import Json
 from ratecard_pipeline.publish.exports.listings import Listing
 from ratecard_pipeline.publish.exports.litellm_fields import (
@@ -49,19 +52,14 @@ _CREDIT = "LiteLLM's model_prices_and_context_window.json, MIT, Copyright (c) 20
 
 
 def export(feed: Feed, listings: Sequence[Listing], own_map: bytes) -> bytes:
-    """With no `own_map`, the export holds only our rows."""
-    theirs: Json = _read(own_map) if own_map else {}
+    theirs = _read(own_map)
     spelled: dict[str, list[str]] = {}
     for key, entry in theirs.items():
         if isinstance(entry, dict):
             spelled.setdefault(key.lower(), []).append(key)
-    about = {
-        "feed": "ratecard",
-        "date": feed.header["date"],
-        "laid_over": _CREDIT if own_map else None,
-    }
+    about = {"feed": "ratecard", "date": feed.header["date"], "laid_over": _CREDIT}
     models = {**theirs, "sample_spec": theirs.get("sample_spec", {}) | about}
-    providers = _providers_in(listings) | _PROVIDERS
+    providers, held = _providers_in(listings) | _PROVIDERS, set(_held_back(feed, theirs))
     for listing in listings:
         if not ((known_as := providers.get(listing.row["seller"])) and can_carry(listing)):
             continue
@@ -72,8 +70,41 @@ def export(feed: Feed, listings: Sequence[Listing], own_map: bytes) -> bytes:
                 models[key] = {**settings, **_route(provider, settings), **unstated, **prices}
             for name in spelled.get(key, ()):
                 if _is_priced_alike(theirs[name], listing):
-                    models[name] = {**theirs[name], **unstated, **prices}
-    return in_lines(models)
+                    kept = _unpriced(theirs[name]) if name in held else theirs[name]
+                    models[name] = {**kept, **unstated, **prices}
+    # LiteLLM would bill a key without a price at $0, and raises for one that it lacks.
+    gone = {key for key in held if models[key] is theirs[key]}
+    gone |= {
+        key for keys in spelled.values() for key in keys if theirs[key].get("alias_of") in gone
+    }
+    return in_lines({key: entry for key, entry in models.items() if key not in gone})
+
+
+def _held_back(feed: Feed, theirs: Json) -> Iterator[str]:
+    """Give the map's keys whose row is withheld, or has a price that waits."""
+    rows = [*feed.rows.items(), *feed.unit_rows.items()]
+    held = {name for name, row in rows if "held" in row}
+    held |= {*feed.header.get("withheld", ()), *feed.units.header["withheld"]}
+    known = held | {name for name, _ in rows}
+    by_key = {row.get("keys", {}).get("litellm"): name for name, row in rows}
+    for key, entry in theirs.items():
+        if isinstance(entry, dict) and "litellm_provider" in entry:
+            ids = (by_key.get(key), *_ids_for(key, str(entry["litellm_provider"])))
+            if next((name for name in ids if name in known), None) in held:
+                yield key
+
+
+def _ids_for(key: str, provider: str) -> list[str]:
+    try:
+        wire = parse_logged_id(key, "" if key.startswith(f"{provider}/") else provider)
+    except UnknownModel:
+        return []
+    name = identify(wire.seller, wire.spelled)
+    return [row_id(wire.seller, name.spelling), row_id(wire.seller, name.model)]
+
+
+def _unpriced(entry: Json) -> Json:
+    return {k: v for k, v in entry.items() if k == "aliases" or not _PRICE_FIELD.search(k)}
 
 
 def _read(own_map: bytes) -> Json:

@@ -34,6 +34,7 @@ _TIERS = {
     "priority": "_priority",
     "ultrafast": "_ultrafast",
 }
+_PERPLEXITY = ("perplexity", "perplexity-agent")
 # The fields that hold a region's price as a multiple, by seller and region.
 _UPLIFTS = {
     "openai": {
@@ -45,8 +46,11 @@ _UPLIFTS = {
 
 
 def can_carry(listing: Listing) -> bool:
+    # Its calculator for Perplexity bills a cache write as input, whatever the map says.
+    writes = listing.rates.get("cache_write") if listing.row["seller"] in _PERPLEXITY else None
     return (
         listing.is_whole
+        and writes in (None, listing.rates["input"])
         and not listing.rates.get("request_per_call")
         and not any(step.above % 1000 for step in listing.variants)
         and len(listing.off_peak) <= 1

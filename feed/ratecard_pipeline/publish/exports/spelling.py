@@ -26,6 +26,13 @@ def in_lines(table: Mapping[str, object]) -> bytes:
     return b"{\n" + b",\n".join([encode({k: v})[1:-1] for k, v in table.items()]) + b"\n}\n"
 
 
+def price_date(row: Row) -> str | None:
+    """The date of a catalog's entry is the model's, and a reader would take it for the price's."""
+    return None if row.get("as_of_basis") == "entry" else row.get("as_of")
+
+
 def credit(row: Row) -> str:
-    dated = f", as of {row['as_of']}" if row.get("as_of") else ""
+    dated = f", as of {day}" if (day := price_date(row)) else ""
+    if agreed := row.get("seller_agreed"):
+        dated += f", last seen at {agreed['source']} on {agreed['on']}"
     return f"{row['source']}, {row['status']}{dated}"
