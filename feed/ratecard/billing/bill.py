@@ -10,7 +10,15 @@ from ratecard.billing.quote import exact_sum
 from ratecard.errors import UnknownModel, UnknownRate
 from ratecard.model.note import Note
 from ratecard.model.times import read_moment
-from ratecard.usage.counts import COUNT_FIELDS, TOKEN_FIELDS, Usage, tokens_of, with_note
+from ratecard.usage.counts import (
+    COUNT_FIELDS,
+    NOTHING_ELSE,
+    TOKEN_FIELDS,
+    Usage,
+    common_meters,
+    tokens_of,
+    with_note,
+)
 
 _TOO_LONG = Note(
     "prompt_too_long",
@@ -31,6 +39,11 @@ def bill(
 
     `prompt_tokens` is how long each prompt was, where the usage is a sum and that is known.
     """
+    if usage[7:] == NOTHING_ELSE and not prompt_tokens:  # Most calls need none of the rest.
+        offer, split = pricer.offer(key), common_meters(usage)
+        quote = offer.usual
+        if usage[0] + usage[3] <= offer.usual_up_to and not quote.has_call_fee:
+            return Cost(quote.total(split), quote, usage, split)
     if usage.at and not key[6]:
         day, moment = read_moment(usage.at)
         key = (*key[:6], day)
@@ -72,8 +85,6 @@ def _request(
 ) -> Cost:
     """Price one request, or a sum of requests that pay the same rates."""
     offer = pricer.offer(key)
-    if usage.input_tokens + usage.cache_write_tokens <= offer.usual_up_to and not size:
-        return itemized(offer.usual, usage)
     if offer.timed and not key[6]:
         moment = datetime.now(UTC)
     if offer.has_threshold_under(usage.prompt_tokens) and not size:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
-from weakref import WeakValueDictionary
 
 from ratecard.billing.notes import row_remarks
 from ratecard.billing.offer import Offer
@@ -71,7 +70,7 @@ class Pricer:
         self.unit_offer = lru_cache(_MAX_REMEMBERED)(self._unit_offer)
         self._offer_for = lru_cache(_MAX_REMEMBERED)(self._token_offer)
         # Days of one period share an offer, so a year's log needs few.
-        self._shared: WeakValueDictionary[object, Offer] = WeakValueDictionary()
+        self._shared: dict[object, Offer] = {}
 
     @cached_property
     def _other(self) -> "Pricer":
@@ -168,28 +167,21 @@ class Pricer:
             assumptions += (_IN_REGION,)
         when = (period and period["from"], not period, *map(id, rules.in_force.values()))
         shared = (row_id, tier, region, options, when, remarks, assumptions)
-        if not (offer := self._shared.get(shared)):
-            remarks += row_remarks(row_id, row, header, is_past=bool(period))
-            price, moved = announced(row, due) if due else (price_from_json(period or row), None)
-            unsettled = None
-            if self._tokens:
-                from ratecard.billing.options import narrowed
+        if offer := self._shared.get(shared):
+            return offer
+        remarks += row_remarks(row_id, row, header, is_past=bool(period))
+        price, moved = announced(row, due) if due else (price_from_json(period or row), frozenset())
+        unsettled = None
+        if self._tokens:
+            from ratecard.billing.options import narrowed
 
-                price, unsettled = narrowed(row_id, price, options)
-            origin = provenance_of(header, row_id, row, period, due)
-            offer = self._shared[shared] = Offer(
-                origin,
-                row,
-                price,
-                tier,
-                region,
-                rules,
-                remarks,
-                assumptions,
-                unsettled,
-                moved or frozenset(),
-            )
-        return offer
+            price, unsettled = narrowed(row_id, price, options)
+        origin = provenance_of(header, row_id, row, period, due)
+        offer = Offer(
+            origin, row, price, tier, region, rules, remarks, assumptions, unsettled, moved
+        )
+        # Options, such as a video's length, have no end of values.
+        return offer if options else self._shared.setdefault(shared, offer)
 
     def _ended(self, model: str, match: Match, day: Day) -> tuple[Note, ...]:
         facts = self.fact_row(model, match)

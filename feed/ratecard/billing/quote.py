@@ -16,8 +16,8 @@ from ratecard.model.row import Day
 # Wide enough that no product or sum of counts and rates is ever rounded.
 EXACT = Context(prec=120)
 _PLACES = Decimal("1e-24")
-_ZERO = Decimal(0)
-_fma, _normalize, _add = EXACT.fma, EXACT.normalize, EXACT.add
+_ZERO, _TEN = Decimal(0), Decimal(10)
+_fma, _normalize = EXACT.fma, EXACT.normalize
 
 
 class Agreed(dict[str, object]):
@@ -148,12 +148,13 @@ class Quote:
         total, for_one = _ZERO, self._for_one
         for name, count in split.items():
             if count:
-                if name not in for_one:
-                    for_one[name] = EXACT.divide(self.rate(name), RATES[name].per)
-                total = _fma(for_one[name], count, total)
+                if (rate := for_one.get(name)) is None:
+                    rate = for_one[name] = EXACT.divide(self.rate(name), RATES[name].per)
+                total = _fma(rate, count, total)
         if "per_audio_hour" in split:  # Only seconds at an hourly rate may have no exact amount.
             total = EXACT.quantize(total, _PLACES)
-        return _add(_normalize(total), _ZERO)  # 100, and neither 100.00 nor 1E+2
+        total = _normalize(total)
+        return total if total < _TEN else EXACT.add(total, _ZERO)  # 100, and not 1E+2
 
     def __repr__(self) -> str:
         return f"<Quote {self.row_id}: {self._when}>"

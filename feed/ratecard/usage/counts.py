@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from itertools import compress
+from operator import attrgetter
 from typing import Any, NamedTuple, NoReturn
 
 from ratecard.errors import InvalidUsage
@@ -66,13 +68,11 @@ class Usage(NamedTuple):
 
 COUNT_FIELDS = tuple(name for name, zero in Usage._field_defaults.items() if type(zero) is int)
 TOKEN_FIELDS = tuple(name for name in COUNT_FIELDS if name.endswith("_tokens"))
-_REST = Usage()[7:]
-# A less common count: the rate that bills it, and the rates whose counts it comes out of.
-_METERS = {
-    rate.usage_field: (rate.name, *rate.part_of)
-    for rate in RATES.values()
-    if rate.usage_field in COUNT_FIELDS[5:]
-}
+NOTHING_ELSE = Usage()[7:]
+_new = tuple.__new__
+# The rates of the less common counts.
+_METERS = [rate for rate in RATES.values() if rate.usage_field in COUNT_FIELDS[5:]]
+_metered_counts = attrgetter(*(rate.usage_field for rate in _METERS))
 _UNIT_RATES = dict(zip(UNITS, UNIT_RATES, strict=True))
 
 Split = dict[str, Any]  # counts, by the name of the rate that bills each
@@ -80,24 +80,34 @@ Split = dict[str, Any]  # counts, by the name of the rate that bills each
 
 def plain_usage(*first_seven: int | str | None) -> Usage:
     """Give `Usage(*first_seven)`, in half the time."""
-    return tuple.__new__(Usage, first_seven + _REST)
+    return _new(Usage, first_seven + NOTHING_ELSE)
+
+
+def common_meters(usage: Usage) -> Split:
+    """Split the five counts that most calls have, and check that they are possible."""
+    prompt, output, read, written, reasoning = usage[:5]
+    split: Split = {"input": prompt - read, "output": output - reasoning}
+    if read or written or reasoning:
+        split["cache_read"], split["cache_write"], split["reasoning"] = read, written, reasoning
+    return split if read <= prompt and reasoning <= output else _possible(split)
 
 
 def meters(usage: Usage) -> Split:
     """Split a call so that each token is under exactly one rate name."""
-    prompt, output, read, written, reasoning = usage[:5]
-    split: Split = {"input": prompt - read, "output": output - reasoning}
-    if read or written or reasoning:
-        split |= {"cache_read": read, "cache_write": written, "reasoning": reasoning}
-    if usage[7:] == _REST and read <= prompt and reasoning <= output:
-        return split
-    for field, (name, *wholes) in _METERS.items():
-        if count := getattr(usage, field):
-            split[name] = split.get(name, 0) + count
-            for whole in wholes:
-                split[whole] = split.get(whole, 0) - count
-            if len(wholes) > 1:  # It left `input` twice: as cached, and as audio or image.
-                split["input"] += count
+    split = common_meters(usage)
+    counts = _metered_counts(usage)
+    for rate, count in zip(compress(_METERS, counts), filter(None, counts), strict=True):
+        split[rate.name] = split.get(rate.name, 0) + count
+        for whole in rate.part_of:
+            split[whole] = split.get(whole, 0) - count
+        if len(rate.part_of) > 1:  # It left `input` twice: as cached, and as audio or image.
+            split["input"] += count
+    for unit, count in usage.units.items():
+        split[_UNIT_RATES[unit]] = count
+    return _possible(split)
+
+
+def _possible(split: Split) -> Split:
     if min(split.values()) < 0:
         name = min(split, key=split.__getitem__)
         raise InvalidUsage(
@@ -105,7 +115,7 @@ def meters(usage: Usage) -> Split:
             "Cache reads are part of the input, reasoning is part of the output, and a "
             "lifetime's writes are part of all writes"
         )
-    return split | {_UNIT_RATES[unit]: count for unit, count in usage.units.items()}
+    return split
 
 
 def with_note(usage: Usage, note: str) -> Usage:

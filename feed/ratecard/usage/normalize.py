@@ -1,6 +1,7 @@
 """From whatever the caller has to a checked Usage."""
 
 from functools import lru_cache
+from itertools import compress
 from typing import Any
 
 from ratecard.model.price import Json
@@ -8,9 +9,7 @@ from ratecard.usage import responses, shapes
 from ratecard.usage.counts import Usage
 from ratecard.usage.shape import Shape
 from ratecard.usage.tally import NullInput, Steps, no_counts, steps_for, tally
-from ratecard.usage.values import fields_of, flatten
-
-_KEPT_IF_ZERO = frozenset(("input_tokens", "charge", "requests"))
+from ratecard.usage.values import SCALARS, fields_of, flatten
 
 
 def normalize_usage(usage: object, model: str | None = None) -> Usage:
@@ -19,7 +18,6 @@ def normalize_usage(usage: object, model: str | None = None) -> Usage:
     A few shapes mean different things for different models.
     """
     fields = usage if type(usage) is dict else _fields(usage)
-    model = model if isinstance(model, str) else None
     if not responses.MARKS.isdisjoint(fields) and (whole := responses.read(fields, model)):
         return whole
     try:
@@ -36,8 +34,12 @@ def normalize_usage(usage: object, model: str | None = None) -> Usage:
 def read_as(known: str | Shape | None, usage: Any, model: str | None = None) -> Usage:
     """Read a usage in a shape that is known, as in a log of one format, or else in its own."""
     fields = usage if type(usage) is dict else _fields(usage)
-    leaves = flatten(fields)
-    shape, steps = _plan(known, *leaves)
+    leaves = fields
+    for value in fields.values():
+        if type(value) not in SCALARS:
+            leaves = flatten(fields)
+            break
+    shape, steps = _plan(known, tuple(leaves))
     if shape is None:
         raise no_counts(fields)
     counts = tally(shape, steps, leaves, fields, model)
@@ -47,16 +49,20 @@ def read_as(known: str | Shape | None, usage: Any, model: str | None = None) -> 
 
 
 @lru_cache(maxsize=1024)
-def _plan(known: str | Shape | None, *names: object) -> tuple[Shape | None, Steps]:
-    paths = [name for name in names if isinstance(name, str)]
+def _plan(known: str | Shape | None, names: tuple[object, ...]) -> tuple[Shape | None, Steps]:
+    paths = tuple(map(str, names))
     shape = shapes.named(known) if isinstance(known, str) else known or shapes.recognise(paths)
     return shape, steps_for(shape, names) if shape else ()
 
 
 def _fields(usage: Any) -> Json:
     if type(usage) is Usage:
-        pairs = zip(Usage._fields, usage, strict=True)
-        return {name: v for name, v in pairs if v or (v is not None and name in _KEPT_IF_ZERO)}
+        fields = dict(compress(zip(Usage._fields, usage, strict=True), usage))
+        # These say something even where they are zero.
+        for name in ("input_tokens", "charge", "requests"):
+            if getattr(usage, name) is not None:
+                fields[name] = getattr(usage, name)
+        return fields
     fields = fields_of(usage)
     # pydantic-ai's result works its usage out when asked.
     if "_state" in fields and hasattr(usage, "usage"):

@@ -1,6 +1,5 @@
 """What a whole response adds to its usage: its seller, time and tier, its tools, and a refusal."""
 
-from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -68,9 +67,11 @@ def _with_origin(usage: Usage, response: Json) -> Usage:
         if response.get(mark) or (type(call_id) is str and call_id.startswith(mark)):
             seller = seller or name
     for time in filter(None, map(response.get, TIME_KEYS)):
-        with suppress(InvalidTime):  # Some servers count from their own start.
+        try:
             day, moment = read_moment(time)
-            at = at or (moment.isoformat() if moment else day)
+        except InvalidTime:  # Some servers count from their own start.
+            continue
+        at = at or (moment.isoformat() if moment else day)
     return (
         usage._replace(seller=seller or usage.seller, at=at or usage.at) if seller or at else usage
     )

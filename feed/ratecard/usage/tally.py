@@ -19,8 +19,9 @@ from ratecard.usage.values import (
     whole_number,
 )
 
-Steps = Sequence[tuple[Any, str]]  # a path, and one of its meanings
+Steps = Sequence[tuple[Any, str, bool]]  # a path, one of its meanings, and whether that is a count
 _FIELDS = {key: name for name in Usage._fields for key in (name, name.removesuffix("_tokens"))}
+_new, _ONLY_TWO = tuple.__new__, Usage()[2:]
 _TOOL_INPUT = Note(
     "tool_input",
     "tool-use prompt tokens are billed as input; the seller does not say when it charges them",
@@ -50,40 +51,49 @@ def steps_for(shape: Shape, names: Sequence[object]) -> Steps:
             meanings = (
                 "group" if shape.is_group(path) else "free" if is_no_count(path) else "unknown"
             )
-        steps += [(name, meaning) for meaning in meanings.split() if meaning != "free"]
+        steps += [(name, one, one in WHOLE_NUMBERS) for one in meanings.split() if one != "free"]
     return steps
 
 
 def tally(shape: Shape, steps: Steps, leaves: Json, usage: Json, model: str | None) -> Usage:
     found: Json = {}
-    nulls = []
-    for path, meaning in steps:
+    for path, meaning, is_count in steps:
         value = leaves[path]
-        if value is None:
-            nulls.append(meaning)
-        elif meaning not in WHOLE_NUMBERS:
-            _take(shape, found, str(path), meaning, value)
-        else:
-            if type(value) is not int or not 0 <= value < MAX_COUNT:
-                value = whole_number(value, path)
-            if not found.get(meaning):
-                found[meaning] = value
-            elif value and value != found[meaning]:
-                raise InvalidUsage(
-                    f"{path} is {value:,}, but another field gives that count as {found[meaning]:,}"
-                )
+        if is_count and type(value) is int and 0 <= value < MAX_COUNT and meaning not in found:
+            found[meaning] = value
+        elif value is not None:
+            (_take_count if is_count else _take)(shape, found, str(path), meaning, value)
     if shape.adjust:
         shape.adjust(found, usage, model)
+    if "input" not in found or "output" not in found:
+        _check_absent(shape, found, steps, leaves, usage)
+    elif len(found) == 2:
+        return _new(Usage, (found["input"], found["output"]) + _ONLY_TWO)  # noqa: RUF005
+    return _settled(shape, found)
+
+
+def _take_count(shape: Shape, found: Json, path: str, meaning: str, value: Any) -> None:
+    count = whole_number(value, path)
+    if count and found.get(meaning) not in (None, 0, count):
+        raise InvalidUsage(
+            f"{path} is {count:,}, but another field gives that count as {found[meaning]:,}"
+        )
+    found[meaning] = found.get(meaning) or count
+
+
+def _check_absent(shape: Shape, found: Json, steps: Steps, leaves: Json, usage: Json) -> None:
+    """A count that is left out is 0, but one that is null is not known."""
+    nulls = [meaning for path, meaning, _ in steps if leaves[path] is None]
+    total = found.get("total", 0)
     if "input" not in found:
-        if QUANTITIES.isdisjoint(found) and not found.get("total"):
+        if QUANTITIES.isdisjoint(found) and not total:
             raise no_counts(usage)
-        is_total_only = found.get("total") and not any(map(found.get, QUANTITIES))
+        is_total_only = total and not any(map(found.get, QUANTITIES))
         if "input" in nulls and found.keys().isdisjoint(UNITS) and not is_total_only:
             raise NullInput("the input count is null or empty, which is not the same as 0")
     is_null = "output" in nulls and "output" not in found and not shape.omits_zeros
-    if is_null and found.get("total", 0) <= found.get("input", 0):
+    if is_null and total <= found.get("input", 0):
         add_note(found, _NO_OUTPUT)
-    return _settled(shape, found)
 
 
 def no_counts(usage: Json) -> InvalidUsage:
@@ -159,8 +169,6 @@ def _settled(shape: Shape, found: Json) -> Usage:
     """Bring the counts to Usage's meaning, in which the input holds reads and no writes."""
     take = found.pop
     prompt, output = take("input", 0), take("output", 0)
-    if not found:
-        return plain_usage(prompt, output, 0, 0, 0, None, None)
     read, reasoning, written = take("cache_read", 0), take("reasoning", 0), _written(found)
     if "cache_read" in shape.apart:
         prompt += read
@@ -224,7 +232,7 @@ def _rest(shape: Shape, found: Json, prompt: int, read: int) -> Json:
     video = found.pop("cache_read_video", 0)
     if video:  # Cached video has no rate of its own, so it is an ordinary cache read.
         found["input_video"] = found.get("input_video", 0) - video
-    if read and shape.name != "ratecard":
+    if read and shape.name != "ratecard" and any(found.values()):
         _split_cached_media(found, prompt, read)
     if found.get("requests") == 1:
         del found["requests"]

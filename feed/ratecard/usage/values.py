@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from decimal import Decimal
 from enum import Enum
+from functools import lru_cache
 from typing import Any
 
 from ratecard.errors import InvalidUsage
@@ -11,7 +12,7 @@ from ratecard.model.price import Json
 
 MAX_COUNT = 10**15
 _MAX_PATH = 300
-_SCALARS = frozenset({int, str, float, bool, Decimal, type(None)})
+SCALARS = frozenset({int, str, float, bool, Decimal, type(None)})
 _NO_OBJECTS = (list, tuple, Enum, str, int, float)
 
 
@@ -44,6 +45,13 @@ def is_object(value: Any) -> bool:
     return type(value) is dict or hasattr(value, "__dict__") or isinstance(value, Mapping)
 
 
+@lru_cache(maxsize=1024)
+def _holds_fields(kind: type) -> bool:
+    return issubclass(kind, Mapping) or (
+        kind.__dictoffset__ != 0 and not issubclass(kind, _NO_OBJECTS)
+    )
+
+
 def part(fields: Json, name: str) -> Json:
     """Give the object under a name, or an empty one."""
     value = fields.get(name)
@@ -60,7 +68,7 @@ def entries(fields: Json, name: str) -> list[Json]:
 def has_value(fields: Json) -> bool:
     """Tell whether anything in an object, at any depth, is neither zero nor empty."""
     for value in fields.values():
-        if value and (type(value) in _SCALARS or not is_object(value)):
+        if value and (type(value) in SCALARS or not is_object(value)):
             return True
         if value and has_value(fields_of(value)):
             return True
@@ -69,16 +77,14 @@ def has_value(fields: Json) -> bool:
 
 def flatten(fields: Json, prefix: str = "", into: Json | None = None) -> Json:
     """Give every value by its dotted path. Lists stay whole, unless they count by kind."""
-    if into is None and not prefix and _SCALARS.issuperset(map(type, fields.values())):
-        return fields
     leaves = {} if into is None else into
     if len(prefix) > _MAX_PATH:
         raise InvalidUsage(f"the usage has an unexpected form: {prefix:.60}… is nested too deeply")
     for name, value in fields.items():
         path = f"{prefix}{name}"
-        if type(value) in _SCALARS:
+        if value is None or type(value) in SCALARS:
             leaves[path] = value
-        elif isinstance(value, _NO_OBJECTS) or not is_object(value):
+        elif not _holds_fields(type(value)):  # type: ignore[arg-type]
             if not (type(value) is list and value and _flatten_breakdown(value, path, leaves)):
                 leaves[path] = value.value if isinstance(value, Enum) else value
         elif inner := fields_of(value):

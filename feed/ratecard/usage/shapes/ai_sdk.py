@@ -18,7 +18,7 @@ def _adjust(found: Json, usage: Json, model: str | None) -> None:
     """Before version 6, Claude's input count was passed on as it came, without the cache."""
     if "inputTokenDetails" in usage or "input" not in found:
         return
-    providers, name = part(usage, "providerMetadata"), (model or "").lower()
+    providers, name = part(usage, "providerMetadata"), str(model).lower()
     read = found.get("cache_read", 0)
     is_claude = not providers and "claude" in name and "openrouter" not in name
     if is_claude or "anthropic" in providers or "bedrock" in providers or read > found["input"]:

@@ -6,10 +6,12 @@ from ratecard.usage.counts import COUNT_FIELDS, UNITS
 from ratecard.usage.normalize import normalize_usage
 from ratecard.usage.shape import Shape
 
-_AS_GIVEN = ("passes", "notes", "remarks", "units_repeat_tokens")
+_AS_GIVEN = frozenset(("passes", "notes", "remarks", "units_repeat_tokens"))
 
 
 def _adjust(found: Json, usage: Json, model: str | None) -> None:
+    if _AS_GIVEN.isdisjoint(usage):
+        return
     found.update((name, usage[name]) for name in _AS_GIVEN if usage.get(name))
     try:
         if "passes" in found:
@@ -26,7 +28,7 @@ SHAPE = Shape(
         **{name: name.removesuffix("_tokens") for name in COUNT_FIELDS},
         **{path: unit for unit in UNITS for path in (unit, f"units.{unit}")},
         **dict.fromkeys(("options.*", "size", "quality", "resolution"), "option"),
-        **dict.fromkeys(_AS_GIVEN, "kept"),
+        **dict.fromkeys(sorted(_AS_GIVEN), "kept"),
         "cached_tokens": "cache_read",
         "total_tokens": "total",
         "tier": "tier",
