@@ -12,7 +12,7 @@ concurrency:
   group: publish
 
 env:
-  STORE: feed/ratecard/data
+  STORE: stores/${{ github.repository_owner }}
   GH_REPO: ${{ github.repository }} # in a fork, gh must not turn to the parent
 
 jobs:
@@ -24,31 +24,47 @@ jobs:
     permissions:
       contents: write # create the release
       pages: read # learn the site's address
+      pull-requests: read # learn whether a store should exist
+      actions: write # start update
       id-token: write # sign the attestation
       attestations: write # store it
     outputs:
-      sha256: ${{ steps.build.outputs.sha256 }}
+      sha256: ${{ steps.merged.outputs.sha256 }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
       - id: install
         run: pipx install .
-      - id: build
-        name: Build the folder from the merged store
+      # Only a saving: every file in it is checked against the releases' hashes.
+      - uses: actions/cache@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+        with:
+          path: public/snapshots
+          key: snapshots-${{ github.run_id }}
+          restore-keys: snapshots-
+      - name: Build the folder from the merged store
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          site=$(gh api "repos/$GITHUB_REPOSITORY/pages" --jq .html_url)
+          site=$(ratecard workflow prepare public --store "$STORE")
           ratecard build --offline --store "$STORE" --out public --url "$site"
-          echo "sha256=$(sha256sum public/prices.json | cut -c1-64)" >> "$GITHUB_OUTPUT"
-      - name: Refuse prices that were never merged
+      - id: merged
+        name: Refuse prices that were never merged
+        env:
+          GH_TOKEN: ${{ github.token }}
         run: |
-          if ! git diff --stat --exit-code -- "$STORE"/*.json; then
+          if git diff --stat --exit-code -- "$STORE"/*.json; then
+            echo "sha256=$(sha256sum public/prices.json | cut -c1-64)" >> "$GITHUB_OUTPUT"
+          elif [[ $GITHUB_EVENT_NAME == push ]]; then
+            echo "::notice::A correction or a rule changed the feed. The update workflow will propose it."
+            gh workflow run update.yml --ref main
+          else
             echo "::error::A correction or a rule changed without a rebuild. Run the update workflow."
             exit 1
           fi
-      - uses: actions/attest@1e69f48acb82d1966a394da916b4c1698aa569d6 # v4.2.2
+      - id: attest
+        if: steps.merged.outputs.sha256
+        uses: actions/attest@1e69f48acb82d1966a394da916b4c1698aa569d6 # v4.2.2
         with:
           subject-path: |
             public/prices.json
@@ -58,17 +74,23 @@ jobs:
             public/facts.json
             public/billing-rules.json
             public/SHA256SUMS
-      - name: Release the snapshot, and gather the earlier ones
+      - name: Release the snapshot, if it is new
+        if: steps.merged.outputs.sha256
         env:
           GH_TOKEN: ${{ github.token }}
-        run: ratecard workflow release public --repository-url "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
-      - uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0
+          BUNDLE: ${{ steps.attest.outputs.bundle-path }}
+        run: |
+          cp "$BUNDLE" public/attestation.sigstore.json
+          ratecard workflow release public
+      - if: steps.merged.outputs.sha256
+        uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0
         with:
           path: public
 
   deploy:
     name: deploy
     needs: release
+    if: needs.release.outputs.sha256
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     permissions:

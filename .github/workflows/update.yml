@@ -11,7 +11,8 @@ concurrency:
   group: update
 
 env:
-  STORE: feed/ratecard/data
+  STORE: stores/${{ github.repository_owner }} # upstream never writes a fork's folder
+  AUTO_MERGE: ${{ vars.RATECARD_AUTO_MERGE || 'never' }}
   GH_REPO: ${{ github.repository }} # in a fork, gh must not turn to the parent
 
 jobs:
@@ -19,17 +20,25 @@ jobs:
     name: update
     if: github.ref_name == 'main'
     runs-on: ubuntu-24.04
-    timeout-minutes: 20
+    timeout-minutes: 50
     permissions:
-      contents: write # push the rolling branch, and main when nothing needs review
+      contents: write # push the captures, the rolling branch and main
       pull-requests: write # open and rewrite the pull request
+      issues: write # list the open questions
       actions: write # start publish, which this token's own pushes do not
+      pages: read # learn the live feed's address
     steps:
+      # The log shows a step's variables before it runs, and hides only secrets.
+      - name: Refuse a password or query in a variable
+        if: contains(vars.RATECARD_BUILD_ARGS, '@') || contains(vars.RATECARD_BUILD_ARGS, '?')
+        run: |
+          echo "::error::RATECARD_BUILD_ARGS holds a URL's password or query. Make it a secret, and delete the variable."
+          exit 1
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
           fetch-depth: 0
-          filter: blob:none
+          filter: blob:none # so the kept captures are not downloaded
       - id: install
         run: pipx install .
       - name: Continue from the open pull request
@@ -38,12 +47,17 @@ jobs:
         run: ratecard workflow resume --store "$STORE"
       - name: Fetch, reconcile and gate
         env:
-          BUILD_ARGS: ${{ vars.RATECARD_BUILD_ARGS }}
-        run: xargs ratecard build --deadline 300 --store "$STORE" --out "$RUNNER_TEMP/public" <<< "$BUILD_ARGS"
-      - name: Open the pull request, or merge
+          RATECARD_BUILD_ARGS: ${{ secrets.RATECARD_BUILD_ARGS || vars.RATECARD_BUILD_ARGS }}
+        run: ratecard workflow build --store "$STORE" --keep-captures "$RUNNER_TEMP/captures"
+      - name: Keep the captures, before any feed names them
         env:
           GH_TOKEN: ${{ github.token }}
-          AUTO_MERGE: ${{ vars.RATECARD_AUTO_MERGE }}
-        run: ratecard workflow propose --store "$STORE" --auto-merge "${AUTO_MERGE:-never}"
-      - name: Fail if a source keeps failing
-        run: ratecard workflow health --store "$STORE"
+        run: ratecard workflow keep "$RUNNER_TEMP/captures"
+      - name: Open the pull request or merge, and list the questions
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: ratecard workflow propose --store "$STORE" --auto-merge "$AUTO_MERGE"
+      - name: Fail if something needs the operator
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: ratecard workflow health --store "$STORE" --auto-merge "$AUTO_MERGE"

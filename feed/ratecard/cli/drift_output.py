@@ -8,6 +8,7 @@ import typer
 
 from ratecard import FeedError, PriceTable
 from ratecard.cli.console import fail, print_json
+from ratecard.feedfile.places import shown
 
 if TYPE_CHECKING:
     from ratecard.drift.report import Drift
@@ -50,7 +51,8 @@ def read_table(source: str | Path | None) -> PriceTable:
     for fault in validator.iter_errors({**table.header, "models": dict(table.rows.items())}):
         if fault.schema_path[-1] not in ("enum", "minProperties"):
             place = " > ".join(map(str, fault.instance_path)) or "the file"
-            fail(f"{source} is not a valid feed: {place}: {fault.message[:200]}", ERROR)
+            why = f"{place}: {fault.message[:200]}"
+            fail(f"{shown(str(source))} is not a valid feed: {why}", ERROR)
     return table
 
 

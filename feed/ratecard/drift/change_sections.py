@@ -83,8 +83,9 @@ def _prices(title: str, changes: list[RowChange], most: int) -> Section:
         # Other rates mostly follow input and output, and are written out where they moved alone.
         followed = others and _weight(change)[0]
         unmoved = "" if all(one["rate"].startswith("per_") for one in change["moves"]) else "same"
-        changed = change.get("changed")
-        when = f", {words.change_days(changed, change.get('from'))}" if changed else ""
+        changed, when = change.get("changed"), ""
+        if changed and changed["cause"] != "correction":
+            when = f", {words.change_days(changed, change.get('from'))}"
         rows.append(
             [
                 quoted(change["id"]),

@@ -12,7 +12,7 @@ from ratecard.model.row import Priced, Row, Scheduled
 
 
 def about(name: str, row: Row) -> About:
-    return {"id": name, "seller": row["seller"], "resale": "/" in name}
+    return {"id": name, "seller": row["seller"], "resale": row["resale"]}
 
 
 def aliases(rows: Rows) -> Iterator[tuple[str, str]]:

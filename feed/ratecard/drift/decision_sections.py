@@ -50,12 +50,24 @@ def question_table(title: str, questions: Sequence[OpenQuestion], store: str | N
             _stated(one.get("published"), one.get("proposed")),
             _stated(one.get("proposed"), one.get("published")),
             _link(one.get("page", "")),
-            command("ratecard accept", one["id"], store),
+            command(one["id"], store, _dissenter(one)),
         ]
         for one in questions
     ]
-    headings = ["Model or source", "Why", "Published", "Proposed", "Seller's page", "To accept"]
+    headings = [
+        "Model or source",
+        "Why",
+        "Published",
+        "Proposed",
+        "Seller's page",
+        "To take the proposal",
+    ]
     return Section(title, headings, rows, FEW)
+
+
+def _dissenter(question: OpenQuestion) -> str:
+    """Accepting a dispute keeps the published price, unless another source is named."""
+    return question["proposed"]["sources"][0] if question["kind"] == "dispute" else ""
 
 
 def _stated(price: Stated | None, other: Stated | None) -> str:

@@ -32,12 +32,11 @@ def prose(text: str, longest: int = _LONGEST) -> str:
     return text if _PLAIN.fullmatch(safe) else safe
 
 
-def command(words: str, name: str, store: str | None) -> Quoted:
-    """Write a command so that a shell gives back `name` exactly, whatever it holds."""
-    options = f" --store {_shell_word(store)}" if store else ""
-    if name.startswith("-"):
-        return Quoted(f"{words}{options} -- {_shell_word(name)}")
-    return Quoted(f"{words} {_shell_word(name)}{options}")
+def command(name: str, store: str | None, take: str = "") -> Quoted:
+    """Write `ratecard accept` so that a shell gives back `name` exactly, whatever it holds."""
+    options = [*(("--take", take) if take else ()), *(("--store", store) if store else ())]
+    words = [*options, "--", name] if name.startswith("-") else [name, *options]
+    return Quoted(" ".join(map(_shell_word, ["ratecard", "accept", *words])))
 
 
 def _shell_word(word: str) -> str:

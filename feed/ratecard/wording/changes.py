@@ -28,7 +28,7 @@ def change_text(changed: Change | None) -> str:
     """Say who moved a price. A move with no record is ours: nothing shows that a seller made it."""
     if not changed:
         return _CHANGES["correction", ""]
-    cause = changed.get("cause", "")
+    cause = changed["cause"]
     words = _CHANGES.get((cause, changed["evidence"])) or _CHANGES.get((cause, ""), "seen in {}")
     return words.format(listed(changed["sources"]) or "one source")
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ratecard.model.row import Day
 from ratecard_pipeline.github.tools import WorkflowError, gh, gh_json, git
 
 _LONGEST_TITLE = 120
@@ -17,10 +18,11 @@ class RollingPull:
         if not self.base:
             raise WorkflowError("no branch is checked out, so a pull request would have no base")
         wanted = ("--state", "open", "--head", branch, "--base", self.base)
-        listed = gh_json("pr", "list", *wanted, fields="number,isCrossRepository")
+        listed = gh_json("pr", "list", *wanted, fields="number,isCrossRepository,createdAt")
         # Anyone can open a pull request from a fork's branch of the same name.
-        ours = (str(pull["number"]) for pull in listed if not pull["isCrossRepository"])
-        self.number = next(ours, None)
+        ours = next((pull for pull in listed if not pull["isCrossRepository"]), None)
+        self.number: str = str(ours["number"]) if ours else ""
+        self.opened: Day = ours["createdAt"][:10] if ours else ""
 
     def fetch(self) -> None:
         """Learn the branch's tip. `show` refuses to overwrite a later one."""

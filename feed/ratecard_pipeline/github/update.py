@@ -1,47 +1,57 @@
-"""The daily update: from a rebuilt store to a pull request, or straight to the base branch."""
+"""The daily update: from the open pull request to a rebuilt store, and on to the base branch."""
 
-import json
+import re
+import shlex
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from ratecard.drift.escaping import quoted
+from ratecard import PriceTable
 from ratecard.drift.markdown import as_markdown
-from ratecard.drift.needs_review import OUTAGE_DAYS, days_since
-from ratecard.drift.outline import outline, summary
+from ratecard.drift.outline import Outline, outline
 from ratecard.drift.report import Drift, compare_feeds
-from ratecard.feedfile.feed import COMPANIONS
-from ratecard.feedfile.files import feed_of, read_feed
-from ratecard.model.price import Json
-from ratecard.model.row import Day, FeedDocument
-from ratecard.table import MAX_BYTES, TIMEOUT
+from ratecard.text import without_secrets
 from ratecard_pipeline.github.rolling import RollingPull, commit
-from ratecard_pipeline.github.tools import WorkflowError, gh, git
+from ratecard_pipeline.github.tools import WorkflowError, gh, gh_json, git, repository_url
+from ratecard_pipeline.publish.snapshots import PLAIN
 
 BRANCH = "ratecard/update"
-_DECISIONS = ("corrections.toml", "accepted.json")
-_NOTE = (
-    "Merging is safe before anything is settled: a held row keeps its old price. To settle it "
-    f"first, check out `{BRANCH}`, run the command, commit and push. The next run rewrites the "
-    "branch and keeps what was changed in the store."
-)
+_REPORT = "report.md"
+_LARGEST_REPORT = 10_000_000
+
+
+def check_store(store: Path) -> None:
+    """A missing store starts as the bundled one, which would lose a running feed's history."""
+    if (store / "prices.json").exists():
+        return
+    merged = gh_json(
+        "pr", "list", "--state", "merged", "--head", BRANCH, fields="isCrossRepository"
+    )
+    if not all(pull["isCrossRepository"] for pull in merged):
+        raise WorkflowError(
+            f"this repository has merged updates, but {store} holds no store. "
+            'Move it there: see "Taking upstream\'s changes" in docs/publishing.md'
+        )
 
 
 def resume(store: Path) -> str:
-    """Carry the open pull request's store over, so that its dates and decisions are not lost."""
+    """Carry the open pull request's store over, so that its readings and decisions are kept."""
+    check_store(store)
     pull = RollingPull(BRANCH)
     pull.fetch()
     if not pull.number:
         return f"No pull request is open; starting from {pull.base}"
     fork = git("merge-base", "HEAD", pull.tip)
-    theirs, ours = _changed(fork, pull.tip), _changed(fork, "HEAD")
-    decisions = {store / name for name in _DECISIONS}
-    stray = {path for path in theirs if store not in path.parents}
-    if at_risk := stray | (theirs & ours & decisions):
+    derived = {store / name for name in (*PLAIN, _REPORT)}
+    carried = (_changed(fork, pull.tip) & _changed("HEAD", pull.tip)) - derived
+    stray = {path for path in carried if store not in path.parents}
+    if at_risk := stray | (carried & _changed(fork, "HEAD")):
         raise WorkflowError(
             f"rewriting {BRANCH} would lose its change to {min(at_risk)}; "
             "merge or close its pull request"
         )
-    rebuilt_since = any(store in path.parents for path in ours - decisions)
-    if carried := theirs & decisions if rebuilt_since else theirs:
+    if carried:
         git("restore", "--source", pull.tip, "--", *map(str, sorted(carried)))
     return f"Carried {len(carried)} files over from {BRANCH}"
 
@@ -51,50 +61,63 @@ def _changed(old: str, new: str) -> set[Path]:
     return {Path(name) for name in listed.split("\0") if name}
 
 
-def store_drift(store: Path) -> Drift:
-    committed = git("ls-tree", "--name-only", f"HEAD:{store.as_posix()}").split()
+def build_arguments(setting: str) -> list[str]:
+    """Split the operator's arguments. A usage error quotes a misplaced one in the public log."""
+    try:
+        words = shlex.split(setting)
+    except ValueError as error:
+        raise WorkflowError(f"RATECARD_BUILD_ARGS: {error}") from None
+    for place, (before, word) in enumerate(pairwise(["", *words]), 1):
+        is_mirror = re.match(r"(--source-url |\S* --source-url=)[\w-]+=", f"{before} {word}")
+        if without_secrets(word) != word and not is_mirror:
+            raise WorkflowError(
+                f"word {place} of RATECARD_BUILD_ARGS has a URL with a password or query, "
+                "which belongs in --source-url NAME=URL"
+            )
+    return words
 
-    def before(name: str) -> Json:
-        return (
-            json.loads(git("show", f"HEAD:{store.as_posix()}/{name}")) if name in committed else {}
-        )
 
-    old = feed_of(
-        before("prices.json"), "the committed store", lambda key: before(COMPANIONS[key].file)
-    )
-    return compare_feeds(old, read_feed(store / "prices.json", TIMEOUT, MAX_BYTES))
-
-
-def propose(store: Path, drift: Drift, *, unattended: bool) -> str:
-    """`unattended` says that the drift may merge by itself. A person's decisions never do."""
+def propose(store: Path, *, auto_merge: bool) -> str:
+    """An update with no drift needs no pull request and no review."""
     pull = RollingPull(BRANCH)
     if not git("status", "--porcelain", "--", str(store)):
         pull.close()
         return "Nothing changed"
-    decided = git("status", "--porcelain", "--", *(str(store / name) for name in _DECISIONS))
-    title = f"Prices of {drift.new_date}: {summary(drift)}"
-    body = f"{as_markdown(outline(drift, store.as_posix()))}\n\n{_NOTE}"
-    commit(store, f"Update the prices to {drift.new_date}", summary(drift))
-    if drift.found or decided or pull.number:
-        pull.show(title, body)
-    if decided or not unattended:
+    drift = _store_drift(store)
+    report = outline(drift, store.as_posix())
+    (store / _REPORT).write_text(f"{as_markdown(report, _LARGEST_REPORT)}\n", "utf-8")
+    commit(store, f"Update the prices to {drift.new_date}", report.summary)
+    whole = f"{repository_url()}/blob/{git('rev-parse', 'HEAD')}/{store.as_posix()}/{_REPORT}"
+    text = f"Prices of {drift.new_date}: {report.summary}", _body(report, whole)
+    if drift.found or pull.number:
+        pull.show(*text)
+    if drift.found and not auto_merge:
         return f"Pull request {pull.number} waits for review"
     try:
         # GitHub marks a pull request as merged once its commit is on the base branch.
         git("push", "origin", f"HEAD:refs/heads/{pull.base}")
     except WorkflowError as refusal:
         if not pull.number:
-            pull.show(title, body)
+            pull.show(*text)
         return f"Pull request {pull.number} waits, since {refusal}"
     # A push with the workflow's own token starts no other workflow.
     gh("workflow", "run", "publish.yml", "--ref", pull.base)
     return f"Merged into {pull.base}, and started the publish workflow"
 
 
-def long_failures(feed: FeedDocument, today: Day) -> list[str]:
-    """Count from the first failure, since a new fork's last good readings may be months old."""
-    return [
-        f"{name} has failed since {since}: {quoted(source.get('error') or source.get('unread'))}"
-        for name, source in feed["sources"].items()
-        if (since := source.get("failing_since")) and (days_since(since, today) or 0) >= OUTAGE_DAYS
-    ]
+def _store_drift(store: Path) -> Drift:
+    """Until its first update, a repository publishes the bundled feed."""
+    paths = [(store / name).as_posix() for name in PLAIN]
+    with TemporaryDirectory() as scratch:
+        committed = git("ls-tree", "--name-only", "HEAD", "--", *paths).splitlines()
+        if committed:
+            git("checkout-index", f"--prefix={scratch}/", "--", *committed)
+        old = PriceTable.load(Path(scratch, paths[0])) if committed else PriceTable()
+        return compare_feeds(old.feed, PriceTable.load(paths[0]).feed)
+
+
+def _body(report: Outline, whole_report: str) -> str:
+    """Link to what does not fit a screen, since an email shows folded tables in full."""
+    rest = "; ".join(section.title for section in report.folded)
+    link = f"[The whole report]({whole_report}) also has: {rest}.\n\n" if rest else ""
+    return as_markdown(replace(report, folded=[], footer=link + report.footer))

@@ -6,14 +6,14 @@ from urllib.parse import urlencode
 
 from ratecard.drift.change_sections import kind_of
 from ratecard.drift.rate_changes import changes_text
-from ratecard.drift.records import DatedChange, Shutdown, WordedRepair
+from ratecard.drift.records import About, DatedChange, Shutdown, WordedRepair
 from ratecard.drift.shutdowns import SOON_DAYS
 from ratecard.model.row import Day
 from ratecard.model.times import days_after
 from ratecard.text import printable
 from ratecard.wording.changes import repair_days
 from ratecard.wording.facts import next_model_text
-from ratecard.wording.prices import UNITS_NOTE, brief_price, whole_price
+from ratecard.wording.prices import UNITS_NOTE, brief_price
 from ratecard_pipeline.publish.atom import Entry
 
 _LINES_PER_ENTRY = 25
@@ -29,39 +29,31 @@ _KINDS = {
     "retired": "retired",
 }
 
-_Record = DatedChange | WordedRepair | Shutdown
+Line = tuple[Day, About, str, str]  # the day, the row, one of _KINDS, and the detail
 
 
 def by_day(
-    changes: Iterable[DatedChange], shutdowns: Iterable[Shutdown], repairs: Iterable[WordedRepair]
+    changes: list[DatedChange], shutdowns: list[Shutdown], repairs: list[WordedRepair]
 ) -> list[Entry]:
     """Give one entry per seller and day, newest first, so that a bulk import floods no reader."""
-    lines: defaultdict[tuple[Day, bool, str], list[tuple[str, str]]] = defaultdict(list)
-
-    def add(day: Day, record: _Record, kind: str, detail: str) -> None:
-        line = f"{record['id']} {_KINDS[kind]}: {detail}"
-        lines[day, record["resale"], record["seller"]].append((kind, line))
-
-    backdated = set()
-    for change in changes:
-        # A reader would miss a line that is added to the entry of a day long past.
-        day = max(change["date"], change["changed"]["on"] if "changed" in change else "")
-        add(day, change, kind_of(change), _change_detail(change))
-        backdated.add((change["id"], change["date"], day))
-    for shutdown in shutdowns:
-        add(shutdown["date"], shutdown, "shutdown", _shutdown_detail(shutdown))
-    for repair in repairs:
-        if (repair["id"], repair["from"], repair["on"]) not in backdated:
-            rates = changes_text(repair["moves"], _RATES_PER_LINE)
-            add(
-                repair["on"], repair, "repair", f"{repair_days(repair)}, {rates} ({repair['says']})"
-            )
-
-    # A lab that also resells has one entry for both.
+    lines: list[Line] = [(_published(c), c, kind_of(c), _change_detail(c)) for c in changes]
+    lines += [(one["date"], one, "shutdown", _shutdown_detail(one)) for one in shutdowns]
+    # The repair that a backdated change causes is no second piece of news.
+    told = {(change["id"], change["date"], _published(change)) for change in changes}
+    for one in repairs:
+        if (one["id"], one["from"], one["on"]) not in told:
+            rates = changes_text(one["moves"], _RATES_PER_LINE)
+            lines.append((one["on"], one, "repair", f"{repair_days(one)}, {rates} ({one['says']})"))
+    lines.sort(key=lambda line: (line[0], not line[1]["resale"]), reverse=True)
     days: defaultdict[tuple[Day, str], list[tuple[str, str]]] = defaultdict(list)
-    for day, resale, seller in sorted(sorted(lines), key=lambda key: key[0], reverse=True):
-        days[day, seller] += lines[day, resale, seller]
+    for day, row, kind, detail in lines:
+        days[day, row["seller"]].append((kind, f"{row['id']} {_KINDS[kind]}: {detail}"))
     return [_entry(day, seller, its_lines) for (day, seller), its_lines in days.items()]
+
+
+def _published(change: DatedChange) -> Day:
+    """A reader would miss a line that is added to the entry of a day long past."""
+    return max(change["date"], change["changed"]["on"] if "changed" in change else "")
 
 
 def _entry(day: Day, seller: str, lines: list[tuple[str, str]]) -> Entry:
@@ -81,10 +73,7 @@ def _change_detail(change: DatedChange) -> str:
     if "moves" in change:
         rates = changes_text(change["moves"], _RATES_PER_LINE)
         return f"{rates} from {change['date']} ({change['says']})"
-    if "variants" in change:
-        price = brief_price({"rates": change["rates"], "variants": change["variants"]})
-    else:
-        price = whole_price({"rates": change["rates"]})
+    price = brief_price({"rates": change["rates"], "variants": change.get("variants", [])})
     return f"{price} (source: {change['source']})"
 
 

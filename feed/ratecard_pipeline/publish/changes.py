@@ -7,14 +7,12 @@ from ratecard.drift.recent import DAYS_KEPT, recent_changes, recent_repairs
 from ratecard.drift.shutdowns import shutdowns_in
 from ratecard.feedfile.feed import Feed
 from ratecard.feedfile.layout import dump_lines
-from ratecard.feedfile.upgrade import upgrade
 from ratecard.model.times import days_after
 from ratecard_pipeline.publish import atom, atom_entries
 
 
 def change_files(whole: Feed) -> dict[str, bytes]:
     feed = whole.header
-    upgrade({"history": whole.history, "unit_history": whole.unit_history})
     rows = {**whole.unit_rows, **whole.rows}
     since = days_after(feed["date"], -DAYS_KEPT)
     changes, unit_changes = recent_changes(whole, since), recent_changes(whole.units, since)
@@ -36,15 +34,11 @@ def change_files(whole: Feed) -> dict[str, bytes]:
     header = {"schema": "ratecard-changes/1", "date": feed["date"], "since": since}
     header |= {"currency": feed["currency"], "unit": feed["unit"]}
     entries = atom_entries.by_day(changes + unit_changes, new_dates, repairs)
+    ending = atom_entries.ending_soon(shutdowns, feed["date"])
     files = {
         "changes.json": dump_lines({**header, **lists}),
         "changes.atom": atom.document(feed, "changes.atom", "LLM API price changes", entries),
-        "shutdowns.atom": atom.document(
-            feed,
-            "shutdowns.atom",
-            "models that are about to be shut down",
-            atom_entries.ending_soon(shutdowns, feed["date"]),
-        ),
+        "shutdowns.atom": atom.document(feed, "shutdowns.atom", "models that end soon", ending),
     }
     for seller in sorted({row["seller"] for row in rows.values()}):
         path, its_entries = f"changes/{seller}", [one for one in entries if one.seller == seller]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ratecard.feedfile.feed import COMPANIONS
 from ratecard.feedfile.layout import compact
-from ratecard.feedfile.snapshot import snapshot_id as snapshot_id
+from ratecard.feedfile.snapshot import snapshot_id
 from ratecard.model.price import Json
 from ratecard.model.row import Day
 

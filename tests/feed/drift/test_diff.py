@@ -183,6 +183,11 @@ def test_only_a_new_question_needs_a_decision(report):
     assert report(asking(), asking("50/100"))["needs_decision"]
 
 
+def test_a_disputes_command_takes_the_dissenters_price(diff):
+    new = document(gpt(), questions=[question("gpt-4o", kind="dispute")])
+    assert "ratecard accept gpt-4o --take litellm" in diff([gpt()], new).stdout
+
+
 def test_a_hold_or_dispute_that_asks_nothing_is_listed_and_is_no_drift(report):
     held = report([gpt()], [gpt(status="held", held=PROPOSED)])
     assert [(hold["new"], hold["acceptable"]) for hold in held["held"]] == [(True, True)]
@@ -260,7 +265,7 @@ def test_source_text_stays_in_its_cell_and_does_nothing(diff):
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 @pytest.mark.parametrize("name", [UNRULY, "cloudflare/@cf/a b", "a'b"])
 def test_a_suggested_command_gives_a_shell_the_exact_id(name):
-    line = command("printf %s", name, None)
+    line = command(name, None).replace("ratecard accept", "printf %s")
     assert subprocess.check_output(["bash", "-c", line], text=True).removeprefix("--") == name
 
 

@@ -12,7 +12,9 @@ def between(cli, shared, tmp_path):
         for day in days:
             (tmp_path / day / "litellm").mkdir(parents=True)
             shutil.copy(shared / f"captures/litellm/{day}.json.gz", tmp_path / day / "litellm")
-            words = ("build", "--out", tmp_path / "out", "--captures") if feeds else ("backfill",)
+            words = (
+                ("build", "--no-publish", "--allow-loss", "--captures") if feeds else ("backfill",)
+            )
             assert cli(*words, tmp_path / day, "--store", store).exit_code == 0
             feeds.append(shutil.copy(store / "prices.json", tmp_path / f"{day}.json"))
         return feeds

@@ -1,6 +1,7 @@
 """`ratecard workflow`: the steps of the GitHub workflows, which ship and change with them."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,7 +22,7 @@ app.add_typer(steps, name="workflow", hidden=True)
 
 class AutoMerge(StrEnum):
     never = "never"
-    routine = "routine"
+    routine = "routine"  # the same as `always`
     always = "always"
 
 
@@ -45,40 +46,69 @@ def resume(store: options.Store) -> None:
 
 
 @steps.command()
+def build(store: options.Store, keep_captures: Annotated[Path, typer.Option()]) -> None:
+    """Update the store, with the arguments in $RATECARD_BUILD_ARGS."""
+    from ratecard_pipeline.cli.commands.build import app as build_app
+    from ratecard_pipeline.github import captures, update
+
+    with _reported():
+        more = update.build_arguments(os.environ.get("RATECARD_BUILD_ARGS", ""))
+    kept = ("--keep-captures", str(keep_captures), "--captures-url", captures.address())
+    words = ["--no-publish", "--deadline", "300", "--store", str(store), *kept, *more]
+    build_app(words, prog_name="ratecard build")
+
+
+@steps.command()
+def keep(folder: Path) -> None:
+    """Push the folder's captures to their branch."""
+    from ratecard_pipeline.github import captures
+
+    with _reported():
+        out.print(captures.keep(folder))
+
+
+@steps.command()
 def propose(store: options.Store, auto_merge: AutoMerge = AutoMerge.never) -> None:
-    """Commit the rebuilt store, and open a pull request or merge."""
-    from ratecard_pipeline.github import update
+    """Commit the rebuilt store, open a pull request or merge, and list the open questions."""
+    from ratecard_pipeline.github import questions, update
 
     with _reported():
-        drift = update.store_drift(store)
-        routine = auto_merge is AutoMerge.routine and not drift.needs_decision
-        unattended = routine or auto_merge is AutoMerge.always or not drift.found
-        out.print(update.propose(store, drift, unattended=unattended))
+        out.print(update.propose(store, auto_merge=auto_merge is not AutoMerge.never))
+        asked = json.loads((store / "prices.json").read_bytes()).get("questions", [])
+        out.print(questions.keep_current(asked, store))
 
 
 @steps.command()
-def health(store: options.Store) -> None:
-    """Exit 1 if a source keeps failing."""
+def health(store: options.Store, auto_merge: AutoMerge = AutoMerge.never) -> None:
+    """Exit 1 if something needs the operator."""
     from ratecard.model.times import today
-    from ratecard_pipeline.github import update
+    from ratecard_pipeline.github.health import faults
 
     with _reported():
-        failures = update.long_failures(json.loads((store / "prices.json").read_bytes()), today())
-    for failure in failures:
-        err.print(f"::error title=A source keeps failing::{failure.replace('%', '%25')}")
-    raise typer.Exit(1 if failures else 0)
+        found = list(faults(store, today(), auto_merge=auto_merge is not AutoMerge.never))
+    for fault in found:
+        err.print(f"::error::{fault.replace('%', '%25')}")
+    raise typer.Exit(1 if found else 0)
 
 
 @steps.command()
-def release(
-    folder: Annotated[Path, typer.Argument(exists=True, file_okay=False)],
-    repository_url: Annotated[str, typer.Option(metavar="URL")],
-) -> None:
-    """Release the published folder's snapshot, and add the earlier ones that the site keeps."""
+def prepare(folder: Path, store: options.Store) -> None:
+    """Put the released snapshots that the site keeps in the folder, and print the site's URL."""
+    from ratecard_pipeline.github import releases, tools, update
+
+    with _reported():
+        update.check_store(store)
+        releases.gather(folder, releases.released())
+        out.print(tools.site_url())
+
+
+@steps.command()
+def release(folder: Path) -> None:
+    """Release the published folder's snapshot."""
     from ratecard_pipeline.github import releases
 
     with _reported():
-        out.print(releases.release(folder, repository_url))
+        out.print(releases.release(folder))
 
 
 @steps.command()
