@@ -20,6 +20,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support import site_feed
 from support.browser import chromium, served_site
 
+EVERY_ROW = "seller=&life=&free=1&retired=1"
 FIRST_SCREEN_KB, SEARCH_MS = 100, 100
 OTHER_PAGES = [
     "?q=claude",
@@ -33,6 +34,8 @@ QUERIES = [
     "a",
     "e",
     "gpt",
+    "o3",
+    "openrouter",
     "claude sonnet 4.5",
     "llama 70b",
     "openrouter/",
@@ -75,7 +78,7 @@ def search_milliseconds(browser, url):
         page.goto(url, wait_until="networkidle")
         first = page.evaluate(TIME_A_SEARCH, "first")
         times = []
-        for view in ("?retired=1", "?retired=1&sort=-output"):
+        for view in ("?retired=1", f"?{EVERY_ROW}", f"?{EVERY_ROW}&sort=-output"):
             page.goto(url + view, wait_until="networkidle")
             times += [median(page.evaluate(TIME_A_SEARCH, q) for _ in range(5)) for q in QUERIES]
         return first, times

@@ -23,8 +23,9 @@ def test_changes_are_newest_first_and_a_seller_has_its_own_atom_feed(visit, expe
 def test_each_change_has_one_cause_to_filter_by(visit, expect):
     page = visit("changes.html")
     expect(page.locator(".aside")).to_contain_text("1 more hidden by “Cause”")
+    expect(page.locator("tbody th small").last).to_contain_text("dated by other; a new list")
     for cause, words in (
-        ("seller", "By the seller, dated by other; stated reason: a new list"),
+        ("seller", "By the seller, dated by other"),
         ("reported", "Reported by other alone"),
         ("correction", "Our correction, to follow other"),
     ):

@@ -134,6 +134,7 @@ def test_the_chart_gives_the_period_under_the_cursor(visit, expect):
         ("gpt-4o", "Use $2.50 for input"),
         ("gpt-4o", "shut down on 2026-04-01 (in 22 days). Its successor is gpt-4o-mini, at $0.15"),
         ("gpt-4o-mini", "earlier feeds gave input $1.50 · output $6.00. Repaired on 2025-07-01"),
+        (quote(HOSTILE_ID), "Capture2026-02-15SHA-256 dede"),
         (quote(HOSTILE_ID), "A change is held: for input use $1.00, where lister gives $9.00"),
         (quote(HOSTILE_ID), "The old price applies until lister repeats the change or someone"),
         ("tts-1", "It costs $15.00 per million characters"),

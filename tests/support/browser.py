@@ -1,5 +1,6 @@
 """Headless Chromium and a served site, for the site's tests and its benchmark."""
 
+import json
 import os
 import shutil
 import threading
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 from ratecard_pipeline.publish.changes import change_files
 from ratecard_site import render_site
 from ratecard_site.preview import Preview
+from support.site_feed import EARLIER_CAPTURE
 
 QUIET_FLAGS = [
     "--disable-background-networking",
@@ -53,7 +55,8 @@ def rows_of(page, table):
 
 
 def write_site(feed, folder):
-    for path, body in (render_site(feed) | change_files(feed)).items():
+    captures = {"captures.json": json.dumps({"sources": {"lister": [EARLIER_CAPTURE]}}).encode()}
+    for path, body in (render_site(feed) | change_files(feed) | captures).items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(body)
 

@@ -32,6 +32,7 @@ FACTS = {
     "qwen-x02": {"released_on": "2026-02-01"},
 }
 CAPTURE = {"day": "2026-03-02", "sha256": "ab" * 32, "url": "https://kept.example/page.md"}
+EARLIER_CAPTURE = {"day": "2026-02-15", "sha256": "de" * 32, "url": "https://kept.example/old.json"}
 # A row, the day on which its price changed, the price before, and what is known of the change.
 CHANGES = (
     ("claude-opus-4-7", "2026-02-01", ("20", "100"), "seller", "effective-date"),
@@ -150,6 +151,7 @@ def _rows():
         rates("1", "2"),
         aliases=[HTML],
         status="held",
+        seen=EARLIER_CAPTURE["day"],
         held=hold,
         keys={"lister": HTML},
         agreed_by=["broken"],

@@ -45,6 +45,7 @@ export function pricePlan(table, offer, workload, { tier, cached }) {
       at: today(),
       promptTokens: prefix + input,
     });
+    if (quote.missing.length) throw new Refusal(quote.missing.map(({ text }) => text).join("; "));
     /** @type {Priced & { counts: [string, number, number][] }} */
     const { counts, ...cache } = cached
       ? withCache(table, quote, workload)

@@ -1,5 +1,5 @@
 // The columns of the table of changes.
-import { el, folded } from "../shared/dom.js";
+import { el, folded, outsideLink } from "../shared/dom.js";
 import { briefDollars, difference } from "../shared/figures.js";
 import {
   conditionName,
@@ -54,9 +54,12 @@ function rates(change) {
 }
 
 /** @param {Json} change */
-function whose({ type, cause, says, source }) {
+function whose({ type, cause, says, source, changed }) {
   if (type !== "price") return `${TYPES[type] ?? type}: ${says ?? `from ${source}`}`;
-  return el("span.status", { class: cause }, capitalized(says));
+  const { reason, reason_url: url } = changed ?? {};
+  const stated = (reason || url) && ["; ", outsideLink(url, reason ?? "stated reason")];
+  // The sentence ends with the stated reason, which is a link here.
+  return [el("span.status", { class: cause }, capitalized(says.split(";")[0])), stated];
 }
 
 /** @param {Json} change */

@@ -2,7 +2,7 @@
 
 import { ageText } from "../shared/age.js";
 import { el, fact, folded, outsideLink, section } from "../shared/dom.js";
-import { header } from "../shared/feed.js";
+import { header, load } from "../shared/feed.js";
 import { missing } from "../shared/figures.js";
 import { badge, capitalized, conditionName, kindText, rateName, tag } from "../shared/labels.js";
 import { cardTable } from "../shared/table.js";
@@ -23,10 +23,18 @@ const SAME_PAIR = "Its input and output are ours.";
 /** @param {string | undefined} words */
 const sentence = (words) => words && `${capitalized(words)}.`;
 
+/** Give the capture that shows a row's price: its source's last, unless the row names an earlier day.
+ * @param {Row} row @returns {Promise<Json | undefined>} */
+async function captureOf({ source, seen }) {
+  if (!seen) return header.sources[source]?.capture;
+  const { sources } = await load("captures.json");
+  return sources[source]?.find((/** @type {Json} */ { day }) => day === seen);
+}
+
 /** @param {Row} row */
-function facts(row) {
+async function facts(row) {
   const { source, keys, as_of: day, as_of_basis: kind, seller_agreed: agreed, cites, rule } = row;
-  const { capture } = hasLeft(row, source) ? {} : (header.sources[source] ?? {});
+  const capture = await captureOf(row);
   const dated = day ? header.dateKinds[kind] : "no source dates this price";
   const hash = [
     capture?.url ? "SHA-256 " : "Only its hash is kept: ",
@@ -44,10 +52,6 @@ function facts(row) {
     capture && fact("Capture", outsideLink(capture.url, capture.day), hash),
   );
 }
-
-/** A source's last capture no longer shows a retired row, nor a held row's old price.
- * @param {Row} row @param {string} name */
-const hasLeft = (row, name) => row.status === "retired" || row.held?.source === name;
 
 /** @param {Row} row */
 function filledBy(row) {
@@ -70,11 +74,12 @@ function statements(row) {
   const dissent = row.dissent ?? [];
   /** @type {string[]} */
   const agreeing = row.agreed_by ?? [];
+  const isRetired = row.status === "retired";
   // A source that differs on any rate has that line alone.
   const wholly = agreeing.filter((name) => !dissent.some((one) => one.source === name));
   return [
-    [row.source, hasLeft(row, row.source) ? "gave" : "decides", own],
-    ...wholly.map((name) => [name, hasLeft(row, name) ? "gave" : "agrees", own]),
+    [row.source, row.seen || isRetired ? "gave" : "decides", own],
+    ...wholly.map((name) => [name, isRetired ? "gave" : "agrees", own]),
     ...(row.held?.proposed ? [[row.held.source, "proposes", priceLines(row.held.proposed)]] : []),
     ...filledBy(row).map(([source, lines]) => [source, "fills", lines]),
     ...dissent.map((one) => [
@@ -86,7 +91,7 @@ function statements(row) {
 }
 
 /** @param {Row} row */
-export function evidence(row, title = "Evidence") {
+export async function evidence(row, title = "Evidence") {
   /** @type {Column<Json>[]} */
   const columns = [
     {
@@ -122,7 +127,7 @@ export function evidence(row, title = "Evidence") {
   return section(
     title,
     null,
-    facts(row),
+    await facts(row),
     cardTable(`What each source says${title.slice("Evidence".length)}`, columns, said),
     footnote,
   );

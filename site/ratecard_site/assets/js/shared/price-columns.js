@@ -29,7 +29,8 @@ function rate(entry, side) {
   if (hasUnit && !text) return [rangeText(unit[1], unit[2]), el("small", {}, rateName(unit[0]))];
   return [
     figure(rates[name]),
-    name !== side && el("small", {}, rateName(name), text && `; text ${briefDollars(text)}`),
+    name !== side && el("small", {}, rateName(name)),
+    name !== side && text && el("small", {}, `text ${briefDollars(text)}`),
     hasUnit && el("small", {}, `or ${unitText(unit)}`),
     side === "input" && cached && el("small.narrow-only", {}, `${briefDollars(cached)} cached`),
   ];
