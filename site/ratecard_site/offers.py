@@ -25,13 +25,9 @@ def offers_of(feed: Feed) -> list[Offer]:
     """Offers of one model are much alike, so side by side they compress far better."""
     units, facts = dict(feed.unit_rows.items()), feed.fact_rows
     rows = units | dict(feed.rows.items())
-    offers = {
-        name: Offer(_group_of(name), name, row_id, row, units.get(row_id), facts.get(name, {}))
-        for row_id, row in sorted(rows.items())
-        for name in (row_id, *(one for one in alias_ids(row) if one in facts and one not in rows))
-    }
+    offers = {}
+    for row_id, row in sorted(rows.items()):
+        for name in (row_id, *(one for one in alias_ids(row) if one in facts and one not in rows)):
+            group = _same_model(name.rpartition("/")[2])
+            offers[name] = Offer(group, name, row_id, row, units.get(row_id), facts.get(name, {}))
     return sorted(offers.values(), key=lambda offer: offer[:2])
-
-
-def _group_of(name: str) -> str:
-    return _same_model(name.rpartition("/")[2])

@@ -25,7 +25,7 @@ CAPABILITIES = {
     "pdf": "PDF input",
 }
 _BITS = {name: 1 << place for place, name in enumerate(CAPABILITIES)}
-_FIRST_SCREEN, _WIDELY_SOLD = 50, 10
+_FIRST_SCREEN, _WIDELY_SOLD = 30, 10
 
 
 def entries_of(feed: Feed, offers: Sequence[Offer]) -> list[Json]:
@@ -56,10 +56,13 @@ def examples(entries: Sequence[Json]) -> list[str]:
 
 
 def index_files(entries: Sequence[Json], withheld: Json) -> dict[str, bytes]:
-    """The first screen is a file of its own, since the whole index is far larger."""
+    """The whole index stands in columns, and without the ids that say nothing, to halve it."""
+    keys = sorted({key for entry in entries for key in entry})
+    columns = {key: [entry.get(key, 0) for entry in entries] for key in keys}
+    columns["id"] = [e["id"] != f"{e['seller']}/{e['model']}" and e["id"] for e in entries]
     return {
         "site-data/first.json": to_json(entries[:_FIRST_SCREEN]),
-        "site-data/index.json": to_json({"entries": entries, "withheld": withheld}),
+        "site-data/index.json": to_json({"columns": columns, "withheld": withheld}),
     }
 
 

@@ -27,7 +27,7 @@ def assert_rows(page, wanted):
 
 def test_the_labs_newest_widely_sold_models_lead_and_need_no_index(visit, expect):
     page = visit("")
-    expect(ids(page)).to_have_count(50)
+    expect(ids(page)).to_have_count(30)
     assert ids(page).all_inner_texts()[:3] == ["qwen-x02", "qwen-x01", "claude-opus-4-7"]
     expect(page.locator("tbody tr").nth(2).locator("td")).to_have_text(
         [
@@ -45,7 +45,7 @@ def test_the_labs_newest_widely_sold_models_lead_and_need_no_index(visit, expect
     with page.expect_request("**/index.json"):
         page.get_by_role("button", name="Show more").click()
     expect(ids(page)).to_have_count(74)
-    expect(ids(page).nth(50)).to_be_focused()
+    expect(ids(page).nth(30)).to_be_focused()
     resale = [
         "/" in name for name in ids(page).evaluate_all("(all) => all.map((a) => a.ariaLabel)")
     ]
@@ -138,6 +138,7 @@ def test_filters_go_into_the_url_and_come_back_from_it(visit, expect, site):
         ("q=tts&sort=-input", ["tts-1-hd", "tts-1"]),
         ("context=200000", ["claude-opus-4-7"]),
         ("can=tools", ["claude-opus-4-7"]),
+        ("q=gpt&status=confirmed,corroborated,single", ["gpt-4o-mini"]),
         ("life=ending", ["gpt-4o"]),
     ],
 )

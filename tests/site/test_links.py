@@ -52,5 +52,5 @@ def test_every_link_answers(visit, cli, tmp_path, has_url):
           const offers = await Promise.all(ids.map(findOffer));
           return ids.filter((_, at) => !offers[at]);
         }"""
-        assert len(ids) > 50
+        assert len(ids) > 30
         assert page.evaluate(unknown, ids) == []

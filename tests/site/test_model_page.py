@@ -103,46 +103,48 @@ def test_the_chart_gives_the_period_under_the_cursor(visit, expect):
     expect(legend).to_have_text(present)
 
 
-@pytest.mark.parametrize(
-    ("row_id", "words"),
-    [
-        ("gpt-4o", "Sources differ: for input use $2.50, where other gives $5.00; for output use"),
-        ("gpt-4o", "Scheduled from 2026-06-01. lister announces input $2.00 · output $8.00."),
-        ("gpt-3", "Retired on 2026-02-20."),
-        ("cheap/tiny", "No source dates this price."),
-        ("cheap/tiny", "Only its hash is kept: cccc"),
-        ("gpt-4o-mini", "openai itself last gave it on 2025-12-01 (99 days ago)"),
-        ("gpt-4o-mini", "As of2025-06-01 observedThe "),
-        ("gemini-image", "It costs $60.00 for image output, $0.50 for input and $3.00 for text"),
-        ("gemini-image", "No source says how many tokens an image takes"),
-        ("gemini-transcribe", "It costs $6.00 for audio input, $2.50 for text input and"),
-        ("gemini-lite", "Sources differ: for input (batch) use $0.15, where other gives $0.20."),
-        ("us.anthropic.claude-opus-4-7-v1:0", "$18.15 for input and $82.50 for output"),
-        ("bedrock/claude-opus-4-7", "Longest input32,768 tokens"),
-        ("gpt-4o-2024-08-06", "It was shut down on 2026-01-15"),
-        ("gpt-4o-2024-11-20", "It will be shut down on 2026-04-01"),
-        ("o1", "Its successor is o3, which is not on sale. The next is gpt-4o-mini, at $0.15"),
-        ("o3", "it cost $2.00 for input and $8.00 for output, per million tokens. Calls are now"),
-        ("openrouter/o1", "At its lab, it was shut down on 2025-10-27."),
-        ("Open-120B", "Its price depends on the seller. The feed has 3 offers."),
-        ("gpt-4o-mini", "gives the batch price"),
-        ("cheap/tiny", "$0.0000000123456"),
-        ("cheap/too-cheap", "It is withheld since 2026-03-01"),
-        ("__proto__", "The feed has no row with this id."),
-        ("claude-opus-4-7-20260101", "It costs $15.00"),
-        ("opus", "Did you meanclaude-opus-4-7"),
-        ("gpt-4o", "Use $2.50 for input"),
-        ("gpt-4o", "shut down on 2026-04-01 (in 22 days). Its successor is gpt-4o-mini, at $0.15"),
-        ("gpt-4o-mini", "earlier feeds gave input $1.50 · output $6.00. Repaired on 2025-07-01"),
-        (quote(HOSTILE_ID), "Capture2026-02-15SHA-256 dede"),
-        (quote(HOSTILE_ID), "A change is held: for input use $1.00, where lister gives $9.00"),
-        (quote(HOSTILE_ID), "The old price applies until lister repeats the change or someone"),
-        ("tts-1", "It costs $15.00 per million characters"),
-        ("", "No model was named"),
-    ],
-)
-def test_a_page_says_what_stands_in_the_way_of_trust(visit, expect, row_id, words):
-    expect(visit(f"model.html?id={row_id}").locator("#model")).to_contain_text(words)
+SENTENCES = [
+    ("gpt-4o", "Sources differ: for input use $2.50, where other gives $5.00; for output use"),
+    ("gpt-4o", "Scheduled from 2026-06-01. lister announces input $2.00 · output $8.00."),
+    ("gpt-3", "Retired on 2026-02-20."),
+    ("cheap/tiny", "No source dates this price."),
+    ("cheap/tiny", "Only its hash is kept: cccc"),
+    ("gpt-4o-mini", "openai itself last gave it on 2025-12-01 (99 days ago)"),
+    ("gpt-4o-mini", "As of2025-06-01 observedThe "),
+    ("gemini-image", "It costs $60.00 for image output, $0.50 for input and $3.00 for text"),
+    ("gemini-image", "No source says how many tokens an image takes"),
+    ("gemini-transcribe", "It costs $6.00 for audio input, $2.50 for text input and"),
+    ("gemini-lite", "Sources differ: for input (batch) use $0.15, where other gives $0.20."),
+    ("us.anthropic.claude-opus-4-7-v1:0", "$18.15 for input and $82.50 for output"),
+    ("bedrock/claude-opus-4-7", "Longest input32,768 tokens"),
+    ("gpt-4o-2024-08-06", "It was shut down on 2026-01-15"),
+    ("gpt-4o-2024-11-20", "It will be shut down on 2026-04-01"),
+    ("o1", "Its successor is o3, which is not on sale. The next is gpt-4o-mini, at $0.15"),
+    ("o3", "it cost $2.00 for input and $8.00 for output, per million tokens. Calls are now"),
+    ("openrouter/o1", "At its lab, it was shut down on 2025-10-27."),
+    ("Open-120B", "Its price depends on the seller. The feed has 3 offers."),
+    ("gpt-4o-mini", "gives the batch price"),
+    ("cheap/tiny", "$0.0000000123456"),
+    ("cheap/too-cheap", "It is withheld since 2026-03-01"),
+    ("__proto__", "The feed has no row with this id."),
+    ("claude-opus-4-7-20260101", "It costs $15.00"),
+    ("opus", "Did you meanclaude-opus-4-7"),
+    ("gpt-4o", "Use $2.50 for input"),
+    ("gpt-4o", "shut down on 2026-04-01 (in 22 days). Its successor is gpt-4o-mini, at $0.15"),
+    ("gpt-4o-mini", "earlier feeds gave input $1.50 · output $6.00. Repaired on 2025-07-01"),
+    (quote(HOSTILE_ID), "Capture2026-02-15SHA-256 dede"),
+    (quote(HOSTILE_ID), "A change is held: for input use $1.00, where lister gives $9.00"),
+    (quote(HOSTILE_ID), "The old price applies until lister repeats the change or someone"),
+    ("tts-1", "It costs $15.00 per million characters"),
+    ("", "No model was named"),
+]
+
+
+@pytest.mark.parametrize("row_id", dict(SENTENCES))
+def test_a_page_says_what_to_use_and_what_stands_in_the_way_of_trust(visit, expect, row_id):
+    model = visit(f"model.html?id={row_id}").locator("#model")
+    for words in (words for its, words in SENTENCES if its == row_id):
+        expect(model).to_contain_text(words)
 
 
 def test_sellers_of_an_open_model_stand_together_and_sort_by_price(visit, real_site):

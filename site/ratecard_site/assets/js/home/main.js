@@ -13,7 +13,7 @@ import { bindForm, keep, kept } from "../shared/url-state.js";
 /** @import { Entry } from "../shared/types.js" */
 /** @typedef {Record<string, string>} State */
 
-const [FIRST, LABEL] = [50, "Price table"];
+const [FIRST, LABEL] = [30, "Price table"];
 const [form, results] = [formById("filters"), byId("results")];
 let pressed = "";
 
@@ -32,7 +32,7 @@ const testsOf = ({ seller, kind, context, can, life, status, free, retired }) =>
   can: ({ capabilities = 0 }) => !can || capabilities & (1 << header.capabilities.indexOf(can)),
   life: ({ shutdownOn }) =>
     !life || (life === "live" ? lifeOf(shutdownOn) !== "ended" : lifeOf(shutdownOn) === life),
-  status: (entry) => !status || entry.status === status,
+  status: (entry) => !status || status.split(",").includes(entry.status),
   free: (entry) => free || !entry.free,
   retired: (entry) => retired || status || entry.status !== "retired",
 });

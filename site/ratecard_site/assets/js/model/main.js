@@ -1,7 +1,7 @@
 import { DAY_MS } from "../shared/age.js";
 import { byId, el, section } from "../shared/dom.js";
 import { feedUrl, redraw } from "../shared/feed.js";
-import { hasEnded, liveSuccessor, loadSearch } from "../shared/index.js";
+import { hasEnded, liveSuccessor } from "../shared/index.js";
 import { findOffer, offersOf, quoted } from "../shared/offers.js";
 import { command, installCommand, pinCommand, snippet } from "../shared/snippets.js";
 import { keepingScroll } from "../shared/url-state.js";
@@ -44,14 +44,14 @@ async function page() {
   const found = await findOffer(name);
   document.title = `${found?.id ?? (name || "No model")} · Ratecard`;
   if (!found) return notFound(name);
-  const [offer, last, search] = await Promise.all([
+  const [offer, last, next] = await Promise.all([
     quoted(found),
     lastDayOf(found),
-    (found.routedTo ?? found.successor) ? loadSearch() : undefined,
+    liveSuccessor(found, findOffer),
   ]);
   const { id, row, byUnit } = offer;
   return [
-    summary(offer, answer(offer, search && liveSuccessor(search, offer), last)),
+    summary(offer, answer(offer, next, last)),
     caveats(offer),
     notices(offer),
     rates(row),

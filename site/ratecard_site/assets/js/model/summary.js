@@ -11,7 +11,7 @@ function soldBy({ seller, lab, resale, aliases, rowId }) {
   const words = resale
     ? ["A resale price, set by ", link, lab ? `. The model is made by ${lab}.` : "."]
     : ["The lab’s own price, from ", link, "."];
-  const snapshot = rowId && [" This snapshot is priced as ", modelLink(rowId), ", but ends apart."];
+  const snapshot = rowId && [" This snapshot is priced as ", modelLink(rowId), "."];
   return el("p", {}, words, snapshot, aliases && ` Also known as ${aliases.join(", ")}.`);
 }
 

@@ -24,9 +24,10 @@ export function sift(form, items, tests, best) {
   const hiding = new Set();
   let hidden = 0;
   const shown = items.filter((item) => {
+    if (checks.every((check) => check(item))) return true;
     const failed = fields.filter((_, at) => !checks[at](item));
     const byPresets = failed.every((field) => presets.has(field));
-    if (!failed.length || (item === best && byPresets)) return true;
+    if (item === best && byPresets) return true;
     if (isSearch || byPresets) {
       hidden++;
       for (const field of failed) hiding.add(field);

@@ -10,13 +10,22 @@ export const firstScreen = () => load("site-data/first.json");
 /** @type {import("./search.js").Search | undefined} */
 let search;
 
+/** @param {Record<string, unknown[]>} columns @returns {Entry[]} */
+function entriesOf(columns) {
+  /** @type {any[]} */
+  const entries = columns.id.map((_, at) => ({ id: `${columns.seller[at]}/${columns.model[at]}` }));
+  for (const [key, values] of Object.entries(columns))
+    values.forEach((value, at) => value && (entries[at][key] = value));
+  return entries;
+}
+
 /** Everything that a search needs, which the first screen does not. */
 export async function loadSearch() {
   const [index, { Search }] = await Promise.all([
     load("site-data/index.json"),
     import("./search.js"),
   ]);
-  return (search ??= new Search(index.entries, index.withheld));
+  return (search ??= new Search(entriesOf(index.columns), index.withheld));
 }
 
 /** @param {Entry} entry */
@@ -33,10 +42,10 @@ export function soldBy(choice, { seller, resale }) {
 export const isUsual = (entry) => soldBy("*established", entry) && !entry.free && !hasEnded(entry);
 
 /** Follow an entry's successors to the first that is still sold.
- * @param {import("./search.js").Search} search @param {Entry} entry
- * @param {unknown[]} passed @returns {Entry | undefined} */
-export function liveSuccessor(search, entry, passed = []) {
-  const { routedTo: id = entry.successor } = entry;
-  const next = id && !passed.includes(id) ? search.named(id)?.entry : undefined;
-  return next && hasEnded(next) ? liveSuccessor(search, next, [...passed, id]) : next;
+ * @param {Entry} entry @param {(id: string) => Promise<Entry | undefined>} find
+ * @param {unknown[]} passed @returns {Promise<Entry | undefined>} */
+export async function liveSuccessor(entry, find, passed = []) {
+  const id = entry.routedTo ?? entry.successor;
+  const next = id && !passed.includes(id) ? await find(id) : undefined;
+  return next && hasEnded(next) ? liveSuccessor(next, find, [...passed, id]) : next;
 }

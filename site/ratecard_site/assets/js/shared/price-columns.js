@@ -51,6 +51,9 @@ const amount = (side) => (/** @type {Entry} */ entry) => {
 /** @param {Entry} entry */
 const maxInput = ({ maxInput: most }) => (most ? briefCount(most) : missing("not known"));
 
+/** @param {Entry} entry */
+const sellers = (entry) => entry.sellers ?? 0;
+
 /** By sort key: a title, a cell, what it sorts by, and a style.
  * @type {Record<string, [string, (entry: Entry) => Child, (entry: Entry) => string | number | null, string?]>} */
 const COLUMNS = {
@@ -62,7 +65,7 @@ const COLUMNS = {
   context: ["Max input", maxInput, (one) => one.maxInput ?? null, "number soft wide-only"],
   status: ["Status", statusBadge, (one) => STATUSES.indexOf(one.status), "wide-only"],
   date: ["As of", asOf, (one) => one.asOf?.[0] ?? null, "soft widest-only"],
-  sellers: ["Sellers", (one) => one.sellers, (one) => one.sellers, "number soft widest-only"],
+  sellers: ["Sellers", sellers, sellers, "number soft widest-only"],
 };
 const KEYS = new Map(Object.entries(COLUMNS).map(([key, column]) => [key, column[2]]));
 // Prices of one unit stand together, since those of two units do not compare.
@@ -73,8 +76,13 @@ KEYS.set("unit", ({ units }) =>
 /** Prices by the unit follow those by the token.
  * @template {Entry} Item @param {Item[]} entries @param {string} sort */
 export function sortedPrices(entries, sort) {
-  const byUnit = sort.replace(/input|output/, "unit");
-  return sorted(byUnit === sort ? entries : sorted(entries, byUnit, KEYS), sort, KEYS);
+  if (!/input|output/.test(sort)) return sorted(entries, sort, KEYS);
+  const byUnit = sorted(
+    entries.filter(({ units }) => units),
+    sort.replace(/\w+/, "unit"),
+    KEYS,
+  );
+  return sorted([...byUnit, ...entries.filter(({ units }) => !units)], sort, KEYS);
 }
 
 /** @param {string} sort @param {(sort: string) => void} sortBy */

@@ -16,7 +16,7 @@
  * @property {string} [lab]
  * @property {boolean} [resale]
  * @property {string} [kind]
- * @property {number} sellers
+ * @property {number} [sellers]
  * @property {Record<string, string>} rates Input, output, cache read and those of `media`.
  * @property {string[]} [media] The rates of the audio, images or video that it is mainly billed by.
  * @property {Json[]} [scheduled]

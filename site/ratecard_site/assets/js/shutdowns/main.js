@@ -11,14 +11,23 @@ import { pagedTable } from "../shared/table.js";
 import { bindForm } from "../shared/url-state.js";
 
 /** @import { Column, Entry } from "../shared/types.js" */
-/** @import { Search } from "../shared/search.js" */
 
 const LIVES = new Map(Object.entries({ soon: "ending", ahead: "ending live", past: "ended" }));
 const form = formById("filters");
 
-/** @param {Search} search @param {Entry} entry */
-function successor(search, entry) {
-  const [next, named] = [liveSuccessor(search, entry), entry.routedTo ?? entry.successor];
+/** @type {Map<Entry, Entry | undefined>} */
+const successors = new Map();
+
+async function load() {
+  const search = await loadSearch();
+  for (const entry of search.entries.filter((one) => one.shutdownOn && !successors.has(one)))
+    successors.set(entry, await liveSuccessor(entry, async (id) => search.named(id)?.entry));
+  return search;
+}
+
+/** @param {Entry} entry */
+function successor(entry) {
+  const [next, named] = [successors.get(entry), entry.routedTo ?? entry.successor];
   if (!next) return named && el("small", {}, `${named}, which is not on sale`);
   return [
     modelLink(next.id),
@@ -28,15 +37,14 @@ function successor(search, entry) {
   ];
 }
 
-/** @param {Search} search @returns {Column<Entry>[]} */
-const columns = (search) => [
+/** @type {Column<Entry>[]} */
+const columns = [
   {
     title: "Model",
     cell: (entry) => [
       modelLink(entry.id),
       el("small", {}, entry.routedTo ? "billed as routed" : briefPrice(entry)),
-      (entry.routedTo ?? entry.successor) &&
-        el("div.narrow-only", {}, "then ", successor(search, entry)),
+      (entry.routedTo ?? entry.successor) && el("div.narrow-only", {}, "then ", successor(entry)),
     ],
   },
   { title: "Seller", cell: ({ seller }) => seller, style: "soft wide-only" },
@@ -50,14 +58,14 @@ const columns = (search) => [
   },
   {
     title: "Successor",
-    cell: (entry) => successor(search, entry) ?? missing("none is named"),
+    cell: (entry) => successor(entry) ?? missing("none is named"),
     style: "wraps wide-only",
   },
   { title: "Source", cell: (entry) => entry.shutdownSource, style: "soft wide-only" },
 ];
 
 bindForm(form, ({ q, seller, when }) =>
-  redraw(byId("results"), loadSearch, (search) => {
+  redraw(byId("results"), load, (search) => {
     const { entries, named } = search.find(q);
     const isModel = q.trim() && !search.seller(q);
     const lives = LIVES.get(when) ?? (q.trim() ? "ending live ended" : "ending");
@@ -85,7 +93,7 @@ bindForm(form, ({ q, seller, when }) =>
         ),
       note,
       shown.length
-        ? pagedTable("Shutdown table", columns(search), shown, 50)
+        ? pagedTable("Shutdown table", columns, shown, 50)
         : !note && !undated && el("p.panel.muted", {}, "No shutdown matches."),
     ];
   }),
