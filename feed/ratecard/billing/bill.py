@@ -133,15 +133,13 @@ def _units(
     units, options = dict(usage.units), {**usage.options, **dict(read_options(given or {}))}
     if "video_seconds" in units and (usage.requests or 1) == 1:
         options = {"duration": f"{Decimal(units['video_seconds']).normalize():f}", **options}
-    try:
-        quote = pricer.unit_offer(key, tuple(sorted(options.items()))).usual
-    except UnknownModel:
-        quote = None
-    if not quote or by_token not in (None, quote.row_id):
+    match = pricer._other.find(*key[:2])
+    if isinstance(match, UnknownModel) or by_token not in (None, match.row_id):
         raise UnknownRate(
             f"{by_token} has no price for {' or '.join(units)}: it is billed by the token, "
             "so pass the response's token counts"
         )
+    quote = pricer.unit_offer(key, tuple(sorted(options.items()))).usual
     # A row with both rates states one charge twice.
     if {"images", "megapixels"} <= units.keys():
         del units["images" if quote.get("per_megapixel") else "megapixels"]

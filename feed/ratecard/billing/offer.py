@@ -47,7 +47,8 @@ class Offer:
         self._deriver = Deriver(self._price, rules, row.get("kind", ""), self._multiples, moved)
         self._quotes: dict[tuple[int, Windows | None], Quote] = {}
         self._any_threshold = min((w.above_tokens for w in price if w.above_tokens), default=0)
-        if not self._any_threshold and (labs := rules.value("threshold", "long_context")):
+        labs = provenance.status != "registered" and rules.value("threshold", "long_context")
+        if labs and not self._any_threshold:
             self._any_threshold = int(labs[0])
         self._thresholds = sorted({when.above_tokens for when in self._price}, reverse=True)
         self._windows = sorted({when.windows for when in self._price if when.windows})

@@ -67,7 +67,8 @@ def with_tool_pass(usage: Usage, model: str | None, tool: Usage) -> Usage:
 def _with_searches(usage: Usage, response: Json, calls: list[Json], stated: Json) -> Usage:
     """A count that the seller states stands; otherwise the calls in the output are counted."""
     files = sum(call.get("type") == "file_search_call" for call in calls)
-    usage = usage._replace(file_searches=usage.file_searches or files)
+    if files and not usage.file_searches:
+        usage = usage._replace(file_searches=files)
     searches = sum(map(_is_search, calls))
     if stated.get("num_requests") is not None:
         searches = whole_number(stated["num_requests"], "tool_usage.web_search.num_requests")

@@ -4,10 +4,11 @@ from itertools import groupby
 
 from ratecard.model.note import Note
 from ratecard.model.price import Json
+from ratecard.usage.adjustments import DECLINED
 from ratecard.usage.counts import Usage, tokens_of, with_note, with_passes
-from ratecard.usage.shapes.anthropic import ATTEMPTS, DECLINED
 from ratecard.usage.values import entries, part
 
+ATTEMPTS = ("message", "fallback_message")
 # Of a refusal before any output. One that comes later is always billed.
 # https://platform.claude.com/docs/en/build-with-claude/refusals-and-fallback/pricing
 BILLED_CATEGORIES = ("bio", "frontier_llm", "reasoning_extraction")

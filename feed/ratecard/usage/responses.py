@@ -10,7 +10,7 @@ from ratecard.model.price import Json
 from ratecard.model.times import read_moment
 from ratecard.usage.counts import Usage, with_note
 from ratecard.usage.tally import UnknownCount
-from ratecard.usage.values import entries, fields_of, is_object, part, shown
+from ratecard.usage.values import fields_of, is_object, part, shown
 
 USAGE_KEYS = ("usage", "usageMetadata", "usage_metadata", "amazon-bedrock-invocationMetrics")
 # The fields of a response that may change its bill.
@@ -32,7 +32,6 @@ SELLER_MARKS = {
     "x_groq": "groq",
     "prompt_filter_results": "azure",
 }
-_PLAIN_OUTPUT = ("message", "reasoning", "function_call", "text")
 
 
 @cache
@@ -79,15 +78,15 @@ def _with_origin(usage: Usage, response: Json) -> Usage:
 
 def with_response(usage: Usage, response: Json, model: str | None = None) -> Usage:
     if "providerMetadata" in response or "steps" in response or "totalUsage" in response:
-        usage = _module("shapes.ai_sdk").with_result(usage, response, model)
+        usage = _module("frameworks").with_ai_sdk_result(usage, response, model)
     if "response_metadata" in response:
-        usage = _module("shapes.langchain").with_message(usage, response)
+        usage = _module("frameworks").with_langchain_message(usage, response)
         usage = _with_origin(usage, part(response, "response_metadata"))
     if not usage.tier and (tier := response.get("service_tier") or response.get("serviceTier")):
         usage = usage._replace(tier=tier if type(tier) is str else _wrapped_tier(tier))
     if part(response, "performanceConfig").get("latency") == "optimized":
         usage = usage._replace(tier="latency-optimized")
-    if _used_tools(response):
+    if any(map(response.get, ("output", "tool_usage", "candidates", "container"))):
         usage = _module("hosted_tools").with_tools(usage, response)
     if "stop_reason" in response and (response["stop_reason"] == "refusal" or usage.passes):
         usage = _module("refusals").without_free_refusals(usage, response)
@@ -120,20 +119,3 @@ def _wrapped_tier(tier: Any) -> str | None:
     if name is None or isinstance(name, str):
         return name
     raise InvalidUsage(f"the response's service tier must be text, not {shown(tier)}")
-
-
-def _used_tools(response: Json) -> bool:
-    if "output" in response:
-        for item in entries(response, "output"):
-            if item.get("type") not in _PLAIN_OUTPUT:
-                return True
-    elif "candidates" in response:
-        for item in entries(response, "candidates"):
-            if item.get("groundingMetadata") or item.get("grounding_metadata"):
-                return True
-    if "tool_usage" in response and (stated := part(response, "tool_usage")):
-        # Nearly every response has this, with both of these at zero.
-        images, searches = part(stated, "image_gen"), part(stated, "web_search")
-        is_usual = len(stated) == 2 and len(searches) == 1 and images.get("total_tokens") == 0
-        return not is_usual or searches.get("num_requests") != 0
-    return bool(response.get("container"))

@@ -128,5 +128,8 @@ def test_a_pin_of_a_hosts_row_alone_still_knows_its_labs_threshold(cli, tmp_path
     )
     feed = write(tmp_path, document(labs, row("azure/claude-sonnet-4-5", "3/15")))
     cli("pin", "azure/claude-sonnet-4-5", "--to", tmp_path / "pin.json", "--feed", feed)
+    table = PriceTable.load(tmp_path / "pin.json")
     with pytest.raises(IncompleteCost, match="long-context"):
-        PriceTable.load(tmp_path / "pin.json").cost("azure/claude-sonnet-4-5", Usage(300_000))
+        table.cost("azure/claude-sonnet-4-5", Usage(300_000))
+    table.register_model_price("azure/claude-sonnet-4-5", input=10, output=50)
+    assert table.cost("azure/claude-sonnet-4-5", Usage(300_000)).total == 3

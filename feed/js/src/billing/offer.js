@@ -46,8 +46,8 @@ export class Offer {
     const narrowed = this.#narrow(price, region, row.base_region ?? "");
     this.deriver = new Deriver(narrowed, rules, row.kind ?? "", this.#multiples, moved);
     const sizes = listed(price, "above_tokens").map(Number);
-    const labs = rules.value("threshold", "long_context")?.amount.toNumber() ?? Infinity;
-    this.anyThreshold = sizes.length ? Math.min(...sizes) : labs;
+    const labs = provenance.status !== "registered" && rules.value("threshold", "long_context");
+    this.anyThreshold = sizes.length || !labs ? Math.min(...sizes) : labs.amount.toNumber();
     this.thresholds = listed(narrowed, "above_tokens")
       .map(Number)
       .sort((a, b) => b - a);

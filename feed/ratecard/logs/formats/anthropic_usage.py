@@ -7,7 +7,7 @@ from ratecard.logs.records import NO_CALL, SUMMED, Entry, Record, nested, when
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as
 from ratecard.usage.shape import Shape, under
-from ratecard.usage.shapes.anthropic import LIFETIMES, SERVER_TOOLS
+from ratecard.usage.shapes import fields_in
 
 _LABELS = (
     *(
@@ -38,8 +38,8 @@ _SHAPE = Shape(
         "uncached_input_tokens": "input",
         "output_tokens": "output",
         "cache_read_input_tokens": "cache_read",
-        **under("cache_creation", LIFETIMES),
-        **SERVER_TOOLS,
+        **under("cache_creation", fields_in("lifetimes")),
+        **fields_in("server tools"),
         "usage_input_tokens_no_cache": "input",
         "usage_input_tokens_cache_write_5m": "cache_write_short",
         "usage_input_tokens_cache_write_1h": "cache_write_1h",
