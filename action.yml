@@ -23,7 +23,8 @@ runs:
   steps:
     - id: install
       shell: bash
-      run: pipx install "$GITHUB_ACTION_PATH"
+      # On some runners the default Python is older than Ratecard needs.
+      run: pipx install --python 3.12 --fetch-missing-python "$GITHUB_ACTION_PATH"
     - name: Compare, and open the pull request
       shell: bash
       env:

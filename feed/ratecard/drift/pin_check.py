@@ -28,11 +28,12 @@ class PinCheck(Drift):
     announced: list[RowChange] = field(default_factory=list)
     too_soon: list[str] = field(default_factory=list)  # ids that end within the days asked for
     other_announcements: list[Day] = field(default_factory=list)  # days on which the two differ
+    split: list[str] = field(default_factory=list)  # pinned names that now mean another row
 
     @property
     def found(self) -> bool:
         is_due = any(day <= self.today for day in self.other_announcements)
-        return bool(self.rules) or is_due or not all(map(_only_gained, self.changes))
+        return bool(self.rules or self.split) or is_due or not all(map(_only_gained, self.changes))
 
     def too_soon_text(self) -> str:
         soon = (one for one in self.ending if one["id"] in self.too_soon)
@@ -46,6 +47,7 @@ class PinCheck(Drift):
             "ending": ending,
             "announced": self.announced,
             "too_soon": self.too_soon,
+            "split": self.split,
         }
 
 

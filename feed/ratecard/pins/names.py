@@ -33,6 +33,17 @@ def present_ids(pin: PriceTable, table: PriceTable) -> dict[str, str]:
     return {name: now for name, row, now in found if now and rows[now]["seller"] == row["seller"]}
 
 
+def asked_names(pin: PriceTable, table: PriceTable) -> dict[str, tuple[str, str]]:
+    """Give each name that a pin remembers with its row there and its seller's row in `table`."""
+    terms, rows = pin.header["pin"], all_rows(pin.feed)
+    then, now = resolver(pin.feed), resolver(table.feed)
+    return {
+        name: (was, found)
+        for name in (*terms.get("aliases", ()), *terms.get("names", ()))
+        if (was := then(name, "")) and (found := now(name, rows[was]["seller"]))
+    }
+
+
 def name_fields(whole: Feed, pin: Feed, asked: Mapping[str, str]) -> Json:
     """Give the `names`, `aliases` and `omitted` of docs/pinning.md."""
     rows, in_whole, in_pin = all_rows(pin), resolver(whole), resolver(pin)

@@ -9,7 +9,7 @@ from ratecard.feedfile.files import whole_document
 from ratecard.feedfile.snapshot import snapshot_of
 from ratecard.model.price import Json
 from ratecard.model.row import Header
-from ratecard.pins.names import name_fields, present_ids
+from ratecard.pins.names import asked_names, name_fields, present_ids
 
 TABLES = ("models", "history", "unit_prices", "unit_history", "facts")
 _CARRIED = ("schema", "url", "date", "currency", "unit")
@@ -19,7 +19,7 @@ _LEFT_OUT = {"keys", "rule", "repairs", "page_only"}
 # These say why a price is believed, and bear on no bill.
 _EVIDENCE = _LEFT_OUT | {
     *("source", "sources", "agreed_by", "filled_from", "seller_agreed", "cites", "dissent"),
-    *("as_of", "as_of_basis", "basis", "first_seen", "changed", "date"),
+    *("as_of", "as_of_basis", "basis", "first_seen", "seen", "changed", "date"),
 }
 
 
@@ -45,9 +45,9 @@ def choice_of(pin: PriceTable, table: PriceTable, without: Sequence[str] = ()) -
             models[name] = present[name]
         if not models:
             raise FeedError("that would leave the pin empty; delete the file instead")
-        asked = {name: pin.resolve(name) for name in terms.get("aliases", ())}
-        asked |= terms.get("names", {})
-        models |= {name: models[row] for name, row in asked.items() if row in models}
+        # A name that was asked for may have become a row of its own, which is then pinned too.
+        asked = asked_names(pin, table)
+        models |= {name: now for name, (was, now) in asked.items() if was in models}
     return Choice(models, "since" not in terms, "flat" in terms, terms.get("discounts", ()))
 
 
@@ -66,7 +66,7 @@ def priced_feed(table: PriceTable, choice: Choice) -> Feed:
 def pin_document(table: PriceTable, choice: Choice, earlier: PriceTable | None = None) -> Json:
     """Make a pin. An entry of the `earlier` one stays as it is if only its evidence differs."""
     feed, ids = priced_feed(table, choice), set(choice.models.values())
-    rows, unit_rows = (_pinned(part.rows, ids) for part in (feed, feed.units))
+    rows, unit_rows = (_pinned(part.rows, ids) if ids else part.rows for part in (feed, feed.units))
     terms: Json = {"snapshot": snapshot_of(table.feed), "subset": bool(ids)}
     header: Json = {name: value for name, value in feed.header.items() if name in _CARRIED}
     header |= {"rows": len(rows), "pin": terms, "sources": {}, "sha256": ""}
@@ -119,7 +119,7 @@ def _without(value: Any, fields: set[str]) -> Any:
 def _pinned(rows: Rows, ids: set[str]) -> Rows:
     """Every rate stays, with the row's sources, and the dissent that its status depends on."""
     pinned = {}
-    for name in (name for name in sorted(ids or rows) if name in rows):
+    for name in (name for name in sorted(ids) if name in rows):
         dissent = () if rows[name]["status"] in ("disputed", "single") else ("dissent",)
         pinned[name] = row = _without(rows[name], {*_LEFT_OUT, "changed", *dissent})
         if "variants" in row:

@@ -13,8 +13,9 @@ from ratecard.feedfile.files import feed_of, write_document
 from ratecard.model.price import Json
 from ratecard.model.times import today
 from ratecard.pins.flat import flat_fields
-from ratecard.pins.names import all_rows, present_ids
+from ratecard.pins.names import all_rows, asked_names, present_ids
 from ratecard.pins.pins import Choice, priced_feed
+from ratecard.text import printable
 from ratecard.wording.facts import ending_text
 
 
@@ -47,7 +48,12 @@ def pin_drift(pin: PriceTable, table: PriceTable, shutdown_within: int | None = 
         return {**document, "models": {**as_pinned(document["models"]), **own}}
 
     later = Feed(feed.header, as_pinned(feed.rows), read)
-    return check_pin(pin.feed, later, today(), shutdown_within)
+    check = check_pin(pin.feed, later, today(), shutdown_within)
+    for name, (was, now) in asked_names(pin, table).items():
+        if present.get(was, now) != now:
+            check.split.append(name)
+            check.notes.append(f"A pinned name now has a row of its own: {printable(now)}.")
+    return check
 
 
 def warnings(pin: Feed) -> Iterator[str]:

@@ -229,3 +229,11 @@ def test_validate_finds_an_edit_that_was_sealed_again(cli, tmp_path, path, part)
     path.write_bytes(dump_lines(with_checksum(pinned)))
     result = cli("validate", path, "--against", out / "prices.json")
     assert (result.exit_code, "cannot be traced" in result.output) == (1, True)
+
+
+def test_a_pinned_name_that_gets_a_row_of_its_own_stays_priced(pin, path):
+    dated = "gpt-4o-2024-08-06"
+    pin([gpt(aliases=[dated])], dated)
+    later = [gpt(), gpt("5/15", name=dated)]
+    assert [pin(later, word).exit_code for word in ("--check", "--update", "--check")] == [1, 0, 0]
+    assert PriceTable.load(path).cost(dated, MILLION_IN).total == 5
