@@ -15,7 +15,6 @@ from ratecard.model.times import today
 from ratecard.pins.flat import flat_fields
 from ratecard.pins.names import all_rows, asked_names, present_ids
 from ratecard.pins.pins import Choice, priced_feed
-from ratecard.text import printable
 from ratecard.wording.facts import ending_text
 
 
@@ -49,10 +48,10 @@ def pin_drift(pin: PriceTable, table: PriceTable, shutdown_within: int | None = 
 
     later = Feed(feed.header, as_pinned(feed.rows), read)
     check = check_pin(pin.feed, later, today(), shutdown_within)
-    for name, (was, now) in asked_names(pin, table).items():
-        if present.get(was, now) != now:
-            check.split.append(name)
-            check.notes.append(f"A pinned name now has a row of its own: {printable(now)}.")
+    asked = asked_names(pin, table).items()
+    check.split = [name for name, (was, now) in asked if present.get(was, now) != now]
+    if check.split:
+        check.notes.append("A pinned name now has a row of its own, which an update adds.")
     return check
 
 
