@@ -195,4 +195,9 @@ class Pricer:
 def _is_in_region(model: str, row: Row) -> bool:
     """Tell a Bedrock id such as `anthropic.claude-…` on a row whose regions cost more."""
     is_bedrocks = row["seller"] == "bedrock" and re.search(r"[a-z]\.[a-z]", model) is not None
-    return is_bedrocks and any(one.get("region") == "regional" for one in row.get("variants", ()))
+    regional = (one for one in row.get("variants", ()) if one.get("region") == "regional")
+    usual = row["rates"].get("input")
+    return is_bedrocks and any(
+        one.keys().isdisjoint(("tier", "above_tokens")) and one["rates"].get("input") != usual
+        for one in regional
+    )

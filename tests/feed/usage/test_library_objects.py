@@ -27,6 +27,11 @@ def test_langchain():
     assert normalize_usage(message) == normalize_usage(message.usage_metadata) == CACHED
 
 
+def test_genai_prices_holds_its_writes_in_the_input():
+    counts = {"output_tokens": 100, "cache_read_tokens": 10_000, "cache_write_tokens": 2000}
+    assert normalize_usage(library("genai_prices").Usage(input_tokens=13_000, **counts)) == CACHED
+
+
 def test_pydantic_ai():
     usage = library("pydantic_ai.usage")
     counts = {"cache_read_tokens": 10_000, "cache_write_tokens": 2000, "output_tokens": 100}

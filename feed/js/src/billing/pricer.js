@@ -29,7 +29,13 @@ const IN_REGION = note(
 const isInRegion = (model, row) =>
   row.seller === "bedrock" &&
   /[a-z]\.[a-z]/.test(model) &&
-  row.variants?.some((one) => one.region === "regional");
+  row.variants?.some(
+    (one) =>
+      one.region === "regional" &&
+      !one.tier &&
+      !one.above_tokens &&
+      one.rates.input !== row.rates.input,
+  );
 
 /** The feeds by the token and by the unit, with the user's own prices and aliases laid over them. */
 export class Pricer {

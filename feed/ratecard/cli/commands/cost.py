@@ -95,7 +95,7 @@ def cost(
     if as_json:
         return print_json(bill.to_json())
     rows = [(name, f"{count:,}", plain(rate), plain(usd)) for name, count, rate, usd in bill.lines]
-    rows.append(("total", "", "", plain(bill.total)))
+    rows.append(("known part" if bill.missing else "total", "", "", plain(bill.total)))
     print_table(("", "count", "rate", "USD"), rows, right=range(1, 3))
     origin = bill.provenance
     row = table.rows.get(bill.row_id) or table.unit_rows[bill.row_id]
