@@ -53,7 +53,7 @@ def codex_session(own, *events, **meta):
     )
 
 
-def span(own, operation, parent=""):
+def span(own, operation, parent="", **changed):
     attributes = {
         "gen_ai.operation.name": operation,
         "gen_ai.provider.name": "anthropic",
@@ -62,10 +62,11 @@ def span(own, operation, parent=""):
         "gen_ai.usage.cache_read.input_tokens": 10_000,
         "gen_ai.usage.cache_creation.input_tokens": 2000,
         "gen_ai.usage.output_tokens": 100,
-    }
+    } | changed
     listed = [
         {"key": key, "value": {"intValue" if type(value) is int else "stringValue": str(value)}}
         for key, value in attributes.items()
+        if value is not None
     ]
     ids = {"traceId": "t1", "spanId": own, "parentSpanId": parent}
     return {**ids, "startTimeUnixNano": f"{SECONDS}000000000", "attributes": listed}
@@ -112,6 +113,56 @@ SPEND = {
     },
 }
 SPENDS = (SPEND, {**SPEND, "request_id": "r2", "cache_hit": "True", "spend": 0})
+
+OPENINFERENCE = {
+    "openinference.span.kind": "LLM",
+    "llm.model_name": "claude-sonnet-4-6",
+    "llm.token_count.prompt": 13_000,
+    "llm.token_count.prompt_details.cache_read": 10_000,
+    "llm.token_count.prompt_details.cache_write": 2000,
+    "llm.token_count.completion": 100,
+}
+JAEGER_SPAN = {
+    "traceID": "t1",
+    "startTime": SECONDS * 10**6,
+    "tags": [{"key": key, "value": value} for key, value in OPENINFERENCE.items()],
+}
+ANALYTICS = {"uncached_input_tokens": 100_000, "output_tokens": 1000, "total_tokens": 101_000}
+# 4,000 x 0.3 + 6,000 x 0.03 + (200 + 300) x 2.5 = 0.00263
+GEMINI_TURN = {
+    "id": "7c0f6a52-1b7e-4a53",
+    "timestamp": NOON,
+    "type": "gemini",
+    "model": "gemini-2.5-flash",
+    "tokens": {"input": 10_000, "output": 200, "cached": 6000, "thoughts": 300, "total": 10_500},
+}
+GEMINI_SESSION = {"sessionId": "s1", "projectHash": "00"}
+# 2,000 x 1.25 + 8,000 x 0.125 + 100 x 10 = 0.0045, with 40 of the output spent on thought
+QWEN_EVENT = {
+    "model": "gpt-5",
+    "input_token_count": 10_000,
+    "output_token_count": 100,
+    "cached_content_token_count": 8000,
+    "thoughts_token_count": 40,
+    "total_token_count": 10_100,
+}
+QWEN_USAGE = {"promptTokenCount": 10_000, "candidatesTokenCount": 100, "totalTokenCount": 10_100}
+OPENCODE = {"input": 1000, "output": 60, "reasoning": 40, "cache": {"read": 10_000, "write": 2000}}
+OPENCODE_MESSAGE = {
+    "id": "msg_01c9a7e5f00aB3",
+    "sessionID": "ses_1",
+    "role": "assistant",
+    "modelID": "claude-sonnet-4-6",
+    "providerID": "anthropic",
+    "time": {"created": SECONDS * 1000},
+    "tokens": OPENCODE,
+}
+PI = {"input": 1000, "output": 100, "cacheRead": 10_000, "cacheWrite": 2000, "cost": {"total": 0}}
+
+
+def qwen_line(own, **fields):
+    return {"uuid": own, "parentUuid": None, "timestamp": NOON, **fields}
+
 
 # By file name: the format, the content, and its total.
 SAMPLES = {
@@ -249,5 +300,97 @@ SAMPLES = {
         # Two turns of 2,000 x 1.25 + 8,000 x 0.125 + 100 x 10
         codex_session("s1", codex_event(1, 1), codex_event(1, 2), codex_event(2, 3)),
         "0.009",
+    ),
+    "jaeger.json": (
+        "otlp",
+        # The parent repeats its child's counts.
+        json.dumps(
+            {
+                "data": [
+                    {
+                        "traceID": "t1",
+                        "spans": [
+                            {**JAEGER_SPAN, "spanID": "a"},
+                            {**JAEGER_SPAN, "spanID": "b", "references": [{"spanID": "a"}]},
+                        ],
+                    }
+                ]
+            }
+        ),
+        "0.015",
+    ),
+    "tempo.json": (
+        "otlp",
+        jsonl({"batches": [{"instrumentationLibrarySpans": [{"spans": [span("a", "chat")]}]}]}),
+        "0.015",
+    ),
+    "langfuse-trace.json": (
+        "langfuse",
+        jsonl(
+            {
+                "trace": {"id": "t1"},
+                "observations": [
+                    {"id": "a", "model": "gpt-5", "usageDetails": {"input": 2000, "output": 100}}
+                ],
+            }
+        ),
+        "0.0035",
+    ),
+    "anthropic-analytics.json": (
+        "anthropic-usage",
+        jsonl(
+            *(
+                {**ANTHROPIC_DAY, "group": group, "usage": ANALYTICS}
+                for product in ("chat", "claude_code")
+                for group in [{"model": "claude-sonnet-4-6", "product": product}]
+            )
+        ),
+        "0.63",
+    ),
+    "anthropic-analytics-costs.json": (
+        "anthropic-costs",
+        jsonl({**ANTHROPIC_DAY, "group": {}, "cost": {"amount": "63", "list_amount": "70"}}),
+        "0.63",
+    ),
+    "gemini.json": (
+        "gemini-cli",
+        json.dumps({**GEMINI_SESSION, "messages": [{"type": "user"}, GEMINI_TURN]}, indent=1),
+        "0.00263",
+    ),
+    "gemini.jsonl": (
+        "gemini-cli",
+        jsonl(GEMINI_SESSION, {**GEMINI_TURN, "tokens": None}, GEMINI_TURN, GEMINI_TURN),
+        "0.00263",
+    ),
+    "qwen.jsonl": (
+        "qwen-code",
+        # The second call, a summary of the session, has no answer's line.
+        jsonl(
+            qwen_line("a", type="system", systemPayload={"uiEvent": QWEN_EVENT}),
+            qwen_line("b", type="assistant", model="gpt-5", usageMetadata=QWEN_USAGE),
+            qwen_line("c", type="system", systemPayload={"uiEvent": QWEN_EVENT}),
+        ),
+        "0.009",
+    ),
+    "opencode.json": (
+        "opencode",
+        jsonl(
+            {"info": {}, "messages": [{"info": OPENCODE_MESSAGE, "parts": []}]}, OPENCODE_MESSAGE
+        ),
+        "0.015",
+    ),
+    "pi.jsonl": (
+        "pi",
+        jsonl(
+            {"type": "session", "id": "s1", "timestamp": NOON},
+            {
+                "type": "message",
+                "id": "a1b2c3d4",
+                "timestamp": NOON,
+                "message": {"provider": "anthropic", "model": "claude-sonnet-4-6", "usage": PI},
+            },
+            {"type": "compaction", "id": "b2c3d4e5", "timestamp": NOON, "usage": PI},
+        ),
+        "0.03",
     ),
 }

@@ -21,9 +21,9 @@ from ratecard.cache.options import spelled
 from ratecard.cache.terms import CacheTerms, Lifetime, cache_terms
 from ratecard.cache.workload import ROUGH
 from ratecard.errors import InvalidUsage, RatecardError, UnknownRate
+from ratecard.logs.biller import Biller, Defaults
 from ratecard.logs.records import Entry, Problem, Record
-from ratecard.logs.terms import Defaults, Rated, Terms
-from ratecard.logs.totals import totals_of
+from ratecard.logs.totals import Rated, saved_by_caching
 from ratecard.logs.unpriced import Unpriced, problem_of
 from ratecard.model.money import scaled
 from ratecard.model.price import Json
@@ -66,7 +66,7 @@ class Audit:
         self.unpriced = Unpriced()
         self.notes: dict[str, None] = {}
         self._table = table
-        self._defaults = defaults
+        self._biller = Biller(table, defaults)
         self._min_reads = min_reads
         self._groups: dict[tuple[str, tuple[str | None, ...]], _Group] = defaultdict(_Group)
 
@@ -83,11 +83,10 @@ class Audit:
     def _add(self, record: Record) -> None:
         if record.prompt_size is not None or record.usage.requests:
             raise InvalidUsage("it adds up several calls, and an audit needs each call")
-        model, seller, tier, region = self._defaults.key_of(record)[:4]
-        usage = record.usage
-        cost = self._table.cost(model, usage, seller=seller, tier=tier, region=region, at=record.at)
+        cost, usage = self._biller.cost(record), record.usage
+        cost.checked(strict=False, estimate=False)
         # A cache belongs to one model, so each model's calls stand apart.
-        group = self._groups[cost.row_id, tuple(map(record.field, self.by))]
+        group = self._groups[cost.row_id, record.labels]
         time = record.moment.timestamp() if record.moment else None
         read, written = usage.cache_read_tokens, usage.cache_write_tokens
         group.uses.append(Use(time, usage.prompt_tokens, read, written, cost.quote))
@@ -123,7 +122,7 @@ class Audit:
             scaled(ROUGH.divide(hits, len(uses))),
             scaled(ROUGH.divide(reads, writes)) if writes and (read or written) else None,
             group.costs,
-            exact_sum(_saved(s, q) for q, s in group.splits.items()),
+            exact_sum(saved_by_caching(s, Rated(q)) for q, s in group.splits.items()),
             lifetime.name,
         )
         timeline = Timeline(uses, terms, lifetime)
@@ -175,10 +174,6 @@ class Audit:
             **self.unpriced.to_json(),
             "notes": list(self.notes),
         }
-
-
-def _saved(split: Counter[str], quote: Quote) -> Decimal:
-    return totals_of(split, 0, Terms(Rated(quote), Rated(quote), None)).saved_by_caching
 
 
 def _explain_no_use(finding: Finding, uses: Sequence[Use], terms: CacheTerms) -> None:

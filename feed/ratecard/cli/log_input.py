@@ -71,10 +71,8 @@ def with_progress(path: str) -> Iterator[BinaryIO]:
             yield shown
 
 
-def finish(unpriced: "Unpriced", *, any_priced: bool) -> NoReturn:
+def finish(unpriced: "Unpriced") -> NoReturn:
     """Say what was not priced, and exit 1 if anything was not."""
-    if not (any_priced or unpriced.count):
-        err.print("warning: the log holds no records", style="yellow")
     if unpriced.count:
         err.print(f"Rows not priced, and missing from the total: {unpriced.count:,}", style="red")
     for entry in unpriced.causes():

@@ -28,6 +28,7 @@ _SKIPPED = {
     "repeated": "repeat a call",
     "no call": "hold no call",
     "free": "are free",
+    "total": "add up other lines",
     "outside the dates": "are outside the dates",
 }
 
@@ -88,12 +89,19 @@ def _summary(report: Report) -> Iterator[str]:
     total = f"${plain(report.total)}"
     if (after := report.overall.what_if_total) is not None:
         yield f"What if: ${plain(after)}, {_more(EXACT.subtract(after, report.total))} {total}"
+    if count := report.what_if_left_out:
+        yield f"  Calls in it that keep their cost, as the other model has no price: {count:,}"
+    if count := report.incomplete_rows:
+        known = f"${plain(report.incomplete_total)}"
+        yield f"Incomplete calls: {count:,}. Their known part, {known}, counts only with --estimate"
     if report.billed is not None and report.difference is not None:
         yield f"Billed ${plain(report.billed)}, {_more(report.difference)} the computed {total}"
     formats = Counter(report.formats.values())
     yield "Read " + ", ".join(
         f"{count:,} file{'s' * (count > 1)} as {name}" for name, count in formats.items()
     )
+    snapshot = f"snapshot {report.snapshot}" if report.snapshot else "which names no snapshot"
+    yield f"Priced with the feed of {report.feed_date}, {snapshot}"
     if skipped := [
         f"{report.skipped[reason]:,} {text}"
         for reason, text in _SKIPPED.items()

@@ -1,99 +1,144 @@
-"""Reading files and folders of logs as one stream of entries."""
+"""Reading files and folders of logs as one stream of entries, in which each call comes once."""
 
-import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from itertools import chain, groupby, islice
+from operator import itemgetter
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from ratecard.errors import LogError
-from ratecard.logs.once import Once
-from ratecard.logs.reader import UNREADABLE, NoLog, read_log
-from ratecard.logs.records import Entry, Notice
-from ratecard.model.price import Json
+from ratecard.logs import formats
+from ratecard.logs.files.opening import Closed, NoLog
+from ratecard.logs.folders import STANDARD_INPUT, File, Paths, files_in
+from ratecard.logs.pool import read_files
+from ratecard.logs.reader import Reader
+from ratecard.logs.records import Entry, Held, Notice, Pending, Problem, Record, Summary
 
-Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 Opener = Callable[[str], AbstractContextManager[BinaryIO]]
 
-STANDARD_INPUT = "-"
-_SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".log")
 _NAMED = 5
+_FIRST_LOOK = 200
+_PASSED_OVER = Summary("", {})
+_BACKUP = Problem(
+    1, "unread file", "it looks like a log's backup: name it to have it read, or move it"
+)
 
 
 def open_log(path: str) -> AbstractContextManager[BinaryIO]:
     return nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else Path(path).open("rb")
 
 
-class Logs:
-    def __init__(
-        self, paths: Paths, log_format: str | None, wanted: Sequence[str], opener: Opener = open_log
-    ) -> None:
-        """`wanted` names the fields that the caller will ask of a record."""
-        self.formats: dict[str, str] = {}  # by log
-        self._paths = [
-            os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
-        ]
-        self._format, self._wanted, self._open = log_format, wanted, opener
-        self._passed_over: list[str] = []
+def read_logs(
+    paths: Paths,
+    log_format: str | None,
+    wanted: Iterable[str],
+    opener: Opener = open_log,
+    *,
+    may_spawn: bool = False,
+) -> Iterator[tuple[str, Iterator[Entry]]]:
+    """Give the entries by their log's name. Raise LogError if a log cannot be read.
 
-    def read(self, add: Callable[[str, Iterator[Entry]], None]) -> None:
-        """Pass `add` the entries of each log, by its name. Raise LogError if one cannot be read."""
-        once, shared = Once(self._wanted), Json()
-        for path, in_folder in self._files():
-            name = "standard input" if path == STANDARD_INPUT else path
-            try:
-                with self._open(path) as stream:
-                    chosen, entries = read_log(
-                        stream, name, self._format, shared, every_field=bool(self._wanted)
-                    )
-                    self.formats[name] = chosen.name
-                    add(name, once.without_held(name, entries))
-            except NoLog:
-                if not in_folder:
-                    raise
-                self._passed_over.append(name)
-            except UNREADABLE as error:
-                raise LogError(
-                    f"cannot read {name}: {getattr(error, 'strerror', None) or error}"
-                ) from error
-        for name, entries in once.held():
-            add(name, entries)
-        if others := self._passed_over:
-            listed = ", ".join(others[:_NAMED]) + (
-                f" and {len(others) - _NAMED:,} more" * (len(others) > _NAMED)
-            )
-            if not self.formats:
-                raise LogError(f"found no log among {listed}")
-            add(
-                "",
-                iter([Notice(f"not read, as they hold no usage or are no kind of log: {listed}")]),
-            )
+    `wanted` names the fields that become a record's labels.
+    """
+    once, files = _Once(), files_in(paths)
+    read = partial(_entries, log_format, tuple(wanted))
+    for file, entries in read_files(files, read, partial(read, opener=opener), may_spawn=may_spawn):
+        yield file.name, once.without_held(file.name, entries)
+    for log, run in groupby(once.held(), itemgetter(0)):
+        yield log, map(itemgetter(1), run)
+    if others := once.passed_over:
+        more = f" and {len(others) - _NAMED:,} more" * (len(others) > _NAMED)
+        listed = ", ".join(sorted(others)[:_NAMED]) + more
+        if len(others) == len(files):
+            raise LogError(f"found no log among {listed}")
+        yield "", iter([Notice(f"not read, as they hold no usage or are no kind of log: {listed}")])
 
-    def _files(self) -> list[tuple[str, bool]]:
-        """A file that is named twice, or also lies in a folder that is named, is read once."""
-        found: dict[Path, tuple[str, bool]] = {}
-        for path in self._paths:
-            if Path(path).is_dir():
-                for file in self._logs_in(Path(path)):
-                    found.setdefault(file.resolve(), (str(file), True))
-            elif path == STANDARD_INPUT or Path(path).exists():
-                found[Path(path).resolve()] = (path, False)
+
+def _entries(
+    log_format: str | None, wanted: tuple[str, ...], file: File, opener: Opener = open_log
+) -> Iterator[Entry]:
+    reader = Reader(file.name, log_format, wanted)
+    try:
+        with opener(file.path) as stream:
+            entries = reader.entries(stream)
+            _check(file, first := list(islice(entries, _FIRST_LOOK)))
+            yield from [_BACKUP] if file.role == "backup" else chain(first, entries)
+    except LogError as error:
+        is_foreign = file.role in ("may be", "backup") and not reader.has_calls
+        if file.role == "named" or not (is_foreign or isinstance(error, NoLog | Closed)):
+            raise
+        yield Problem(1, "unread file", str(error)) if type(error) is Closed else _PASSED_OVER
+    except MemoryError:
+        raise LogError(f"cannot read {file.name}: there is not enough memory") from None
+    except Exception as error:
+        # Each kind of compression has an error of its own.
+        if not isinstance(error, OSError | EOFError) and type(error).__module__ == "builtins":
+            raise
+        raise LogError(
+            f"cannot read {file.name}: {getattr(error, 'strerror', None) or error}"
+        ) from error
+
+
+def _check(file: File, first: list[Entry]) -> None:
+    """Raise NoLog unless the first entries show that the file is a log."""
+    doubts = [entry for entry in first if type(entry) is Problem]
+    summary = first[-1] if type(first[-1]) is Summary else None
+    if len(first) > len(doubts) + bool(summary):
+        return
+    if summary and (summary.formats != formats.CALLS or summary.skipped.get("free")):
+        return
+    causes = {doubt.cause for doubt in doubts}
+    is_settings = file.role == "likely" and len(doubts) == 1 and causes == {"no usage"}
+    is_foreign = file.role in ("may be", "backup") and causes <= {"no usage", "unreadable line"}
+    if is_settings or is_foreign or not doubts:
+        is_empty = summary and not doubts and "no call" not in summary.skipped
+        what = "no records" if is_empty else f"no model, usage or token count. {formats.ADVICE}"
+        raise NoLog(f"{file.name} holds {what}")
+
+
+class _Once:
+    """Holds back each entry that another may repeat, since a later line may have final counts."""
+
+    def __init__(self) -> None:
+        self.passed_over: list[str] = []
+        self._by_id: dict[str, tuple[str, Any]] = {}
+        self._pending: dict[Any, list[Held]] = defaultdict(list)
+
+    def without_held(self, log: str, entries: Iterable[Entry]) -> Iterator[Entry]:
+        by_id = self._by_id
+        entry: Any
+        for entry in entries:
+            kind = type(entry)
+            if kind is Record or kind is Problem:
+                if not (own := entry.call_id):
+                    yield entry
+                elif earlier := by_id.get(own):
+                    by_id[own] = max(earlier, (log, entry), key=_rank)
+                    yield "repeated"
+                else:
+                    by_id[own] = (log, entry)
+            elif kind is Pending:
+                self._pending[entry.settle].append((log, entry.entry, entry.about))
+            elif entry == _PASSED_OVER:
+                self.passed_over.append(log)
             else:
-                raise LogError(f"cannot read {path}: no such file")
-        return list(found.values())
+                yield entry
 
-    def _logs_in(self, folder: Path) -> Iterator[Path]:
-        def refuse(error: OSError) -> None:
-            raise LogError(f"cannot read {error.filename}: {error.strerror}")
+    def held(self) -> Iterator[tuple[str, Entry]]:
+        for settle, held in self._pending.items():
+            for log, entry in settle(held):
+                yield from ((log, one) for one in self.without_held(log, [entry]))
+        yield from self._by_id.values()
 
-        files = sorted(
-            Path(at, name) for at, _, names in os.walk(folder, onerror=refuse) for name in names
-        )
-        if not files:
-            raise LogError(f"{folder} is an empty folder")
-        for file in (file for file in files if not file.name.startswith(".")):
-            if file.name.lower().removesuffix(".gz").endswith(_SUFFIXES) and file.is_file():
-                yield file
-            else:
-                self._passed_over.append(str(file))
+
+def _rank(held: tuple[str, Record | Problem]) -> tuple[Any, ...]:
+    """The largest counts are the final ones; of equal ones, a later copy is a replay."""
+    entry = held[1]
+    if isinstance(entry, Problem):
+        return -1, entry.cause != "no usage"
+    at = entry.moment.timestamp() if entry.moment else float("inf")
+    return entry.size, len(entry.counts), -at

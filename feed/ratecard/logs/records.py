@@ -1,52 +1,51 @@
 """What a log's lines come to: calls, charges, and lines that are neither."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
 from ratecard.model.price import Json
 from ratecard.model.row import Day
-from ratecard.model.times import read_moment
 from ratecard.usage.counts import Usage
 
-# As a `prompt_size`: the record sums calls, and says neither how many nor how long they were.
-SUMMED = -1
 # Where batch results and logging wrappers put the provider's response.
 ENVELOPES = ("response", "body", "result", "message", "modelOutput")
+# Most calls have only the first fields of Usage, and so short a tuple is cheap to keep and send.
+SHORT = 8
 
 decode = msgspec.json.Decoder(float_hook=Decimal).decode
 encode = msgspec.json.Encoder(decimal_format="number", enc_hook=str).encode
 
+Group = tuple[str | None, ...]
 
-class Record(NamedTuple):
+
+class Record(msgspec.Struct, gc=False, array_like=True):
     line: int
     model: str | None
-    counts: Usage
-    day: Day | None  # in UTC
+    counts: tuple[Any, ...]  # a Usage, or its first SHORT fields
+    day: Day | None  # in UTC; a month, such as 2026-08, for a month's sum
     moment: datetime | None  # in UTC; None if the log gives no time of day
-    seller: str | None
-    tier: str | None
-    region: str | None
-    fields: Json  # the line as it was written
+    seller: str | None = None
+    tier: str | None = None
+    region: str | None = None
     call_id: str | None = None  # of several records with one id, the largest counts
+    labels: Group = ()  # the values of the fields that the caller groups by
     prompt_size: int | None = None  # for a sum of calls: how long each prompt is said to be
+    fields: Json | None = None  # what the labels are read from, if not the whole row
 
     @property
     def usage(self) -> Usage:
-        return self.counts
+        return Usage(*self.counts)
 
     @property
-    def at(self) -> datetime | Day | None:
-        return self.moment or self.day
-
-    def field(self, path: str) -> str | None:
-        return field_of(self.fields, path)
+    def size(self) -> int:
+        return int(self.counts[0] + self.counts[1] + self.counts[3])
 
 
-class Charge(NamedTuple):
+class Charge(msgspec.Struct):
     """A line of a vendor's cost export: money, and no counts."""
 
     line: int
@@ -55,8 +54,12 @@ class Charge(NamedTuple):
     amount: Decimal
     day: Day
     seller: str
-    fields: Json
-    call_id: str
+    labels: Group = ()
+    fields: Json | None = None
+
+    @property
+    def size(self) -> Decimal:
+        return self.amount
 
 
 class Problem(NamedTuple):
@@ -68,29 +71,33 @@ class Problem(NamedTuple):
     call_id: str | None = None  # it is no problem if another line has this call's counts
 
 
-class Skip(NamedTuple):
-    """A line with nothing to bill."""
+class Pending(NamedTuple):
+    """An entry that may repeat others. `settle` gets all of its kind once every log is read."""
 
-    reason: str
-
-
-class Covered(NamedTuple):
-    """Records with this id, or with it before a `|`, only add up calls that are counted already."""
-
-    call_id: str
+    settle: "Callable[[list[Held]], Iterator[tuple[str, Entry]]]"
+    entry: "Entry | None"
+    about: Any
 
 
 class Notice(NamedTuple):
     text: str
 
 
-NO_CALL, FREE, REPEATED = Skip("no call"), Skip("free"), Skip("repeated")
-Entry = Record | Charge | Problem | Skip | Covered | Notice
+class Summary(NamedTuple):
+    """The last entry of a file."""
+
+    formats: str
+    skipped: dict[str, int]
+
+
+class Hint(str):
+    """The value of a field such as `platform`, which is the seller only if it names one."""
+
+
+Skip = Literal["no call", "free", "repeated", "total", "outside the dates"]
+Entry = Record | Charge | Problem | Pending | Notice | Summary | Skip
+Held = tuple[str, Any, Any]  # a log's name, and a Pending's entry and `about`
 Rows = Iterable[tuple[int, Any]]  # a line's number, and its fields or its Problem
-
-
-def when(at: Any) -> tuple[Day | None, datetime | None]:
-    return (None, None) if at in (None, "") else read_moment(at)
 
 
 def nested(fields: Json, name: str) -> Json:
@@ -99,10 +106,6 @@ def nested(fields: Json, name: str) -> Json:
     if type(value) is str and value.lstrip().startswith("{"):
         value = decode(value)
     return value if type(value) is dict else {}
-
-
-def is_true(value: object) -> bool:
-    return str(value).strip().lower() in ("true", "t", "yes", "1", "1.0")
 
 
 def field_of(fields: Json, path: str) -> str | None:

@@ -2,21 +2,47 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from ratecard.billing.cost import charges_differ
-from ratecard.billing.quote import exact_sum
+from ratecard.billing.quote import EXACT, Quote, exact_sum
 from ratecard.logs.billed import Compared, Comparison, item_of
-from ratecard.logs.records import Charge, Entry, Notice, Problem, Skip, field_of
-from ratecard.logs.tallies import Group, Tally
-from ratecard.logs.totals import Totals, amounts, totals_of
+from ratecard.logs.records import Charge, Entry, Group, Notice, Problem, Summary
+from ratecard.logs.totals import Rated, Totals, saved, saved_by_caching, tokens_in
 from ratecard.logs.unpriced import Unpriced
 from ratecard.model.money import plain
+from ratecard.model.note import Note
 from ratecard.model.price import Json
+from ratecard.model.rates import RATES
+from ratecard.model.row import Day
 from ratecard.table import PriceTable
 
+BUILT_IN = ("model", "seller", "tier", "day", "month")
+_UNDATED = Note("undated", "calls with no timestamp are priced at the feed's present rates")
 _NOTES_KEPT = 20  # of one kind, on one row
 _AS_STATED = "these are the vendor's own amounts; to check them, price its usage with --billed"
+
+
+def own_fields(by: Sequence[str]) -> list[str]:
+    return [name for name in by if name not in BUILT_IN]
+
+
+@dataclass(slots=True)
+class Tally:
+    """What one group's calls of one day came to under one quote."""
+
+    labels: Group
+    day: Day | None
+    main: Quote  # the call's own, where this is another model's part of it
+    rated: Rated
+    has_stated: bool  # whether the log states a charge for these calls
+    calls: int = 0
+    listed: Decimal = Decimal(0)
+    what_if: Decimal = Decimal(0)  # how much more on the other model
+    stated: Decimal | None = None
+    split: Counter[str] = field(default_factory=Counter)
+    notes: dict[str, None] = field(default_factory=dict)
 
 
 class Report:
@@ -29,6 +55,10 @@ class Report:
         self.groups: dict[Group, Totals] = {}
         self.overall = Totals()
         self.unpriced = Unpriced()
+        # Calls of which only a part could be priced. They are among the unpriced, not in the total.
+        self.incomplete_rows, self.incomplete_total = 0, Decimal(0)
+        self.what_if_left_out = 0  # calls that the other model cannot price, which keep their cost
+        self.feed_date, self.snapshot = table.date, table.header.get("snapshot")
         self.skipped = Counter[str]()  # lines with nothing to bill, by the reason
         self.formats: dict[str, str] = {}  # by log
         self.notes: dict[str, None] = {}
@@ -63,50 +93,56 @@ class Report:
         )
 
     def add_tally(self, tally: Tally) -> None:
-        actual, _, instead = tally.terms
-        quote, totals = actual.quote, totals_of(tally.split, tally.calls, tally.terms)
-        totals.list_total = totals.list_total if self._has_discounts else None
-        totals.what_if_total = totals.what_if_total if self._has_what_if else None
+        rated, split, day = tally.rated, +tally.split, tally.day and f"{tally.day}-01"[:10]
+        quote, discount = rated.quote, rated.discount
+        total = rated.total(split) if discount else tally.listed
+        totals = Totals(tally.calls, *tokens_in(split), total, saved_by_caching(split, rated))
+        if quote.tier == "batch" and quote.get("input") is not None:
+            size = quote.above_tokens + 1
+            standard = self._table.quote(
+                quote.row_id, region=quote.region, prompt_tokens=size, at=day
+            )
+            totals.saved_by_batch = saved(rated._replace(quote=standard), split, total)
+        totals.list_total = tally.listed if self._has_discounts else None
+        totals.what_if_total = EXACT.add(total, tally.what_if) if self._has_what_if else None
         totals.stated_total = tally.stated
-        if tally.stated is not None:
-            self._computed_where_stated = exact_sum((self._computed_where_stated, totals.total))
-        self._add_totals(tally.group, totals)
-        self._compared.add_computed(
-            tally.day, quote.row_id, amounts(tally.split, tally.calls, actual)
-        )
-        for note in tally.notes:
+        if tally.has_stated:
+            self._computed_where_stated = EXACT.add(self._computed_where_stated, total)
+        main = tally.main
+        known = (main.row_id, main.provenance.seller, main.tier)
+        self._add_totals(known, tally.day, tally.labels, totals)
+        amounts = {name: rated.total({name: count}) for name, count in split.items()}
+        self._compared.add_computed(tally.day, quote.row_id, amounts)
+        for note in (*tally.notes, *([] if day else [_UNDATED])):
             kind = (getattr(note, "code", ""), quote.row_id)
             self._kinds_of_note[kind] += note not in self.notes
             if self._kinds_of_note[kind] <= _NOTES_KEPT:
                 self.notes[note] = None
-        for one in (quote, instead.quote) if instead else (quote,):
-            self._note(one.row_id, (*one.assumptions_for(tally.split), *one.notes))
-        if instead:
-            self._note(
-                instead.quote.row_id,
-                ["--what-if keeps every count, though models count tokens differently"],
-            )
-        if discount := actual.discount:
-            at_list = (
-                name for name in tally.split if not discount.factor(name, actual.base or quote)
-            )
-            self._note(
-                quote.row_id,
-                (f"your rates have no {name}, so it is billed at list" for name in at_list),
-            )
+        self._note(quote.row_id, (*quote.assumptions_for(split), *quote.notes))
+        for name in split if discount and discount.rates else ():
+            own = discount and discount.followed(name, rated.base or quote)
+            if own not in (name, RATES[name].same_as):
+                how = f"keeps its ratio to your {own}" if own else "is billed at list"
+                self._note(quote.row_id, [f"your rates have no {name}, so it {how}"])
 
     def _note(self, row_id: str, notes: Iterable[str]) -> None:
         self.notes.update((note if row_id in note else f"{row_id}: {note}", None) for note in notes)
 
-    def _add_totals(self, group: Group, totals: Totals) -> None:
-        self.groups.setdefault(group, Totals()).add(totals)
+    def _add_totals(self, known: Group, day: Day | None, labels: Group, totals: Totals) -> None:
+        values = dict(zip(BUILT_IN, (*known, day, day and day[:7]), strict=True))
+        values |= zip(own_fields(self.by), labels, strict=True)
+        self.groups.setdefault(tuple(map(values.get, self.by)), Totals()).add(totals)
         self.overall.add(totals)
 
     def add_other(self, log: str, entry: Entry) -> None:
-        if isinstance(entry, Skip):
-            self.skipped[entry.reason] += 1
+        if isinstance(entry, str):
+            self.skipped[entry] += 1
+        elif isinstance(entry, Summary):
+            self.formats[log] = entry.formats
+            self.skipped.update(entry.skipped)
         elif isinstance(entry, Problem):
             self.unpriced.add(log, entry)
+            self.incomplete_rows += entry.cause == "incomplete"
         elif isinstance(entry, Notice):
             self.notes[f"{log}: {entry.text}" if log else entry.text] = None
 
@@ -118,14 +154,9 @@ class Report:
     def add_as_stated(self, charges: Iterable[Charge]) -> None:
         """With no usage beside it, a cost export is added up as it is."""
         for charge in charges:
-            known = {
-                "model": item_of(charge, self._table),
-                "seller": charge.seller,
-                "day": charge.day,
-                "month": charge.day[:7],
-            }
-            group = tuple(known.get(name) or field_of(charge.fields, name) for name in self.by)
-            self._add_totals(group, Totals(total=charge.amount, stated_total=charge.amount))
+            known = (item_of(charge, self._table), charge.seller, None)
+            totals = Totals(total=charge.amount, stated_total=charge.amount)
+            self._add_totals(known, charge.day, charge.labels, totals)
             self._computed_where_stated = self.overall.total
             self.notes[_AS_STATED] = None
 
@@ -143,18 +174,14 @@ class Report:
         return groups
 
     def to_json(self) -> Json:
-        compared = (
-            {}
-            if self.comparison is None
-            else {
-                "billed": plain(self.billed),
-                "difference": plain(self.difference),
-                "comparison": [line.to_json() for line in self.comparison],
-            }
-        )
+        compared: Json = {"what_if_left_out": self.what_if_left_out} if self._has_what_if else {}
+        if self.comparison is not None:
+            compared |= {"billed": plain(self.billed), "difference": plain(self.difference)}
+            compared["comparison"] = [line.to_json() for line in self.comparison]
         return {
             "currency": "USD",
-            "feed_date": self._table.date,
+            "feed_date": self.feed_date,
+            "snapshot": self.snapshot,
             **self.overall.to_json(),
             **compared,
             "groups": [
@@ -162,6 +189,8 @@ class Report:
                 for group, totals in self.sorted_groups()
             ],
             **self.unpriced.to_json(),
+            "incomplete_rows": self.incomplete_rows,
+            "incomplete_total": plain(self.incomplete_total),
             "skipped": dict(self.skipped),
             "formats": self.formats,
             "notes": list(self.notes),

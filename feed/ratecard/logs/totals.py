@@ -1,19 +1,16 @@
 """What a set of calls cost, and what caching and batch saved."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import NamedTuple
 
-from ratecard.billing.cost import lines_of
-from ratecard.billing.quote import EXACT, exact_sum
+from ratecard.billing.quote import EXACT, Quote, exact_sum
 from ratecard.errors import UnknownRate
-from ratecard.logs.terms import Rated, Terms
+from ratecard.logs.discounts import Discount
 from ratecard.model.money import plain
 from ratecard.model.price import Json
 from ratecard.model.rates import RATES, TOKEN_RATES
-
-Split = Mapping[str, Any]  # counts, by the name of the rate that bills each
+from ratecard.usage.counts import Split
 
 
 @dataclass
@@ -39,64 +36,53 @@ class Totals:
                 setattr(self, name, exact_sum((getattr(self, name) or Decimal(0), theirs)))
 
     def to_json(self) -> Json:
-        return {
-            name: v if type(v) is int else plain(v)
-            for name, v in vars(self).items()
-            if v is not None
-        }
+        figures = ((name, value) for name, value in vars(self).items() if value is not None)
+        return {name: value if type(value) is int else plain(value) for name, value in figures}
 
 
-def amounts(split: Split, calls: int, rated: Rated) -> dict[str, Decimal]:
-    quote, discount, base = rated
-    lines = lines_of(quote, dict(split))
-    return {
-        name: discount.net(name, amount, base or quote) if discount else amount
-        for name, _, _, amount in lines
-    }
+class Rated(NamedTuple):
+    """A quote, under the user's discount if there is one."""
+
+    quote: Quote
+    discount: Discount | None = None
+    base: Quote | None = None  # the standard list price, for which a discount's rates stand in
+
+    def total(self, split: Split) -> Decimal:
+        quote, discount, base = self
+        if not discount:
+            return quote.total(split)
+        rates = {n: discount.net(n, quote.rate(n), base or quote) for n in split if split[n]}
+        return exact_sum(
+            EXACT.quantize(
+                EXACT.divide(EXACT.multiply(split[name], rate), RATES[name].per), Decimal("1e-60")
+            )
+            for name, rate in rates.items()
+        )
 
 
-def on_another_model(split: Split, rated: Rated) -> Split:
-    """Writes at a lifetime that the other model lacks become its ordinary writes."""
-    moved = dict(split)
-    for name in split:
-        if name.startswith("cache_write_") and rated.quote.get(name) is None:
-            moved["cache_write"] = moved.get("cache_write", 0) + moved.pop(name)
-    return moved
+def saved_by_caching(split: Split, rated: Rated) -> Decimal:
+    uncached: Split = {}
+    for name, count in split.items():
+        if not name.startswith("cache_storage"):
+            name = (
+                "input" if name.startswith("cache_write") else name.replace("cache_read", "input")
+            )
+            uncached[name] = uncached.get(name, 0) + count
+    return saved(rated, uncached, rated.total(split))
 
 
-def totals_of(split: Split, calls: int, terms: Terms) -> Totals:
-    """Price summed counts."""
+def saved(otherwise: Rated, split: Split, total: Decimal) -> Decimal:
+    try:
+        return EXACT.subtract(otherwise.total(split), total)
+    except UnknownRate:  # With nothing to compare, no saving is claimed.
+        return Decimal(0)
 
-    def price(counts: Split, rated: Rated) -> Decimal:
-        return exact_sum(amounts(counts, calls, rated).values())
 
-    def saved(counts: Split, rated: Rated) -> Decimal:
-        try:
-            return EXACT.subtract(price(counts, rated), total)
-        except UnknownRate:  # With nothing to compare, no saving is claimed.
-            return Decimal(0)
+def tokens_in(split: Split) -> tuple[int, int, int, int]:
+    """Give the counts in the order of Totals."""
 
     def tokens(*prefixes: str) -> int:
         return sum(count for name, count in split.items() if name.startswith(prefixes))
 
-    actual, standard, instead = terms
-    total = price(split, actual)
-    uncached: dict[str, int] = {}
-    for name, count in split.items():
-        if name.startswith("cache_write"):
-            name = "input"
-        if not name.startswith("cache_storage"):
-            name = name.replace("cache_read", "input")
-            uncached[name] = uncached.get(name, 0) + count
-    return Totals(
-        calls,
-        tokens("input", "cache_read"),
-        tokens("cache_read"),
-        tokens("cache_write"),
-        tokens(*(name for name in TOKEN_RATES if RATES[name].side == "output")),
-        total,
-        saved(uncached, actual),
-        saved(split, standard),
-        price(split, Rated(actual.quote)) if actual.discount else total,
-        price(on_another_model(split, instead), instead) if instead else total,
-    )
+    output = tokens(*(name for name in TOKEN_RATES if RATES[name].side == "output"))
+    return tokens("input", "cache_read"), tokens("cache_read"), tokens("cache_write"), output

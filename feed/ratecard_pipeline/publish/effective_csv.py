@@ -2,13 +2,17 @@
 
 import csv
 import io
-from collections.abc import Iterator
 from functools import cache
 
+from ratecard.billing.cost import itemized
 from ratecard.billing.effective import EffectivePrice, EffectivePrices
+from ratecard.billing.past import in_force, provenance_of
+from ratecard.billing.pricer import Match, Pricer
+from ratecard.feedfile.feed import Feed
 from ratecard.model.money import plain
-from ratecard.model.row import Day, Priced
+from ratecard.model.row import Day
 from ratecard.text import inert
+from ratecard.usage.counts import Usage
 
 RATES = (
     *("input", "output", "cache_read", "cache_write", "cache_write_1h", "reasoning"),
@@ -18,35 +22,41 @@ COLUMNS = (
     *("id", "aliases", "valid_from", "valid_to"),
     *("tier", "region", "above_tokens", "up_to_tokens", "hours", "derived"),
     *RATES,
+    *("source", "as_of", "cause"),
 )
 
 
 def effective_csv(prices: EffectivePrices) -> bytes:
-    """docs/warehouse.md describes the columns."""
+    """docs/logs.md describes the columns."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(COLUMNS)
-    cells = cache(_cells)
+    cells, pricer = cache(_cells), Pricer(prices.feed, {}, {}, prices.feed.header["date"])
     for row_id, row in sorted(prices.feed.rows.items()):
         prefix = f"{row['seller']}/" if "/" in row_id else ""
-        aliases = "|".join([prefix + alias for alias in row.get("aliases", ())])
-        for start, end, priced in _spans(prices, row_id):
+        # An alias that names another row, a tier or a region would join the wrong line.
+        names = (prefix + alias for alias in row.get("aliases", ()))
+        own = Match(row_id, row)
+        aliases = "|".join(n for n in names if n != row_id and pricer.either(n, None) == own)
+        for start, end, price in prices.spans(row_id):
             head = (inert(row_id), inert(aliases), start, end)
-            writer.writerows((*head, *line) for line in cells(prices.of(row_id, priced, start)))
+            evidence = _evidence(prices.feed, row_id, start)
+            writer.writerows((*head, *line, *evidence) for line in cells(price))
     return text.getvalue().encode()
 
 
-def _spans(prices: EffectivePrices, row_id: str) -> Iterator[tuple[Day, Day, Priced]]:
-    """Cut time wherever the price or a rule changes. The first and last spans have an open end."""
-    feed = prices.feed
-    periods = feed.periods(row_id)
-    starts: dict[Day, Priced] = {p["from"] or "": p for p in periods[1:]}
-    starts[""] = periods[0] if periods else feed.rows[row_id]
-    days = sorted({*starts, *prices.rule_days(row_id)})
-    priced = starts[""]
-    for start, end in zip(days, [*days[1:], ""], strict=True):
-        priced = starts.get(start, priced)
-        yield start, end, priced
+def _evidence(feed: Feed, row_id: str, day: Day) -> tuple[str, Day | None, str | None]:
+    row = feed.rows[row_id]
+    period, *_, due = in_force(feed, row_id, row, day)
+    origin, changed = (
+        provenance_of(feed.header, row_id, row, period, due),
+        (period or row).get("changed"),
+    )
+    return (
+        inert(origin.source),
+        origin.as_of,
+        "seller" if due else changed["cause"] if changed else None,
+    )
 
 
 def _cells(price: EffectivePrice) -> list[tuple[object, ...]]:
@@ -55,7 +65,10 @@ def _cells(price: EffectivePrice) -> list[tuple[object, ...]]:
         lines = price.lines(region)
         hours = "peak" if any(line.windows for line in lines) else "all"
         for line in (line for line in lines if not line.windows):
-            rates = line.rates(RATES)
+            # A search model's fee is due on every call, as a request's is.
+            if (empty := itemized(line.quote, Usage())).missing:
+                continue
+            rates = line.rates(RATES) | ({"request_per_call": empty.total} if empty.total else {})
             derived = "|".join(filter(line.quote.is_derived, rates))
             place = (inert(line.tier or "standard"), inert(region or "global"))
             amounts = (plain(rates[name]) if name in rates else "" for name in RATES)

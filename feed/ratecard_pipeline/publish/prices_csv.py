@@ -16,12 +16,13 @@ COLUMNS = (
     *("valid_from", "valid_to", "basis", "period", "source", "status"),
     *("tier", "region", "above_tokens", "up_to_tokens", "hours"),
     *_RATES,
+    *("as_of", "as_of_basis", "cause"),
 )
 _UNCONDITIONAL = ("standard", "global", 0, None, "all")
 
 
 def prices_csv(feed: FeedDocument, history: HistoryDocument) -> bytes:
-    """docs/warehouse.md describes the columns."""
+    """docs/logs.md describes the columns."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(COLUMNS)
@@ -39,12 +40,17 @@ def _lines(row_id: str, row: Row, periods: list[Period] | None) -> Iterator[tupl
     for number, period in enumerate(periods, 1):
         until = period.get("until")
         status = "past" if until else row["status"]
-        source = inert(period.get("source", ""))
+        # The row has the evidence for its present price, and a period for an earlier one.
+        source = inert(period.get("source", "") if until else row["source"])
+        as_of = (
+            (period["from"], period["basis"]) if until else (row["as_of"], row.get("as_of_basis"))
+        )
+        cause = period["changed"]["cause"] if "changed" in period else None
         head = (*names, period["from"], until, period["basis"], number, source, status)
         variants = period.get("variants")
         for holder in base_and_variants(period):
             conditions = _conditions(holder, variants) if variants else _UNCONDITIONAL
-            yield (*head, *conditions, *map(holder["rates"].get, _RATES))
+            yield (*head, *conditions, *map(holder["rates"].get, _RATES), *as_of, cause)
 
 
 def _conditions(holder: Variant, variants: list[Variant]) -> tuple[str, str, int, int | None, str]:

@@ -35,3 +35,8 @@ def test_text_is_never_a_formula():
     rows = [row("host/=SUM(A1)", "1/1"), row("@x", "1/1", seller="host")]
     assert lines_of("host/=SUM(A1)", "model", rows=rows) == [("'=SUM(A1)",)]
     assert lines_of("'@x", "valid_from", rows=rows) == [("2025-01-01",)]
+
+
+def test_a_present_price_has_its_rows_evidence():
+    rows = [{**row("gpt-9", "1/1"), "source": "openai-docs", "as_of": "2026-02-03"}]
+    assert lines_of("gpt-9", "source", "as_of", rows=rows) == [("openai-docs", "2026-02-03")]

@@ -81,6 +81,9 @@ def test_a_discount_keeps_tiers_and_long_context(run, saved, terms, record, list
         ('model = "o3"\nrates = {imput = 1}', "no rate is named imput"),
         ('model = "o33"\nmultiplier = 0.8', "o33"),
         ("rates = {input = 1}", "need a model"),
+        ('seller = "opnai"\nmultiplier = 0.8', "no seller is named 'opnai'"),
+        ('model = "gtp-*"\nmultiplier = 0.8', "no model matches"),
+        pytest.param("rates = " + "[" * 9000, "nested too deeply", id="deep"),
     ],
 )
 def test_a_mistake_in_the_discounts_is_named(run, saved, terms, cause):
@@ -92,3 +95,14 @@ def test_what_if_shows_before_and_after(run):
     log = jsonl(call(tier="batch"), call(model="o3"))
     printed = json.loads(run(log, "--what-if", "claude-sonnet-4-5=gpt-4o", "--json").stdout)
     assert (printed["total"], printed["what_if_total"]) == ("0.35", "0.325")
+
+
+def test_a_call_that_the_other_model_cannot_price_stays_in_the_total(report, saved):
+    result = report(saved(jsonl(call(tier="batch"))), what_if={"claude-sonnet-4-5": "sonar"})
+    assert (result.total, result.what_if_left_out) == (Decimal("0.15"), 1)
+
+
+def test_cached_tokens_follow_an_input_rate_of_ones_own(report, saved):
+    deal = saved('[[discount]]\nmodel = "gpt-4o"\nrates = {input = 0.5}', "deal.toml")
+    cached = call(model="gpt-4o", tokens=10**6, cached_tokens=10**6)
+    assert report(saved(jsonl(cached)), discounts=deal).total == Decimal("0.25")

@@ -8,8 +8,7 @@ import pytest
 
 import ratecard
 from ratecard import LogError
-from ratecard.logs import once
-from ratecard.logs.formats import FORMATS
+from ratecard.logs.formats import NAMES
 from support import logs
 from support.logs import SAMPLES, codex_event, codex_session, jsonl, sheet, span, spans, turn
 
@@ -18,6 +17,7 @@ SAVED_AS = {
     "by Windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "as UTF-16": lambda text: text.encode("utf-16"),
     "gzipped": lambda text: gzip.compress(text.encode()),
+    "with Zstandard": lambda text: pyarrow.compress(text.encode(), "zstd", asbytes=True),
 }
 # The totals that the samples in ../shared/logs work out by hand.
 SHARED_TOTALS = {
@@ -45,7 +45,7 @@ SHARED_TOTALS = {
 
 
 def test_each_format_has_a_sample():
-    assert {name for name, _, _ in SAMPLES.values()} == FORMATS.keys()
+    assert {name for name, _, _ in SAMPLES.values()} == set(NAMES)
 
 
 @pytest.mark.parametrize("how", SAVED_AS)
@@ -96,8 +96,7 @@ def test_exports_that_overlap_count_once(report, saved, name):
     assert report(saved(content, f"a-{name}"), saved(content, name)).total == Decimal(total)
 
 
-def test_a_call_counts_once_with_its_final_counts_across_a_folder(report, saved, monkeypatch):
-    monkeypatch.setattr(once, "_RECENT", 2)
+def test_a_call_counts_once_with_its_final_counts_across_a_folder(report, saved):
     saved(jsonl(*(turn(f"msg_{number}", 1) for number in range(9))), "main.jsonl")
     saved(jsonl(*(turn(f"msg_{number}") for number in range(10))), "agents/replay.jsonl")
     result = report(saved("Notes", "notes.txt").parent)

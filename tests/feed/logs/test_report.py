@@ -2,14 +2,12 @@ import csv
 import gzip
 import io
 import json
-import random
-from decimal import Decimal
 
 import pytest
 
-from ratecard.logs import tallies
 from ratecard.logs.files import opening
 from support.logs import jsonl
+from support.small_feeds import ROWS, document, write
 
 CHAT = {"prompt_tokens": 1_000_000, "completion_tokens": 0}
 MESSAGE = {"model": "claude-sonnet-4-5", "usage": {"input_tokens": 100_000, "output_tokens": 0}}
@@ -54,12 +52,22 @@ def test_each_kind_of_record(run, record, total):
         "Usage in June\n\n" + SHEET.replace(",", ";").replace("input_tokens", "Input Tokens"),
         'date,model,usage\n2025-06-01,o3,"{""input_tokens"": 100000}"\n',
         "date,model,usage.prompt_tokens\n2025-06-01,o3,100000.0\n,,\n",
-        '\n  {"model": "o3", "input_tokens": 100000, "date": "2025-06-01"} ',
-        json.dumps([{"model": "o3", "input_tokens": 100_000, "date": "2025-06-01"}], indent=1),
+        '\n  {"model": "o3", "input_tokens": 100000, "out": 0, "date": "2025-06-01"} ',
+        json.dumps([{"model": "o3", "in": 100_000, "out": 0, "date": "2025-06-01"}], indent=1),
         'Date (UTC),Model,tokens_in,tokens_out\n2025-06-01,o3,"100,000",0\n',
         SHEET.replace("100000", "1.00E+05"),
+        SHEET.replace(",", ";").replace("100000", "100.000,00"),
+        *(
+            SHEET.replace("2025-06-01", f'"{day}"')
+            for day in ("13.05.2025", "13/05/2025 9:30 PM", "May 13, 2025", "2025-05")
+        ),
+        *(SHEET.replace("timestamp", name) for name in ("month", "Period", "Datum", "logged_at")),
+        SHEET.replace("2025-06-01", "01/07/2025").replace("100000", "450000")
+        + "13/05/2025,o3,10000,0,\n",
+        SHEET + "Total,,100000,0,\n",
+        SHEET + SHEET.replace("100000", "0"),
     ],
-    ids=range(11),
+    ids=range(23),
 )
 def test_a_log_as_people_save_it(run, content):
     result = run(content, "--json")
@@ -149,27 +157,6 @@ def test_aliases_defaults_and_strict(run):
     assert run(content, *options, "--strict").exit_code == 1
 
 
-def test_the_total_equals_the_sum_of_each_calls_cost(run, table, monkeypatch):
-    monkeypatch.setattr(tallies, "_OPEN_SUMS", 7)
-    pick = random.Random(1)
-    records = []
-    for _ in range(600):
-        model = pick.choice(["claude-sonnet-4-5", "o3", "deepseek-v4-pro", "sonar"])
-        usage = {
-            name: pick.randrange(120_000)
-            for name in ("input_tokens", "output_tokens", "cache_read_input_tokens")
-        }
-        if model.startswith("claude"):
-            usage["service_tier"] = pick.choice(["batch", "standard"])
-            usage["cache_creation"] = {"ephemeral_1h_input_tokens": pick.choice([0, 999])}
-            usage["iterations"] = pick.choice([None, [dict(usage), dict(usage)]])
-        at = f"2025-06-{pick.randrange(8, 12):02}T{pick.randrange(24):02}:00:00Z"
-        records.append({"model": model, "usage": usage, "timestamp": at})
-    printed = json.loads(run(jsonl(*records), "--json").stdout)
-    costs = [table.cost(r["model"], r["usage"], at=r["timestamp"]).total for r in records]
-    assert (printed["calls"], Decimal(printed["total"])) == (600, sum(costs))
-
-
 @pytest.mark.parametrize(
     "damage",
     [{"tier": []}, {"tier": 0}, {"usage": {"prompt_tokens": 1, "completion_tokens": {}}}],
@@ -178,3 +165,25 @@ def test_a_field_of_the_wrong_type_costs_only_its_line(run, damage):
     result = run(jsonl(MESSAGE, MESSAGE | damage), "--json")
     printed = json.loads(result.stdout)
     assert (result.exit_code, printed["total"], printed["unpriced_rows"]) == (1, "0.3", 1)
+
+
+def test_a_label_in_windows_1252_keeps_its_letters(report, saved):
+    assert list(report(saved(SHEET.encode("cp1252")), by="team").groups) == [("=café",)]
+
+
+@pytest.mark.parametrize("limit", ["MAX_LINE", "MAX_VALUES"])
+def test_an_array_is_limited_by_its_items_and_not_as_a_whole(run, monkeypatch, limit):
+    monkeypatch.setattr(opening, "_BLOCK", 256)
+    monkeypatch.setattr(opening, limit, 1000)
+    calls = [MESSAGE] * 300
+    assert json.loads(run(json.dumps(calls, indent=1), "--json").stdout)["total"] == "90"
+    result = run(json.dumps({"data": calls}, indent=1))
+    assert (result.exit_code, "a JSON value of over" in result.stderr) == (2, True)
+
+
+def test_a_report_names_the_snapshot_that_priced_it(cli, saved, tmp_path):
+    feed = write(tmp_path, {**document(*ROWS), "snapshot": "2026-08-01-0a1b2c3d"}, "named.json")
+    log = saved(jsonl(MESSAGE))
+    assert "snapshot 2026-08-01-0a1b2c3d" in cli("report", log, "--feed", feed).stdout
+    printed = json.loads(cli("report", log, "--feed", feed, "--json").stdout)
+    assert printed["snapshot"] == "2026-08-01-0a1b2c3d"

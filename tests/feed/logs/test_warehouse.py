@@ -1,5 +1,6 @@
-"""The SQL in docs/warehouse.md, run as written."""
+"""The SQL in docs/logs.md, run as written."""
 
+import csv
 import json
 import random
 import re
@@ -9,11 +10,12 @@ from pathlib import Path
 import duckdb
 import pytest
 
+import ratecard
 from ratecard.billing.effective import EffectivePrices
 from ratecard_pipeline.publish.effective_csv import effective_csv
 
 DUCKDB, SPARK, JOIN = re.findall(
-    r"```sql\n(.*?)```", (Path(__file__).parents[3] / "docs/warehouse.md").read_text("utf-8"), re.S
+    r"```sql\n(.*?)```", (Path(__file__).parents[3] / "docs/logs.md").read_text("utf-8"), re.S
 )
 COUNTS = [
     f"{name}_tokens" for name in ("input", "output", "cache_read", "cache_write", "reasoning")
@@ -91,3 +93,24 @@ def test_what_the_file_cannot_price_is_counted():
 def test_a_derived_rate_is_marked():
     marked = "SELECT derived FROM 'effective-rates.csv' WHERE id = 'gpt-4o' AND tier = 'batch'"
     assert duckdb.sql(marked).fetchall() == [("cache_read|cache_write",)]
+
+
+def test_every_alias_and_special_row_joins_at_its_cost():
+    """In the bundled feed, on a day after its announced prices begin."""
+    table = ratecard.PriceTable()
+    Path("effective-rates.csv").write_bytes(effective_csv(EffectivePrices(table.feed)))
+    with Path("effective-rates.csv").open(encoding="utf-8") as file:
+        names = {name for line in csv.DictReader(file) for name in line["aliases"].split("|")}
+    names |= {name for name, row in table.rows.items() if "scheduled" in row or "search" in name}
+    calls = [(name, size) for name in sorted(names - {""}) for size in (1000, 300_000)]
+    write_calls(f"2027-06-01,{name},standard,global,{size},100,0,0,0" for name, size in calls)
+    each = JOIN.replace("AS micro_usd\n", "AS micro_usd, c.model, c.input_tokens\n", 1)
+    with duckdb.connect() as warehouse:
+        warehouse.execute(f"{DUCKDB} CREATE TABLE calls AS FROM 'calls.csv'")
+        joined = warehouse.execute(f"{each.rpartition('SELECT')[0]} FROM priced").fetchall()
+    assert len(joined) == len(calls) > 1000
+    priced = [line for line in joined if line[0] is not None]
+    assert len(priced) > 0.8 * len(calls)
+    for amount, name, size in priced:
+        cost = table.cost(name, ratecard.Usage(size, 100), at="2027-06-01")
+        assert abs(amount - cost.total.scaleb(6)) < Decimal("0.001"), name

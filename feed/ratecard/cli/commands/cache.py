@@ -113,15 +113,16 @@ def audit(
     from ratecard.cache.workload import amount
     from ratecard.cli.cache_report import print_audit
     from ratecard.logs.api import field_names
-    from ratecard.logs.logs import Logs
-    from ratecard.logs.terms import Defaults
+    from ratecard.logs.biller import Defaults
+    from ratecard.logs.logs import read_logs
 
     names = field_names(by) or ["prefix_version"]
     with open_table(feed, alias) as table, reading_logs():
         margin = amount(min_reads, "--min-reads") or Decimal(0)
         defaults = Defaults(model, seller, tier, region)
         result = Audit(table, names, defaults, margin)
-        Logs(named(logs), log_format, names, with_progress).read(result.add)
+        for log, entries in read_logs(named(logs), log_format, names, with_progress):
+            result.add(log, entries)
     findings = result.findings()
     if as_json:
         print_json(result.to_json(findings))
@@ -130,4 +131,4 @@ def audit(
     for place, name in enumerate(result.by):
         if findings and all(found.version[place] is None for found in findings):
             err.print(f"warning: no record has a {name}; --by names the field", style="yellow")
-    finish(result.unpriced, any_priced=bool(findings))
+    finish(result.unpriced)

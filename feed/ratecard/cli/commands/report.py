@@ -67,10 +67,13 @@ def report(
     strict: Annotated[
         bool, typer.Option("--strict", help="Leave unpriced what needs a derived rate.")
     ] = False,
+    estimate: Annotated[
+        bool, typer.Option("--estimate", help="Count the known part of incomplete calls.")
+    ] = False,
     feed: FeedOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Price each call in a log at its own date. Exits 1 if any row could not be priced."""
+    """Price each call in a log at its own date. Exits 1 if any row is not priced in full."""
     from ratecard.cli.log_report import print_csv, print_report
     from ratecard.logs import api
 
@@ -89,8 +92,10 @@ def report(
             tier=tier,
             region=region,
             strict=strict,
+            estimate=estimate,
             table=table,
             opener=with_progress,
+            may_spawn=True,
         )
     if as_json or format_ is Format.json:
         print_json(result.to_json())
@@ -101,4 +106,4 @@ def report(
     for place, name in enumerate(result.by):
         if result.groups and all(group[place] is None for group in result.groups):
             err.print(f"warning: no record has a value for --by {name}", style="yellow")
-    finish(result.unpriced, any_priced=bool(result.groups or result.skipped))
+    finish(result.unpriced)

@@ -1,51 +1,51 @@
-"""The known log formats, one to a module, and choosing one for a file."""
+"""The known log formats, one to a module, and choosing one for a row."""
 
-from collections.abc import Sequence
-from typing import Any
+from functools import lru_cache
 
 from ratecard.errors import LogError
 from ratecard.logs.formats import (
-    anthropic_costs,
-    anthropic_usage,
+    anthropic_exports,
     bedrock,
-    calls,
     claude_code,
     codex,
+    gemini_cli,
     langfuse,
     litellm,
-    openai_costs,
-    openai_usage,
+    openai_exports,
+    opencode,
     openrouter,
     otlp,
+    pi,
+    qwen_code,
 )
 from ratecard.logs.formats.format import Format
+from ratecard.model.price import Json
 
-CALLS = calls.FORMAT
-_MAKERS = tuple(
-    module.FORMAT
-    for module in (
-        *(openai_costs, openai_usage, anthropic_costs, anthropic_usage),
-        *(bedrock, otlp, litellm, langfuse, openrouter, claude_code, codex),
-    )
+# A row that no maker's format claims is read as a log of one's own.
+CALLS = "calls"
+# Of two that claim a row, the earlier reads it.
+MAKERS = (
+    *(openai_exports.COSTS, openai_exports.USAGE, anthropic_exports.COSTS, anthropic_exports.USAGE),
+    *(one.FORMAT for one in (bedrock, otlp, litellm, langfuse, openrouter, codex)),
+    *(one.FORMAT for one in (gemini_cli, qwen_code, opencode, pi, claude_code)),
 )
-FORMATS = {one.name: one for one in (CALLS, *_MAKERS)}
-ADVICE = f"The known formats are {', '.join(FORMATS)}"
+NAMES = (CALLS, *(one.name for one in MAKERS))
+ADVICE = f"The known formats are {', '.join(NAMES)}"
 
 
-def named(name: str) -> Format:
-    if name not in FORMATS:
+def named(name: str) -> Format | None:
+    if name not in NAMES:
         raise LogError(f"no log format is named {name!r:.60}. {ADVICE}")
-    return FORMATS[name]
+    return next((one for one in MAKERS if one.name == name), None)
 
 
-def claiming(sample: Sequence[tuple[int, Any]]) -> Format | None:
-    """Choose by a file's first rows. A maker's own format goes before plain calls."""
-    rows = [fields for _, fields in sample if type(fields) is dict]
-    return next((one for one in (*_MAKERS, CALLS) if any(map(one.claims, rows))), None)
-
-
-def claiming_columns(columns: list[str], asked: Format | None) -> Format | None:
-    for one in (*_MAKERS, CALLS):
-        if one.claims(dict.fromkeys(one.columns(columns))):
-            return asked or one
+def claiming(row: Json) -> Format | None:
+    for one in possible(*row):
+        if one.claims(row):
+            return one
     return None
+
+
+@lru_cache(maxsize=1024)
+def possible(*names: str) -> list[Format]:
+    return [one for one in MAKERS if any(key in names for key in one.keys)]

@@ -1,8 +1,9 @@
 """Bedrock's model invocation logs."""
 
 from ratecard.identity.bedrock import split_profile
-from ratecard.logs.formats.format import Format, row_by_row
-from ratecard.logs.records import FREE, Entry, Problem, Record, nested, when
+from ratecard.logs.dates import when
+from ratecard.logs.formats.format import Format, call_id, row_by_row
+from ratecard.logs.records import Entry, Problem, Record, nested
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as
 from ratecard.usage.responses import with_original, with_response
@@ -11,40 +12,25 @@ from ratecard.usage.values import part
 
 def _read(line: int, fields: Json) -> Entry:
     sides = nested(fields, "input") | nested(fields, "output")
-    usage = {
-        name: count
-        for name, count in sides.items()
-        if "Body" not in name and "ContentType" not in name
-    }
-    if fields.get("errorCode") and not usage.get("outputTokenCount"):
-        return FREE
-    if not usage:
+    counts = {k: v for k, v in sides.items() if "Body" not in k and "ContentType" not in k}
+    if fields.get("errorCode") and not counts.get("outputTokenCount"):
+        return "free"
+    if not counts:
         return Problem(line, "no usage", "it has no inputTokenCount")
-    counts = read_as("converse", usage)
+    usage = read_as("converse", counts)
     # Only the body, where it is logged, has the cache's lifetimes and the tier.
     body = sides.get("outputBodyJson")
     body = _streamed(body) if type(body) is list else part(sides, "outputBodyJson")
     if body.get("usage"):
-        has_cache = "cacheReadInputTokenCount" in usage or "cacheWriteInputTokenCount" in usage
-        counts = with_original(counts, body["usage"], is_fuller=not has_cache)
-    counts = with_response(
-        counts,
-        {**body, **{k: fields[k] for k in ("serviceTier", "performanceConfig") if k in fields}},
-    )
-    model = str(fields["modelId"])
+        has_cache = "cacheReadInputTokenCount" in counts or "cacheWriteInputTokenCount" in counts
+        usage = with_original(usage, body["usage"], is_fuller=not has_cache)
+    settings = {k: fields[k] for k in ("serviceTier", "performanceConfig") if k in fields}
+    usage = with_response(usage, body | settings)
+    model, at = str(fields["modelId"]), fields.get("timestamp")
     # A profile sets the price, wherever it was called from.
     region = None if split_profile(model.rpartition("/")[2])[0] else fields.get("region")
-    return Record(
-        line,
-        model,
-        counts,
-        *when(fields.get("timestamp")),
-        "bedrock",
-        None,
-        region,
-        fields,
-        fields.get("requestId"),
-    )
+    own = call_id(fields.get("requestId"), at)
+    return Record(line, model, usage, *when(at), "bedrock", None, region, own)
 
 
 def _streamed(events: list[Json]) -> Json:
@@ -55,7 +41,7 @@ def _streamed(events: list[Json]) -> Json:
 
 
 def _claims(row: Json) -> bool:
-    return row.get("schemaType") == "ModelInvocationLog"
+    return bool(row["schemaType"] == "ModelInvocationLog")
 
 
-FORMAT = Format("bedrock", _claims, row_by_row(_read))
+FORMAT = Format("bedrock", ("schemaType",), _claims, row_by_row(_read))

@@ -1,194 +1,227 @@
 """A log of one's own: providers' responses, batch results, or flat records of counts."""
 
 import re
-from collections.abc import Callable, Iterator
-from decimal import Decimal
-from functools import lru_cache
-from itertools import chain
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
 
-from ratecard.logs.formats import flat_names
-from ratecard.logs.formats.envelopes import layout_of, unwrap
-from ratecard.logs.formats.format import MISREAD, Format, not_an_object, problem
-from ratecard.logs.records import ENVELOPES, NO_CALL, Entry, Problem, Record, Rows, decode
-from ratecard.model.note import Note
+from ratecard.errors import InvalidTime
+from ratecard.identity.sellers import region_at, seller_at
+from ratecard.logs.dates import when
+from ratecard.logs.formats.flat_names import ENDPOINTS, SELLERS, layout_of
+from ratecard.logs.formats.format import counts_in, is_true, seller_of, unless_counted
+from ratecard.logs.formats.own_counts import Layers, usage_in
+from ratecard.logs.records import ENVELOPES, Entry, Hint, Problem, Record, nested
 from ratecard.model.price import Json
-from ratecard.model.times import read_moment
-from ratecard.usage.counts import Usage, with_note
-from ratecard.usage.normalize import normalize_usage
+from ratecard.usage.responses import USAGE_KEYS
 from ratecard.usage.shapes import top_level_fields
+from ratecard.usage.values import is_nonzero_number, part
 
-# Report refuses such a row, unless its model has no output to bill.
-NO_OUTPUT_COLUMN = Note(
-    "no_output_column", "the file has no column for output tokens, such as output_tokens"
+_PROVIDERS_ID = re.compile(r"(chatcmpl|cmpl|gen)-|(msg|resp)_")
+# Shorter ids are row numbers, or come from local servers, which reuse them.
+_UNIQUE_ID = re.compile(r"(?=.*[1-9A-Za-z])[\w+/=.:-]{16,}")
+_GEMINI_BATCH = frozenset(("key", "response", "request", "metadata", "error", "status"))
+_NOT_RUN = ("errored", "canceled", "expired")
+_CALL_WORDS = re.compile(r"token|usage|model|prompt|completion", re.IGNORECASE)
+_DATE = re.compile(r"\d{1,4}[-/.]\d\d?\b|\w{3,9}\.? \d|\d\d?[ -]\w{3}|1\d{9}")
+_TIME_WORDS = re.compile(r"(_|\b)(at|ts|on|when|epoch)$|time|date|[a-z]At$")
+_OTHER_TIMES = re.compile(r"expir|release|sign|birth|due|updat|modif|version|reset|cutoff", re.I)
+_TOTAL = re.compile(
+    r"\W*((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|gesamt\w*)\W*|.* total", re.I
 )
-_ROUNDED = Note(
-    "rounded_count",
-    "a count such as 1.25E+04 was rounded by a spreadsheet, and is taken as written",
-)
-_SCIENTIFIC = re.compile(r"\d\.\d{2,15}E\+?\d\d?", re.IGNORECASE)
-_new = tuple.__new__
 
 
-class _Flat(NamedTuple):
-    """The names of a flat record's parts."""
+class Calls:
+    """Reads one file."""
 
-    model: str
-    time: str
-    usage: str  # empty if the counts stand beside the other fields
-    read_own: Callable[[Json, str], Usage]
-    labels: tuple[str, ...]  # seller, tier and region; empty if it has none of them
+    def __init__(self, name: str) -> None:
+        self.tokens = 0  # of the rows so far, by which a row of totals is known
+        self._name = name
+        self._started: Json = {}
 
+    def __call__(self, line: int, fields: Json) -> Iterator[Entry]:
+        # Anthropic's stream gives the input when it starts, and the output with no id or model.
+        if fields.get("type") == "message_start":
+            self._started = fields
+        elif fields.get("type") == "message_delta" and self._started:
+            given = {name: count for name, count in fields["usage"].items() if count is not None}
+            message = self._started["message"] | fields.get("delta", {})
+            fields = self._started | {"message": message | {"usage": message["usage"] | given}}
+        entry = self._entry(line, fields)
+        if type(entry) is Record:
+            is_bare = not (entry.model or entry.day or any(map(_is_word, fields.values())))
+            if entry.size == self.tokens > 0 and (is_bare or _has_total_label(fields)):
+                entry = "total"
+            elif not is_bare:
+                self.tokens += entry.size
+        yield entry
 
-@lru_cache(maxsize=1024)
-def _flat(names: tuple[str, ...]) -> _Flat | None:
-    """Give None for a record whose parts have to be searched for."""
-    layout = layout_of(names)
-    if not (
-        layout.is_flat
-        and len(layout.model) == len(layout.time) == 1
-        and (layout.usage or layout.counts)
-    ):
+    def _entry(self, line: int, fields: Json) -> Entry:
+        """The outermost model and time count, since a wrapper may know better."""
+        layers = _layers(fields)
+        models = (layer[key] for layer, layout in layers for key in layout.model)
+        model = next(filter(None, models), None)
+        model = model or part(layers[-1][0], "response_metadata").get("model_name")
+        usage = usage_in(layers, model if type(model) is str else "")
+        day, moment = _time(layers)
+        own = self._call_id(layers, day, usage and (usage[:5], moment))
+        if usage is None:
+            return _without_usage(line, layers, own)
+        labels = {key: fields[name] for key, name in layers[0][1].labels.items()}
+        # A gateway's own response names the host behind it, which does not bill the caller.
+        seller, region = (
+            (None, None) if usage.seller and len(layers) == 1 else _seller(labels, model)
+        )
+        seller = seller if labels.get("seller") in (None, "") else labels["seller"]
+        region = region if labels.get("region") in (None, "") else labels["region"]
+        tier = labels.get("tier")
+        if (by := _batch_seller(fields)) is not None or is_true(labels.get("batch"), "batch"):
+            seller, tier = seller or by, "batch" if tier in (None, "", "standard") else tier
+        if not day:
+            day, moment = when(usage.at)
+        usage = usage._replace(at=None) if usage.at else usage
+        return Record(line, model, usage, day, moment, seller, tier, region, own)
+
+    def _call_id(self, layers: Layers, day: object, content: object) -> str | None:
+        """Two lines are one call only by an id that a provider gave."""
+        for layer, layout in reversed(layers):
+            given = layer.get("responseId") or layer.get(layout.labels.get("response_id", ""))
+            own = layer.get("id")
+            is_response = "object" in layer or "choices" in layer or "stop_reason" in layer
+            if type(own) is str and (is_response or _PROVIDERS_ID.match(own)):
+                given = own
+            if type(given) is not str:
+                continue
+            if _UNIQUE_ID.fullmatch(given):
+                return given
+            if _PROVIDERS_ID.match(given) or "usageMetadata" in layer:
+                if "created" in layer:
+                    return f"{given} {layer['created']} {layer.get('model')}"
+                is_chunk = "usageMetadata" in layer or layers[0][0].get("type") == "message_start"
+                return f"{self._name} {given} {day} {'' if is_chunk else content}"
         return None
-    labels = tuple(layout.labels.get(key, "") for key in ("seller", "tier", "region"))
-    usage = layout.usage[0] if layout.usage else ""
-
-    def read_own(record: Json, model: str) -> Usage:
-        return normalize_usage({usual: record[n] for n, usual in layout.counts.items()}, model)
-
-    return _Flat(layout.model[0], layout.time[0], usage, read_own, labels if any(labels) else ())
 
 
-def _read(rows: Rows, shared: Json) -> Iterator[Entry]:
-    started: Json = {}
-    for line, fields in rows:
-        if type(fields) is not dict:
-            yield not_an_object(line, fields)
-            continue
-        try:
-            if flat := _flat(tuple(fields)):
-                model, at, key, read_own, labels = flat
-                model, at = fields[model], fields[at]
-                if at and (not key or fields[key]):
-                    counts = normalize_usage(fields[key], model) if key else read_own(fields, model)
-                    if not counts.units:
-                        day, moment = read_moment(at)
-                        seller, tier, region = map(fields.get, labels) if labels else _NO_LABELS
-                        yield _new(
-                            Record,
-                            (
-                                line,
-                                model,
-                                counts,
-                                day,
-                                moment,
-                                seller,
-                                tier,
-                                region,
-                                fields,
-                                None,
-                                None,
-                            ),
-                        )
-                        continue
-            # Anthropic's stream gives the input when it starts, and the output with no id or model.
-            if fields.get("type") == "message_start":
-                started = fields
-            elif fields.get("type") == "message_delta" and started:
-                given = {
-                    name: count for name, count in fields["usage"].items() if count is not None
-                }
-                message = started["message"] | fields.get("delta", {})
-                fields = started | {"message": message | {"usage": message["usage"] | given}}
-            yield unwrap(line, fields)
-        except MISREAD as error:
-            yield problem(line, error)
+def _layers(fields: Json) -> Layers:
+    layers = [(fields, layout_of(*fields))]
+    for layer, layout in layers:
+        inner = next((layer[key] for key in layout.envelopes if type(layer[key]) is dict), None)
+        if inner is not None:
+            layers.append((inner, layout_of(*inner)))
+    if not any(layer[key] for layer, layout in layers for key in (*layout.usage, *layout.counts)):
+        holders = list(_holders(fields))
+        layers += [(holders[0], layout_of(*holders[0]))] if len(holders) == 1 else []
+    return layers
 
 
-_NO_LABELS = (None, None, None)
+def _holders(value: Json) -> Iterator[Json]:
+    """Find usage objects under names that are no known envelope."""
+    for inner in value.values():
+        if type(inner) is dict:
+            has_usage = any(part(inner, key) for key in USAGE_KEYS)
+            yield from [inner] if has_usage else _holders(inner)
 
 
-def _read_table(rows: Rows, shared: Json) -> Iterator[Entry]:
-    """Rows of plain counts go straight to `_read`; anything else is mended first."""
-    rows = iter(rows)
-    for line, fields in rows:
-        if type(fields) is not dict:
-            yield not_an_object(line, fields)
-            continue
-        lacks_output = not top_level_fields("input").isdisjoint(fields) and top_level_fields(
-            "output", "total"
-        ).isdisjoint(fields)
-        is_nested = any(name.partition(".")[0] in ("usage", *ENVELOPES) for name in fields)
-        if is_nested or lacks_output or not (flat := _flat(tuple(fields))):
-            notes = (NO_OUTPUT_COLUMN,) if lacks_output and not is_nested else ()
-            yield from (_mended(*row, notes) for row in chain([(line, fields)], rows))
-        else:
-            yield from _plain_rows(chain([(line, fields)], rows), flat)
+def _time(layers: Layers) -> tuple[Any, Any]:
+    """A date under any other name is the call's, unless there are several."""
+    for layer, layout in layers:
+        given = [layer[key] for key in layout.time if layer[key] not in (None, "")]
+        if len(given) > 1 and re.fullmatch(r"\d\d?:[\d:.]+( ?[AP]M)?", str(given[1])):
+            return when(f"{given[0]} {given[1]}")
+        if given:
+            return when(given[0])
+    fields, found = layers[0][0], {}
+    others = {name: fields[name] for name in layers[0][1].others}
+    for name, value in (part(fields, "metadata") | part(fields, "meta") | others).items():
+        is_timely = (type(value) is str and not value.isdigit()) or _TIME_WORDS.search(name)
+        if is_timely and _DATE.match(str(value)) and not _OTHER_TIMES.search(name):
+            try:
+                found[name] = when(value)
+            except InvalidTime:
+                if re.match(r"\d\d?[-/.]\d\d?[-/.]\d{4}", str(value)):
+                    raise
+    if len({day for day, _ in found.values()}) > 1:
+        raise InvalidTime(
+            f"cannot tell which of {', '.join(found):.200} is the time: name it timestamp"
+        )
+    return next(iter(found.values()), (None, None))
 
 
-def _plain_rows(rows: Rows, flat: _Flat) -> Iterator[Entry]:
-    model, time, _, read_own, labels = flat
-    for line, fields in rows:
-        try:
-            name = fields[model].strip()
-            counts = read_own(fields, name)
-            day, moment = read_moment(fields[time])
-        except MISREAD:
-            counts = None
-        if not counts or counts.units:
-            yield _mended(line, fields, ())
-        else:
-            seller, tier, region = map(fields.get, labels) if labels else _NO_LABELS
-            yield _new(
-                Record, (line, name, counts, day, moment, seller, tier, region, fields, None, None)
-            )
+def _seller(labels: Json, model: Any) -> tuple[Any, str | None]:
+    for name in (name for name in ENDPOINTS if type(labels.get(name)) is str):
+        with suppress(ValueError):
+            host = urlsplit(labels[name]).hostname or ""
+            if seller_at(host):
+                return seller_at(host), region_at(host)
+    if provider := seller_of(labels.get("provider"), model):
+        return provider, None
+    hints = (seller_of(labels.get(name), model) for name in SELLERS[2:])
+    return Hint("\n".join(hint for hint in hints if type(hint) is str)) or None, None
 
 
-def _mended(line: int, row: Json, notes: tuple[Note, ...]) -> Entry:
+def _batch_seller(fields: Json) -> str | None:
+    """Know a batch's result by its envelope. Empty where the model's id tells the seller."""
+    if "recordId" in fields and ("modelOutput" in fields or "modelInput" in fields):
+        return "bedrock"
+    if "processed_time" in fields and "response" in fields:
+        return "vertex"
+    response = part(fields, "response")
+    if "custom_id" in fields and ("body" in response or "type" in part(fields, "result")):
+        return ""
+    is_gemini = "key" in fields and fields.keys() <= _GEMINI_BATCH
+    return "" if is_gemini and not response.keys().isdisjoint(USAGE_KEYS[1:]) else None
+
+
+def _without_usage(line: int, layers: Layers, call_id: str | None) -> Entry:
+    fields = layers[0][0]
+    for layer, _ in layers:
+        status = layer.get("status_code")
+        if (
+            layer.get("error")
+            or layer.get("type") in _NOT_RUN
+            or (type(status) is int and status >= 400)
+        ):
+            return unless_counted(line, fields, "free")
+    if not any(counts_in(fields)) and (call_id or _names_a_call(fields)):
+        return Problem(line, "no usage", "it has neither a usage object nor token counts", call_id)
+    return unless_counted(line, fields)
+
+
+def _names_a_call(value: Any) -> bool:
+    """What a user wrote may speak of tokens, so only the fields' names count."""
+    if type(value) is dict:
+        return any(_CALL_WORDS.search(name) or _names_a_call(value[name]) for name in value)
+    return type(value) is list and any(map(_names_a_call, value))
+
+
+def _is_word(value: Any) -> bool:
+    return type(value) is str and bool(value) and not is_nonzero_number(value.strip("$%"))
+
+
+def _has_total_label(row: Json) -> bool:
+    return any(type(value) is str and _TOTAL.fullmatch(value[:80]) for value in row.values())
+
+
+def is_total(row: Json) -> bool:
+    """Tell a row that says `Total` where others have a model or a time, and has only numbers."""
+    layout = layout_of(*row)
+    words = [value for value in row.values() if _is_word(value) and value.strip("$0.,- ")]
+    has_place = bool(layout.model or layout.time or "usage_date_utc" in row)
+    return has_place and len(words) == 1 and _TOTAL.fullmatch(words[0][:80]) is not None
+
+
+def from_table(row: Json) -> Json:
     """Rebuild objects from cells of JSON and from columns such as `usage.input_tokens`."""
-    if type(row) is not dict:
-        return not_an_object(line, row)
     fields: Json = {}
-    try:
-        for column, cell in row.items():
-            cell = cell.strip() if type(cell) is str else cell
-            if type(cell) is str and flat_names.is_count(column) and _SCIENTIFIC.fullmatch(cell):
-                cell, notes = Decimal(cell), (*notes, _ROUNDED)
-            elif cell and (
-                column == "usage" or (column in (*ENVELOPES, "options") and cell[0] == "{")
-            ):
-                cell = decode(cell)
-            *path, last = column.split(".") if column.startswith("usage.") else (column,)
-            if cell not in (None, "") or last in top_level_fields("input", "output"):
-                holder = fields
-                for name in path:
-                    holder = holder.setdefault(name, {})
-                holder[last] = cell
-    except MISREAD:
-        return Problem(line, "invalid usage", "the usage cell is not a JSON object")
-    if all(cell is None for cell in fields.values()):
-        return NO_CALL
-    try:
-        entry = unwrap(line, fields)
-    except MISREAD as error:
-        return problem(line, error)
-    for note in notes if type(entry) is Record else ():
-        entry = entry._replace(counts=with_note(entry.counts, note))  # type: ignore[union-attr,call-arg]
-    return entry
-
-
-def _claims(fields: Json) -> bool:
-    layout = layout_of(tuple(fields))
-    counts = set(layout.counts.values()) - {"requests", "speed"}
-    return bool(
-        layout.usage or counts or any(type(fields[key]) is dict for key in layout.envelopes)
-    )
-
-
-def _columns(columns: list[str]) -> list[str]:
-    return list(flat_names.usual_names(tuple(columns)))
-
-
-FORMAT = Format(
-    "calls", _claims, _read, read_table=_read_table, columns=_columns, is_count=flat_names.is_count
-)
+    for column, cell in row.items():
+        if column in ("usage", "options", *ENVELOPES) and type(cell) is str and cell[:1] == "{":
+            cell = nested(row, column)
+        *path, last = column.split(".") if column.startswith("usage.") else (column,)
+        # An empty count is kept, since it is not a zero.
+        if cell not in (None, "") or last in top_level_fields("input", "output"):
+            holder = fields
+            for name in path:
+                holder = holder.setdefault(name, {})
+            holder[last] = cell
+    return fields

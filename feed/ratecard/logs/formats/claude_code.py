@@ -1,90 +1,141 @@
 """Claude Code's transcripts. Each content block has a line, which repeats its message's usage."""
 
 from collections.abc import Iterator
-from typing import Any, TypedDict
+from typing import Annotated, Any, Literal
 
-from ratecard.logs.formats.format import MISREAD, Format, not_an_object, problem, with_charge
-from ratecard.logs.records import NO_CALL, REPEATED, Entry, Record, Rows, when
+import msgspec
+from msgspec import Raw, Struct
+
+from ratecard.errors import InvalidUsage
+from ratecard.logs.dates import when
+from ratecard.logs.formats.format import (
+    MISREAD,
+    Format,
+    Quick,
+    Read,
+    call_id,
+    unless_counted,
+    with_charge,
+)
+from ratecard.logs.records import Entry, Record
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as
 from ratecard.usage.responses import with_response
+from ratecard.usage.values import MAX_COUNT, part
 
 _MARKS = ("parentUuid", "leafUuid", "isSidechain")
 _BOOKKEEPING = ("file-history-snapshot", "queue-operation", "permission-mode", "last-prompt")
+# With one of these, a line is from a log of one's own.
+_FOREIGN = ("seller", "provider", "tier", "region", "usage", "input_tokens", "prompt_tokens")
 
 
-class _Message(TypedDict, total=False):
-    id: Any
-    model: Any
-    usage: Any
-    stop_reason: Any
-    stop_details: Any
+def _start() -> Read:
+    sessions = set()
 
-
-class _Call(TypedDict, total=False):
-    message: _Message | str | None
-    timestamp: Any
-    costUSD: Any
-
-
-class _Progress(TypedDict, total=False):
-    message: _Call | str | None
-
-
-class _Line(_Call, total=False):
-    data: _Progress | str | None
-
-
-def _read(rows: Rows, shared: Json) -> Iterator[Entry]:
-    before = None
-    for line, fields in rows:
-        if type(fields) is not dict:
-            yield not_an_object(line, fields)
-            continue
-        try:
-            call = fields
-            if type(data := fields.get("data")) is dict and type(data.get("message")) is dict:
-                call = data["message"]  # a subagent's progress
-            message = call.get("message")
-            if (
-                type(message) is not dict
-                or not (usage := message.get("usage"))
-                or message.get("model") == "<synthetic>"
-            ):
-                yield NO_CALL
-                continue
-            call_id, is_refusal = message.get("id"), message.get("stop_reason") == "refusal"
-            if call_id and (call_id, usage, is_refusal) == before:
-                yield REPEATED
-                continue
-            counts = read_as("anthropic", usage)
-            counts = with_response(counts, message) if is_refusal else counts
-            counts = with_charge(counts, call.get("costUSD"), "costUSD")
+    def read(line: int, fields: Json) -> Iterator[Entry]:
+        call = part(part(fields, "data"), "message") or fields  # a subagent's progress
+        message = part(call, "message")
+        if fields.get("type") == "result":  # `claude -p` ends with the sums of its calls.
+            if str(fields.get("session_id")) not in sessions:
+                raise InvalidUsage("a result only sums calls: use --output-format stream-json")
+            yield "total"
+        elif message.get("model") == "<synthetic>":
+            yield "no call"
+        elif not message.get("usage"):
+            # Objects such as a tool's result only repeat counts, from a subagent's own transcript.
+            own = (fields | message).items()
+            yield unless_counted(line, {k: v for k, v in own if not isinstance(v, dict | list)})
+        else:
+            sessions.add(str(fields.get("session_id")))
+            usage = with_response(read_as("anthropic", message["usage"]), message)
+            usage = with_charge(usage, call.get("costUSD"), "costUSD")
             at = when(call.get("timestamp") or fields.get("timestamp"))
-            before = (call_id, usage, is_refusal)
             yield Record(
-                line,
-                message.get("model"),
-                counts,
-                *at,
-                None,
-                None,
-                None,
-                fields,
-                call_id and str(call_id),
+                line, message.get("model"), usage, *at, call_id=call_id(message.get("id"), at[0])
             )
-        except MISREAD as error:
-            yield problem(line, error)
+
+    return read
 
 
 def _claims(row: Json) -> bool:
     kind = row.get("type")
+    if not row.keys().isdisjoint(_FOREIGN):
+        return kind == "result" and "num_turns" in row
     is_turn = kind in ("user", "assistant") and type(row.get("message")) is dict
-    return (
-        (is_turn and row.keys().isdisjoint(("seller", "tier", "region")))
-        or kind in _BOOKKEEPING
-        or any(mark in row for mark in _MARKS)
-    )
+    return is_turn or kind in _BOOKKEEPING or any(mark in row for mark in _MARKS)
 
 
-FORMAT = Format("claude-code", _claims, _read, _Line)
+# An ordinary line, typed so that the decoder skips its text and checks its counts.
+_Count = Annotated[int, msgspec.Meta(ge=0, lt=MAX_COUNT)]
+
+
+class _Writes(Struct, forbid_unknown_fields=True, gc=False):
+    ephemeral_5m_input_tokens: _Count = 0
+    ephemeral_1h_input_tokens: _Count = 0
+
+
+class _Usage(Struct, forbid_unknown_fields=True, gc=False):
+    input_tokens: _Count
+    output_tokens: _Count
+    cache_read_input_tokens: _Count = 0
+    cache_creation_input_tokens: _Count = 0
+    cache_creation: _Writes | None = None
+    server_tool_use: dict[str, Literal[0]] | None = None
+    service_tier: str | None = None
+    inference_geo: str | None = None
+    speed: Literal["standard"] | None = None
+    iterations: tuple[()] | None = None
+
+
+class _Message(Struct, gc=False):
+    id: str = ""
+    model: str | None = None
+    usage: Raw = Raw()
+    stop_reason: Literal["end_turn", "tool_use", "max_tokens", "stop_sequence"] | None = None
+    container: None = None
+
+
+_Line: Any = msgspec.defstruct(
+    "_Line",
+    [
+        ("type", Literal["user", "assistant"]),
+        ("message", _Message),
+        ("timestamp", str | None, None),
+        *((name, None, None) for name in (*_FOREIGN, "usageMetadata", "costUSD", "session_id")),
+    ],
+    gc=False,
+)
+_decode_line, _decode_usage = (msgspec.json.Decoder(kind).decode for kind in (_Line, _Usage))
+
+
+def _quick() -> Quick:
+    before = _Message()
+
+    def read(line: int, content: bytes) -> Entry | None:
+        nonlocal before
+        try:
+            row = _decode_line(content)
+            message = row.message
+            if not message.usage:
+                return "no call" if row.type == "user" else None
+            if len(message.id) < 16 or message.model == "<synthetic>":
+                return None
+            if message.id == before.id and message.usage == before.usage:
+                return "repeated"
+            used, (day, moment) = _decode_usage(message.usage), when(row.timestamp)
+        except MISREAD:
+            return None
+        cached, written, hour = used.cache_read_input_tokens, used.cache_creation_input_tokens, 0
+        if writes := used.cache_creation:
+            hour = writes.ephemeral_1h_input_tokens
+            if hour + writes.ephemeral_5m_input_tokens != written:
+                return None
+        before, prompt = message, used.input_tokens + cached
+        tier, region = used.service_tier, used.inference_geo or None
+        counts = (prompt, used.output_tokens, cached, written, 0, tier, region, hour)
+        return Record(line, message.model, counts, day, moment, None, None, None, message.id)
+
+    return read
+
+
+FORMAT = Format("claude-code", ("type", *_MARKS), _claims, _start, _quick)

@@ -1,98 +1,130 @@
 """The Codex CLI's sessions. Totals are cumulative, events are sent again, and forks replay them."""
 
+from collections import Counter
 from collections.abc import Iterator
-from typing import Any, TypedDict
+from typing import Literal, NamedTuple
 
-from ratecard.logs.formats.format import Format, each
-from ratecard.logs.records import NO_CALL, REPEATED, Entry, Record, Rows, when
+import msgspec
+
+from ratecard.logs.dates import when
+from ratecard.logs.formats.format import MISREAD, Format, call_id
+from ratecard.logs.records import Entry, Held, Pending, Record
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as
 from ratecard.usage.values import part, whole_number
 
+_TYPES = (
+    "session_meta",
+    "turn_context",
+    "event_msg",
+    "response_item",
+    "token_usage_record",
+    "compacted",
+)
 
-class _Payload(TypedDict, total=False):
-    type: Any
-    id: Any
-    forked_from_id: Any
-    model: Any
-    model_provider: Any
-    service_tier: Any
-    info: Any
 
-
-class _Line(TypedDict, total=False):
-    type: Any
-    timestamp: Any
-    payload: _Payload | None
+class _Turn(NamedTuple):
+    session: str
+    parent: str = ""  # the session that it was forked from
+    totals: str | None = None  # the session's so far; None for a response's own record
 
 
 class _Session:
-    def __init__(self, shared: Json) -> None:
-        self._roots: dict[str, str] = shared.setdefault("codex roots", {})
-        self._events: set[int] = shared.setdefault("codex events", set())
-        self._root = ""
+    def __init__(self) -> None:
+        self._id = ""
         self._context: Json = {}
         self._total: Json = {}
 
-    def read(self, line: int, fields: Json) -> Iterator[Entry]:
+    def __call__(self, line: int, fields: Json) -> Iterator[Entry]:
         kind, payload = fields.get("type"), part(fields, "payload")
-        info = part(payload, "info") if payload.get("type") == "token_count" else {}
-        if kind == "session_meta":
-            self._begin(payload)
         if kind in ("session_meta", "turn_context"):
             self._context |= payload
-        yield self._turn(line, fields, info) if info else NO_CALL
-
-    def _begin(self, payload: Json) -> None:
-        own = str(payload.get("id"))
-        parent = str(payload.get("forked_from_id") or own)
-        self._root = self._roots[own] = self._roots.get(parent, parent)
-        self._total = {}
+        elif settings := part(payload, "thread_settings"):
+            provider = settings.get("model_provider_id") or self._context.get("model_provider")
+            self._context |= {"service_tier": None, **settings, "model_provider": provider}
+        if kind == "session_meta":
+            self._id, self._total = str(payload.get("id")), {}
+            yield Pending(
+                _settle, "no call", _Turn(self._id, str(payload.get("forked_from_id") or ""))
+            )
+        elif kind == "token_usage_record":
+            record = self._record(line, fields, payload["usage"])
+            record.call_id = call_id(payload.get("response_id"), record.day)
+            yield Pending(_settle, record, _Turn(self._id))
+        elif payload.get("type") == "token_count" and (info := part(payload, "info")):
+            yield self._turn(line, fields, info)
+        else:
+            yield "no call"
 
     def _turn(self, line: int, fields: Json, info: Json) -> Entry:
         before, total = self._total, part(info, "total_token_usage")
         for name in ("input_tokens", "output_tokens") if total else ():
             whole_number(total.get(name), f"total_token_usage.{name}")
         self._total = total or before
-        spelled = " ".join(str(total[name]) for name in sorted(total))
-        event = hash((fields.get("timestamp"), spelled))
-        if total and (total == before or event in self._events):
-            return REPEATED
-        self._events.add(event)
-        usage = part(info, "last_token_usage") or {
-            name: total[name] - before.get(name, 0) for name in total
-        }
+        if total and total == before:
+            return "repeated"
+        last = part(info, "last_token_usage")
+        counts = last or {name: total[name] - before.get(name, 0) for name in total}
         # After a compaction, an event gives the size of the context as a total with no parts.
-        if not (usage.get("input_tokens") or usage.get("output_tokens")):
-            return NO_CALL
+        if not (counts.get("input_tokens") or counts.get("output_tokens")):
+            return "no call"
+        totals = " ".join(str(total[name]) for name in sorted(total))
+        return Pending(_settle, self._record(line, fields, counts), _Turn(self._id, "", totals))
+
+    def _record(self, line: int, fields: Json, counts: Json) -> Record:
         get, provider = self._context.get, self._context.get("model_provider")
-        call_id = f"codex {self._root} {spelled}" if self._root and total else None
         seller, at = None if provider == "openai" else provider, when(fields.get("timestamp"))
-        counts = read_as("codex", usage)
-        return Record(
-            line,
-            get("model"),
-            counts,
-            *at,
-            seller,
-            get("service_tier"),
-            None,
-            self._context | fields,
-            call_id,
-        )
+        usage, labelled = read_as("codex", counts), self._context | fields
+        return Record(line, get("model"), usage, *at, seller, get("service_tier"), fields=labelled)
 
 
-def _read(rows: Rows, shared: Json) -> Iterator[Entry]:
-    return each(rows, _Session(shared).read)
+def _settle(held: list[Held]) -> Iterator[tuple[str, Entry]]:
+    """A response may have a record and an event. A compaction has only the record."""
+    parents = {turn.session: turn.parent for _, _, turn in held if turn.parent}
+    records, events = Counter[object](), []
+    for log, entry, turn in held:
+        if turn.totals is not None:
+            events.append((log, entry, turn))
+            continue
+        yield log, entry
+        if type(entry) is Record:
+            records[log, entry.size, entry.counts[1]] += 1
+    counted: set[object] = set()
+    unrecorded = []
+    # A fork replays its parent's events at a later time, so the earliest is the call.
+    for log, entry, turn in sorted(events, key=lambda one: str(one[1].moment)):
+        root, passed = turn.session, set()
+        while root in parents and root not in passed:
+            passed.add(root)
+            root = parents[root]
+        names = {(mark, turn.totals) for mark in (root, entry.moment) if mark and turn.totals}
+        if records[key := (log, entry.size, entry.counts[1])]:
+            records[key] -= 1
+            counted |= names
+            yield log, "repeated"
+        else:
+            unrecorded.append((log, entry, names))
+    for log, entry, names in unrecorded:
+        yield log, entry if counted.isdisjoint(names) else "repeated"
+        counted |= names
 
 
-def _claims(row: Json) -> bool:
-    return "payload" in row and row.get("type") in (
-        "session_meta",
-        "turn_context",
-        "event_msg",
-        "response_item",
-    )
+class _Item(msgspec.Struct, gc=False):
+    type: Literal["response_item"]
 
 
-FORMAT = Format("codex", _claims, _read, _Line)
+_decode_item = msgspec.json.Decoder(_Item).decode
+
+
+def _skip_item(line: int, content: bytes) -> Entry | None:
+    """Most of a session is the conversation, which need not be decoded."""
+    try:
+        _decode_item(content)
+    except MISREAD:
+        return None
+    return "no call"
+
+
+FORMAT = Format(
+    "codex", ("payload",), lambda row: row.get("type") in _TYPES, _Session, lambda: _skip_item
+)

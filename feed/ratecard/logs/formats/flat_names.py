@@ -2,49 +2,35 @@
 
 import re
 from functools import cache, lru_cache
+from typing import NamedTuple
 
+from ratecard.logs.records import ENVELOPES
+from ratecard.usage.responses import MEDIA_KEYS, RESPONSE_KEYS, USAGE_KEYS
 from ratecard.usage.shape import is_no_count
 from ratecard.usage.shapes import is_usage_field, top_level_fields
 
-MODEL_KEYS = ("model", "modelVersion", "model_version", "modelId", "model_id", "model_name")
-TIME_KEYS = (
-    *("timestamp", "created", "created_at", "createTime", "create_time"),
-    *("time", "datetime", "date", "day", "ts", "start_time", "startTime", "processed_time"),
-    *("usage_date", "request_time", "event_time", "started_at"),
+_MODELS = ("model", "modelVersion", "model_version", "modelId", "model_id", "model_name")
+_TIMES = (
+    *("timestamp", "created", "created_at", "createTime", "create_time", "datetime", "date", "day"),
+    *("time", "ts", "start_time", "startTime", "processed_time", "usage_date", "request_time"),
+    *("event_time", "started_at", "logged_at", "month", "datum"),
 )
-REQUESTS = (
-    "requests",
-    "request_count",
-    "num_requests",
-    "n_requests",
-    "calls",
-    "call_count",
-    "num_calls",
-    "n_calls",
-)
+# In order of trust. All but the first two are also used for things that sell nothing.
+SELLERS = ("seller", "provider", "platform", "vendor", "gateway", "cloud", "host")
+ENDPOINTS = ("base_url", "api_base", "endpoint", "url")
+_LABELS = (*SELLERS, *ENDPOINTS, "tier", "region", "batch", "requests", "options", "type")
+_IDS = ("id", "responseId", "response_id")
+# Loose names, without their spaces and underscores.
 _SYNONYMS = {
-    "input_tokens": (
-        "input",
-        "in",
-        "prompt",
-        "tokensin",
-        "intokens",
-        "tokensinput",
-        "tokensprompt",
-    ),
-    "output_tokens": (
-        "output",
-        "out",
-        "completion",
-        "tokensout",
-        "outtokens",
-        "tokensoutput",
-        "tokenscompletion",
-    ),
-    "cached_tokens": ("cached", "cachedinput", "tokenscached"),
-    "reasoning_tokens": ("tokensreasoning",),
-    "requests": tuple(name.replace("_", "") for name in REQUESTS),
-    "batch": ("isbatch", "batched"),
+    "input_tokens": "input in prompt tokensin intokens tokensinput tokensprompt",
+    "output_tokens": "output out completion tokensout outtokens tokensoutput tokenscompletion",
+    "cached_tokens": "cached cachedinput tokenscached",
+    "reasoning_tokens": "tokensreasoning",
+    "requests": "requestcount numrequests nrequests calls callcount numcalls ncalls",
+    "batch": "isbatch batched batchapi batchmode",
+    "provider": "providername llmprovider apiprovider modelprovider customllmprovider",
+    "region": "awsregion cloudregion vertexlocation dataresidency",
+    "tier": "pricingtier processingtier",
 }
 _COUNT_WORDS = re.compile(
     r"tok|cach|input|output|prompt|completion|reason|think|thought|search|image|audio|video"
@@ -52,34 +38,69 @@ _COUNT_WORDS = re.compile(
     re.IGNORECASE,
 )
 _NO_COUNT_WORDS = re.compile(
-    r"cost|price|usd|spend|ratio|rate|percent|pct|per_|ttl|key|hash|score|bytes|chars|length|budget|effort"
-    r"|retr(y|ies)|error|message|latency|time|hit$",
+    r"[$€£¥]|cost|price|usd|spend|per_|ttl|key|hash|score|bytes|chars|length|budget|effort"
+    r"|retr(y|ies)|error|message|latency|time|^(?!.*cach).*(ratio|rate|percent|pct|%)",
     re.IGNORECASE,
 )
 
 
+class Layout(NamedTuple):
+    """Which fields of an object matter. A log has few layouts, so each is worked out once."""
+
+    envelopes: tuple[str, ...]
+    usage: tuple[str, ...]
+    counts: dict[str, str]  # their usual names, by the line's
+    doubtful: tuple[str, ...]  # not understood, and a number under one may change the bill
+    others: tuple[str, ...]
+    model: tuple[str, ...]
+    time: tuple[str, ...]
+    labels: dict[str, str]  # the line's names for seller, tier, region and so on
+    is_response: bool
+
+
+@lru_cache(maxsize=1024)
+def layout_of(*names: str) -> Layout:
+    usual = dict(zip(usual_names(*names), names, strict=True))
+
+    def among(keys: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(usual[key] for key in keys if key in usual)
+
+    envelopes = tuple(key for key in ENVELOPES if key in names)
+    usage = tuple(key for key in USAGE_KEYS if key in names) or among(("usage",))
+    counts = {name: meant for meant, name in usual.items() if is_count(meant)}
+    labels = {key: usual[key] for key in (*_LABELS, *_IDS) if key in usual}
+    model, time = among(_MODELS), among(_TIMES)
+    known = {*counts, *usage, *envelopes, *model, *time, *labels.values()}
+    others = tuple(name for name in names if name not in known)
+    doubtful = tuple(filter(_may_be_a_count, others))
+    is_response = any(key in names and key not in counts for key in (*RESPONSE_KEYS, *MEDIA_KEYS))
+    return Layout(envelopes, usage, counts, doubtful, others, model, time, labels, is_response)
+
+
 def _folded(name: str) -> str:
-    return re.sub(r"[^a-z0-9.]", "", re.sub(r"[ _(]+utc\)?$", "", name.lower()))
+    """A sign of money or of a share stays, so that `Input $` is no count."""
+    return re.sub(r"[^a-z0-9.$€£¥%]", "", re.sub(r"[ _(]+utc\)?$", "", name.lower()))
 
 
 @cache
 def _known() -> dict[str, str]:
     """Sorted, so that a loose spelling such as `Input Tokens` gets the snake_case name."""
-    labels = ("usage", "seller", "tier", "service_tier", "region", "batch", "total_tokens")
-    names = sorted((*top_level_fields(), *MODEL_KEYS, *TIME_KEYS, *labels))
-    return {_folded(name): name for name in names} | {name: name for name in names}
+    others = ("usage", "service_tier", "total_tokens", "response_id")
+    names = sorted((*top_level_fields(), *_MODELS, *_TIMES, *_LABELS, *others))
+    return {_folded(name): name for name in names} | {name: name for name in (*names, *_IDS)}
 
 
 @lru_cache(maxsize=1024)
-def usual_names(names: tuple[str, ...]) -> tuple[str, ...]:
+def usual_names(*names: str) -> tuple[str, ...]:
     """Respell loose names. `output` is a count only where no other name gives that count."""
     known = _known()
     found = [known.get(name) or known.get(_folded(name), name) for name in names]
     for usual, synonyms in _SYNONYMS.items():
         meaning = {"cached_tokens": "cache_read"}.get(usual, usual.removesuffix("_tokens"))
         if usual not in found and top_level_fields(meaning).isdisjoint(found):
-            found = [usual if _folded(name) in synonyms else name for name in found]
-    return tuple(found)
+            found = [usual if _folded(name) in synonyms.split() else name for name in found]
+    # Of two names that are respelled alike, the later stays as it is, and so is not lost.
+    return tuple(one if found.index(one) == at else names[at] for at, one in enumerate(found))
 
 
 @lru_cache(maxsize=1024)
@@ -92,9 +113,7 @@ def is_count(name: str) -> bool:
     )
 
 
-@lru_cache(maxsize=1024)
-def may_be_a_count(name: str) -> bool:
-    """Tell a name that is not understood, and under which a number may change the bill."""
-    plain = re.sub(r"\W+", "_", name).strip("_")
+def _may_be_a_count(name: str) -> bool:
+    plain = re.sub(r"[^\w$€£¥%]+", "_", name).strip("_")
     is_other = is_no_count(plain) or is_no_count(plain.lower()) or _NO_COUNT_WORDS.search(plain)
     return bool(_COUNT_WORDS.search(plain)) and not is_other

@@ -1,8 +1,9 @@
 """OpenRouter's activity export."""
 
 from ratecard.billing.quote import exact_sum
-from ratecard.logs.formats.format import Format, row_by_row, with_charge
-from ratecard.logs.records import Entry, Record, when
+from ratecard.logs.dates import when
+from ratecard.logs.formats.format import Format, call_id, row_by_row
+from ratecard.logs.records import Entry, Record
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as
 from ratecard.usage.shape import Shape
@@ -25,30 +26,17 @@ _SHAPE = Shape(
 
 def _read(line: int, fields: Json) -> Entry:
     get = fields.get
-    counts = read_as(_SHAPE, {name: value for name, value in fields.items() if value != ""})
+    usage = read_as(_SHAPE, {name: value for name, value in fields.items() if value != ""})
     if stated := [
-        exact_number(fields[name], name) for name in _CHARGES if get(name) not in (None, "")
+        exact_number(get(name), name) for name in _CHARGES if get(name) not in (None, "")
     ]:
-        counts = with_charge(counts, exact_sum(stated), "cost_total")
+        usage = usage._replace(charge=exact_sum(stated))
     variant = str(get("variant") or "").strip()
-    model = fields["model_permaslug"].strip() + (
-        "" if variant in ("", "standard") else f":{variant}"
-    )
-    return Record(
-        line,
-        model,
-        counts,
-        *when(get("created_at")),
-        "openrouter",
-        None,
-        None,
-        fields,
-        get("generation_id") or None,
-    )
+    model = fields["model_permaslug"].strip() + f":{variant}" * (variant not in ("", "standard"))
+    at = when(get("created_at"))
+    return Record(line, model, usage, *at, "openrouter", call_id=call_id(get("generation_id"), at))
 
 
-def _claims(row: Json) -> bool:
-    return "model_permaslug" in row and "tokens_prompt" in row
-
-
-FORMAT = Format("openrouter", _claims, row_by_row(_read))
+FORMAT = Format(
+    "openrouter", ("model_permaslug",), lambda row: "tokens_prompt" in row, row_by_row(_read)
+)
