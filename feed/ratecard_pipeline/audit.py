@@ -1,6 +1,7 @@
 """From a published price back to the source's own entry: find the capture, hash it, parse it."""
 
 import gzip
+import zlib
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -11,7 +12,8 @@ from urllib.parse import quote
 
 from ratecard.errors import FeedError, RatecardError
 from ratecard.feedfile.download import download
-from ratecard.feedfile.reader import NotThere
+from ratecard.feedfile.reader import NotThere, Reader
+from ratecard.feedfile.places import beside, is_url, shown
 from ratecard.model.observation import SourceError
 from ratecard.model.price import Price
 from ratecard.model.row import KeptCapture
@@ -24,6 +26,8 @@ from ratecard_pipeline.log import Claim, decoded
 from ratecard_pipeline.reconcile.replay import alias_key
 from ratecard_sources.common.captures import LISTING, capture_hash, kept_folder, read_capture
 from ratecard_sources.common.source import Capture, Source
+
+_ENDINGS = (".json", ".md", ".html")
 
 
 class NoEvidence(RatecardError):
@@ -38,7 +42,7 @@ class Found(NamedTuple):
 def find_capture(name: str, wanted: list[KeptCapture], where: str | None) -> Found:
     """Give the first of the wanted captures that is there. `where` is a folder or an address."""
     hashes, altered = {one["sha256"]: one["day"] for one in reversed(wanted)}, ""
-    is_folder = where and not where.lower().startswith(("http://", "https://"))
+    is_folder = where and not is_url(where)
     try:
         found = (
             _on_disk(name, wanted, Path(where))
@@ -50,14 +54,14 @@ def find_capture(name: str, wanted: list[KeptCapture], where: str | None) -> Fou
                 return Found(Capture(day, capture.documents), place)
             if capture.day in hashes.values():
                 altered = altered or f"{place} was altered: its SHA-256 is {digest}"
-    except (SourceError, FeedError, OSError, EOFError) as error:
+    except (SourceError, FeedError, OSError, EOFError, zlib.error) as error:
         raise NoEvidence(f"cannot read the capture of {name}: {error}") from error
     first = wanted[0]
     if altered:
         raise NoEvidence(f"{altered}, and the feed names {first['sha256']}")
     what = f"the capture of {name} of {first['day']} (SHA-256 {first['sha256']})"
     if address := where or first.get("url"):
-        raise NoEvidence(f"{what} is missing from {without_secrets(address)}")
+        raise NoEvidence(f"{what} is missing from {shown(address)}")
     raise NoEvidence(f"{what} was not kept; if you have it, name its folder with --captures")
 
 
@@ -75,29 +79,25 @@ def _online(name: str, wanted: list[KeptCapture], base: str | None) -> Iterator[
             kept, recorded = kept_folder(name, one["day"], one["sha256"]), f"{name}/{one['day']}"
             paths = [f"{kept}/{name}{end}" for end in _ENDINGS] + [f"{kept}/{LISTING}"]
             paths += [f"{recorded}{end}{zipped}" for end in _ENDINGS for zipped in ("", ".gz")]
-            urls = [f"{base.rstrip('/')}/{path}" for path in paths]
+            folder, mark, query = base.partition("?")
+            urls = [f"{folder.rstrip('/')}/{path}{mark}{query}" for path in paths]
         for url in urls:
             try:
-                yield Found(Capture(one["day"], _documents(url)), without_secrets(url))
+                yield Found(Capture(one["day"], _documents(url)), shown(url))
             except NotThere:
                 continue
 
 
-_ENDINGS = (".json", ".md", ".html")
-
-
 def _documents(url: str) -> dict[str, bytes]:
-    def get(address: str) -> bytes:
-        return download(address, time.monotonic() + TIMEOUT, MAX_BYTES)[0]
-
-    if not url.lower().startswith(("http://", "https://")):
+    if not is_url(url):
         raise FeedError(f"{url} is no web address")
-    body, name = get(url), url.rpartition("/")[2]
+    read = Reader(TIMEOUT, MAX_BYTES).read
+    body, name = read(url)[0], shown(url).rpartition("/")[2]
     if name == LISTING:
         names = [line.partition("  ")[2] for line in body.decode("utf-8", "replace").splitlines()]
-        return {one: get(f"{url.removesuffix(LISTING)}{quote(one, safe='')}") for one in names}
+        return {one: read(beside(url, quote(one, safe="")))[0] for one in names}
     if name.endswith(".gz"):
-        body = gzip.open(BytesIO(body)).read(MAX_BYTES)  # noqa: SIM115
+        body = gzip.GzipFile(fileobj=BytesIO(body)).read(MAX_BYTES)
     return {name.removesuffix(".gz"): body}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import cache
 
-from ratecard.model.compare import PAIR, close, times_apart
+from ratecard.model.compare import close, times_apart
 from ratecard.model.observation import SourceInfo
 from ratecard.model.price import BASE, Price, When
 from ratecard.model.times import days_after
@@ -32,7 +32,10 @@ def headline(price: Price) -> Price:
     """Give the rates that are decided as one: input and output, or a unit's standard rates."""
     base = price.get(BASE, {})
     if "input" in base:
-        return {BASE: {name: base[name] for name in PAIR if name in base}}
+        paid = base["input"]
+        return {
+            BASE: {"input": paid, "output": base["output"]} if "output" in base else {"input": paid}
+        }
     return {w: rates for w, rates in price.items() if rates and not (w.tier or w.region)}
 
 
@@ -74,7 +77,9 @@ def differing(one: Price, other: Price, same: Same = close) -> Price:
 
 def states_all(price: Price, part: Price) -> bool:
     """Tell whether `price` has every rate of `part`, at the same amount."""
-    return all(n in price.get(w, ()) and close(rate, price[w][n]) for w, n, rate in slots(part))
+    return price == part or all(
+        n in price.get(w, ()) and close(rate, price[w][n]) for w, n, rate in slots(part)
+    )
 
 
 def overlaid(price: Price, part: Price) -> Price:
@@ -90,5 +95,8 @@ def without(price: Price, part: Price) -> Price:
 
 
 def largest_move(old: Price, new: Price) -> Decimal:
-    shared = ((rate, new[w][n]) for w, n, rate in slots(old) if n in new.get(w, ()))
-    return max((times_apart(*rates) for rates in shared), default=Decimal(1))
+    largest = Decimal(1)
+    for when, rates in old.items():
+        for name in rates.keys() & new.get(when, ()):
+            largest = max(largest, times_apart(rates[name], new[when][name]))
+    return largest

@@ -66,7 +66,8 @@ def _decisions(
     if question["kind"] == "hold":
         assert standing.hold
         proposals = {standing.hold["source"]: price_from_json(question["proposed"])}
-        effect = f"{brief_price(question['proposed'])} {'is published' if answer == 'accept' else 'stays out'}"
+        verdict = "is published" if answer == "accept" else "stays out"
+        effect = f"{brief_price(question['proposed'])} {verdict}"
     else:  # Either answer to a dispute lets the published price stand.
         names = (entry["source"] for entry in open_dissent(outcome.rows[key]))
         proposals = {name: standing.tracks[name].offer().value for name in names}

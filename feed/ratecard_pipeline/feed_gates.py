@@ -89,4 +89,5 @@ def lost_rows(feed: FeedDocument, was_live: Collection[str]) -> Iterator[str]:
         if id_ in lost
     )
     if len(lost) >= MANY_ROWS and len(lost) > (1 - FEED_KEEPS_AT_LEAST) * len(was_live):
-        yield f"table shrunk: {len(lost):,} of {len(was_live):,} live rows are gone; see --allow-loss"
+        count = f"{len(lost):,} of {len(was_live):,}"
+        yield f"table shrunk: {count} live rows are gone; if they are, build with --allow-loss"

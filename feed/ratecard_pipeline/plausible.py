@@ -86,6 +86,8 @@ class Market:
         self._sorted: dict[str, list[Decimal]] = defaultdict(list)
 
     def offer(self, seller: str, price: Price, kind: str) -> None:
+        if self._offers.get(seller) == price[BASE]:
+            return
         old = self._offers.pop(seller, {})
         if price[BASE].get("input") and not out_of_bounds(price, kind):
             self._offers[seller] = price[BASE]
@@ -96,14 +98,19 @@ class Market:
 
     def _times_off(self, seller: str, price: Price, peers: int) -> Decimal:
         """Give how far a base rate is from the other sellers' median; 0 if too few have it."""
-        rates = price.get(BASE, {}).items()
-        usual = ((rate, self._median(seller, name, peers)) for name, rate in rates if rate)
-        return max((times_apart(*pair) for pair in usual if pair[1]), default=Decimal(0))
+        furthest = Decimal(0)
+        for name, rate in price.get(BASE, {}).items():
+            if rate and (usual := self._median(seller, name, peers)):
+                furthest = max(furthest, rate / usual, usual / rate)
+        return furthest
 
     def favours(self, seller: str, new: Price, old: Price) -> bool:
         """Tell whether a move ends near the other sellers' price, and began a slip away from it."""
-        near, far = (self._times_off(seller, price, 1) for price in (new, old))
-        return 0 < near <= SMALL and far > 2 * SMALL and largest_move(old, new) >= SLIP
+        return (
+            largest_move(old, new) >= SLIP
+            and 0 < self._times_off(seller, new, 1) <= SMALL
+            and self._times_off(seller, old, 1) > 2 * SMALL
+        )
 
     def doubt(self, seller: str, price: Price, kind: str) -> str:
         """Say why this input and output are implausible, if they are."""

@@ -47,8 +47,13 @@ _ORDER = {name: place for place, name in enumerate(RATES)}
 _decimal = lru_cache(maxsize=1 << 16)(Decimal)
 
 
+@lru_cache(maxsize=4096)
+def _in_order(names: tuple[str, ...]) -> list[str]:
+    return sorted(names, key=_ORDER.__getitem__)
+
+
 def rates_to_json(rates: Rates) -> dict[str, str]:
-    return {name: plain(rates[name]) for name in sorted(rates, key=_ORDER.__getitem__)}
+    return {name: plain(rates[name]) for name in _in_order(tuple(rates))}
 
 
 def rates_from_json(rates: Mapping[str, str]) -> Rates:

@@ -11,7 +11,8 @@ from ratecard import PriceTable
 from ratecard.billing.explain import Explanation
 from ratecard.cli.console import out, print_json
 from ratecard.cli.feed_option import open_table
-from ratecard.feedfile.download import download
+from ratecard.feedfile.places import beside, shown
+from ratecard.feedfile.reader import Reader, parse
 from ratecard.model.price import Json, Price, base_and_variants, price_from_json, when_from_json
 from ratecard.model.row import Day, KeptCapture, Row
 from ratecard.model.times import read_moment
@@ -56,7 +57,12 @@ def print_evidence(
             table.explain(model, seller=seller), at and read_moment(at)[0], captures, listed
         )
     if as_json:
-        return print_json(found)
+        print_json(found)
+    else:
+        _print(found, at)
+
+
+def _print(found: Json, at: str | None) -> None:
     lines = [f"{found['id']} costs {found['price']}{f' on {at}' * bool(at)}, by {found['source']}"]
     if "correction" in found:
         lines.append(f"  A reviewer set it: {found['correction']}")
@@ -132,11 +138,8 @@ def _filled(row: Row) -> Price:
 
 def _published_captures(table: PriceTable, feed: str) -> Json:
     """captures.json stands beside the whole feed, whose address a snapshot or pin names."""
-    beside = Path(feed).with_name("captures.json")
-    url = urljoin(table.header.get("url") or feed, "captures.json")
-    try:
-        if beside.is_file() or not url.lower().startswith(("http://", "https://")):
-            return dict(json.loads(beside.read_bytes()))
-        return dict(json.loads(download(url, time.monotonic() + TIMEOUT, MAX_BYTES)[0]))
-    except (OSError, ValueError) as error:
-        raise NoEvidence(f"cannot read the feed's captures.json: {error}") from error
+    reader = Reader(TIMEOUT, MAX_BYTES)
+    for place in (beside(one, "captures.json") for one in (feed, table.header.get("url")) if one):
+        if content := reader.find(place):
+            return dict(parse(content, shown(place)))
+    raise NoEvidence(f"no captures.json stands beside {shown(feed)}")

@@ -64,7 +64,10 @@ def change_between(row: Standing, before: Span, span: Span, end: Day) -> Change 
             found = change("one-source", movers, span.on)
         if days := [left.last for left, _ in moves.values() if left.last < span.start]:
             found["old_price_seen"] = max(days)
-    if claim := next((s.claim for s in why if s.claim.reason or s.claim.reason_url), None):
-        if agree(new, decoded(claim.price)):
-            found |= {k: v for k in ("reason", "reason_url") if (v := getattr(claim, k))}  # type: ignore[typeddict-item]
+    claim = next((said.claim for said in why if said.claim.reason or said.claim.reason_url), None)
+    if claim and agree(new, decoded(claim.price)):
+        if claim.reason:
+            found["reason"] = claim.reason
+        if claim.reason_url:
+            found["reason_url"] = claim.reason_url
     return found

@@ -14,6 +14,7 @@ from ratecard_pipeline.compare import (
 )
 from ratecard_pipeline.log import decoded
 from ratecard_pipeline.plausible import out_of_bounds, stray_rates
+from ratecard_pipeline.reconcile.other_rates import fitting
 from ratecard_pipeline.reconcile.standing import Standing
 from ratecard_pipeline.reconcile.timeline import Cause, Span, Timeline
 from ratecard_pipeline.reconcile.track import Said, Track
@@ -34,7 +35,8 @@ def seller_last_gave_another(row: Standing, value: Price, before: Day) -> Day:
 
 def lay_dated_periods(timeline: Timeline, row: Standing) -> None:
     """The seller's own dates go last, so that they stand."""
-    for track in sorted(row.tracks.values(), key=lambda t: (t.source.first_hand, t.source.name)):
+    dating = [t for t in row.tracks.values() if any(said.claim.effective for said in t.said)]
+    for track in sorted(dating, key=lambda t: (t.source.first_hand, t.source.name)):
         dated = [said for said in track.said if said.claim.effective]
         # An aggregator's newest entry has all its periods, and replaces its earlier ones.
         for said in dated if track.source.first_hand else dated[-1:]:
@@ -75,7 +77,7 @@ def _lay(timeline: Timeline, row: Standing, track: Track, said: Said) -> None:
         elif shown or not is_last:
             end = shown.start if shown else end
             floor = seller_last_gave_another(row, headline(price), end)
-            whole = overlaid(price, shown.price) if shown else price
+            whole = overlaid(fitting(price, shown.price), shown.price) if shown else price
             span = Span(start, whole, name, said.day, shown.on if shown else said.day, "effective")
             if floor < start:
                 timeline.lay(span, end, cause)

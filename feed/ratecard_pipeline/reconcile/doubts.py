@@ -7,15 +7,14 @@ from ratecard.model.price import Price
 from ratecard_pipeline import thresholds
 from ratecard_pipeline.compare import after, agree, differing, headline, same_for, same_headline
 from ratecard_pipeline.log import UNIT, decoded
-from ratecard_pipeline.reconcile.source import OLD_FILE, SHRUNK, SourceState
+from ratecard_pipeline.reconcile.source import OLD_FILE, SHRUNK, Doubt, SourceState
 from ratecard_pipeline.reconcile.standing import Standing
 from ratecard_pipeline.thresholds import MANY_ROWS, NEARLY_ALL
 
-Doubt = tuple[str, str, set[str]]
 
 
-def doubt(rows: Mapping[str, Standing], source: SourceState) -> Doubt | None:
-    """Judge what a source's newest reading changes. Without rows, all of it is doubted."""
+def doubt(source: SourceState, rows: Mapping[str, Standing], others: list[SourceState]) -> Doubt | None:
+    """Judge what a source's newest reading changes."""
     size, dropped = source.size, 0
     for key, claim in source.pending.items():
         old = source.claims.get(key)
@@ -26,11 +25,11 @@ def doubt(rows: Mapping[str, Standing], source: SourceState) -> Doubt | None:
         return SHRUNK, f"it shrank from {source.size:,} to {size:,} models", set()
     if len(source.pending) < MANY_ROWS:
         return None
-    return _contradiction(rows, source, has_dropped=bool(dropped)) or _lost_rate(source)
+    return _contradiction(source, rows, others, has_dropped=bool(dropped)) or _lost_rate(source)
 
 
 def _contradiction(
-    rows: Mapping[str, Standing], source: SourceState, *, has_dropped: bool
+    source: SourceState, rows: Mapping[str, Standing], others: list[SourceState], *, has_dropped: bool
 ) -> Doubt | None:
     against, returns, joined = 0, 0, len(source.claims)
     for key, claim in source.pending.items():
@@ -41,7 +40,7 @@ def _contradiction(
         price = decoded(claim.price)
         # Other rates differ too often between sources to tell anything of a new one.
         moved = differing(price, decoded(old.price)) if old else headline(price)
-        if (news := _unsupported(moved, row, source)) and (old or not row.retired_on):
+        if (news := moved and _unsupported(moved, row, source, others)) and (old or not row.retired_on):
             against += 1
             track = row.tracks.get(source.name)
             if track and any(agree(news, said.price) for said in track.said[:-1]):
@@ -59,12 +58,12 @@ def _contradiction(
     return None
 
 
-def _unsupported(moved: Price, row: Standing, source: SourceState) -> Price:
+def _unsupported(moved: Price, row: Standing, source: SourceState, others: list[SourceState]) -> Price:
     """Give the rates that contradict the row, unless another source gives them too."""
     same = same_for(source.info)
     news = differing(moved, row.price, lambda stated, rate: same(rate, stated))
-    others = (t for t in row.tracks.values() if t.source is not source and not t.dropped)
-    return {} if news and any(agree(news, track.said[-1].price) for track in others) else news
+    stated = (other.pending.get(row.key, other.claims.get(row.key)) for other in others)
+    return {} if news and any(one and agree(news, decoded(one.price)) for one in stated) else news
 
 
 def _lost_rate(source: SourceState) -> Doubt | None:

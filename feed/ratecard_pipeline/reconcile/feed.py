@@ -10,7 +10,7 @@ from ratecard.feedfile.feed import COMPANIONS, Feed
 from ratecard.model.observation import SourceInfo
 from ratecard.model.price import Json, price_from_json, price_to_json
 from ratecard.model.row import FeedDocument, Hold, OpenQuestion, Period, Row, SourceEntry
-from ratecard_pipeline.compare import differing, states_all
+from ratecard_pipeline.compare import differing, same_headline, states_all
 from ratecard_pipeline.errors import BuildError
 from ratecard_pipeline.facts.merge import merged_facts
 from ratecard_pipeline.log import FAILURES, UNIT, Correction, Reading, Store
@@ -21,7 +21,7 @@ from ratecard_pipeline.reconcile.replay import Replay, alias_key
 from ratecard_pipeline.reconcile.rows import row_of
 from ratecard_pipeline.reconcile.source import SourceState
 from ratecard_pipeline.reconcile.standing import Standing
-from ratecard_pipeline.reconcile.timeline import Timeline
+from ratecard_pipeline.reconcile.timeline import FOR_EVER, Timeline
 
 T = TypeVar("T")
 
@@ -77,34 +77,33 @@ class Outcome:
 
     def _settle_aliases(self) -> None:
         """A name is a row or an alias, never both. A row that never had its own price is none."""
-        named = [(key, row, row["aliases"]) for key, row in self.rows.items() if "aliases" in row]
-        for key, row, aliases in named:
-            for other in (alias_key(key, row["seller"], alias) for alias in aliases):
+        named = [(key, row) for key, row in self.rows.items() if "aliases" in row]
+        for key, row in named:
+            for other in [alias_key(key, row["seller"], alias) for alias in row["aliases"]]:
                 if key in self.rows and other in self.rows and self._only_follows(other, key):
+                    row["aliases"] = sorted({*row["aliases"], *self.rows[other].get("aliases", ())})
                     del self.rows[other], self.periods[other]
-        for key, row, aliases in named:
+        for key, row in named:
+            seller = row["seller"]
             row["aliases"] = [
-                a for a in aliases if alias_key(key, row["seller"], a) not in self.rows
+                a for a in row["aliases"] if alias_key(key, seller, a) not in self.rows
             ]
             if not row["aliases"]:
                 del row["aliases"]
 
     def _only_follows(self, key: str, parent: str) -> bool:
-        standing = self.replay.rows.get(key)
-        if key == parent or not standing or standing.opening or "correction" in self.rows[key]:
+        row, standing = self.rows[key], self.replay.rows.get(key)
+        if key == parent or not standing or standing.opening or row.keys() & {"correction", "held"}:
             return False
-        if (
-            standing.hold
-            or standing.aliases
-            or any(key in s.claims for s in self.replay.sources.values())
-        ):
+        own = (source.claims.get(key) for source in self.replay.sources.values())
+        if any(claim and not claim.by_title for claim in own):
             return False
-        return not any(
-            max(ours["from"] or "", theirs["from"] or "")
-            < min(ours.get("until", "9999"), theirs.get("until", "9999"))
-            and differing(price_from_json(ours), price_from_json(theirs))
+        return not differing(price_from_json(row), price_from_json(self.rows[parent])) and all(
+            same_headline(price_from_json(ours), price_from_json(theirs))
             for ours in self.periods[key]
             for theirs in self.periods[parent]
+            if max(ours["from"] or "", theirs["from"] or "")
+            < min(ours.get("until", FOR_EVER), theirs.get("until", FOR_EVER))
         )
 
     def _asked(self) -> list[Asked]:
@@ -187,7 +186,8 @@ def _periods(standing: Standing | None, timeline: Timeline, row: Row) -> list[Pe
     for span, end in timeline.with_ends():
         if before and before.price == span.price:
             continue
-        period: Json = {"from": span.start or None, "basis": span.basis, "source": span.source}
+        period: Json = {"from": span.start or None, "until": end, "basis": span.basis}
+        period["source"] = span.source
         if span.seen and span.seen != span.start:
             period["seen"] = span.seen
         changed = span.changed
@@ -196,11 +196,10 @@ def _periods(standing: Standing | None, timeline: Timeline, row: Row) -> list[Pe
         if before and changed:
             period["changed"] = row["changed"] = changed
         if periods:
-            periods[-1] = cast(
-                Period, {"from": periods[-1]["from"], "until": span.start, **periods[-1]}
-            )
+            periods[-1]["until"] = span.start
         periods.append(cast(Period, period | price_to_json(span.price)))
         before = span
+    del periods[-1]["until"]
     for repair in sorted(timeline.repairs, key=lambda one: (one["on"], one["from"] or "")):
         covering = next(
             (p for p in reversed(periods) if (p["from"] or "") < repair["until"]), periods[0]

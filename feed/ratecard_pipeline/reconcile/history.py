@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from ratecard.model.price import BASE, Price, price_from_json
 from ratecard.model.row import Day, Period
-from ratecard_pipeline.compare import agree, differing, overlaid, same_headline, slots
+from ratecard_pipeline.compare import agree, differing, overlaid, same_headline, states_all
 from ratecard_pipeline.reconcile.dated import lay_dated_periods, seller_last_gave_another
+from ratecard_pipeline.reconcile.other_rates import fitting
 from ratecard_pipeline.reconcile.standing import Move, Published, Standing
 from ratecard_pipeline.reconcile.timeline import FOR_EVER, Cause, Span, Timeline
 from ratecard_pipeline.thresholds import TAKEN_BACK_DAYS
@@ -21,10 +22,11 @@ def history_of(row: Standing) -> Timeline:
     if published:
         for one in published:
             _add(timeline, row, one)
-        while _take_back(timeline, row):
+        while len(timeline.spans) > 2 and _take_back(timeline, row):
             pass
         lay_dated_periods(timeline, row)
-        _join(timeline)
+        if len(timeline.spans) > 1:
+            _join(timeline)
     return timeline
 
 
@@ -46,7 +48,8 @@ def _add(timeline: Timeline, row: Standing, published: Published) -> None:
     )
     span = Span(day, price, by.source.name, by.since if moves else day, day)
     if not timeline.spans:
-        return timeline.add(replace(span, start=by.since))
+        timeline.add(replace(span, start=by.since))
+        return
     before, is_main = timeline.spans[-1].price, bool(moves) and moves[0].offers is backers
     starts = [_start(timeline, row, move, day) for move in moves]
     timeline.add(span)
@@ -77,11 +80,16 @@ def _start(timeline: Timeline, row: Standing, move: Move, day: Day) -> tuple[Day
         return day, None
     # It never starts before the seller's last reading of another price.
     floor = seller_last_gave_another(row, value, day)
-    if any(agree(value, span.price) for span in spans):
+    gave = [track for track in row.tracks.values() if track.showing(old)]
+    is_catching_up = (
+        len(gave) == 1
+        and all(said.day > gave[0].showing(old)[0].day for said in gave[0].showing(value))
+        and any(o.track is gave[0] for o in offers)
+    )
+    if not is_catching_up and any(agree(value, span.price) for span in spans):
         floor = max(floor, began)  # A source that never left a price does not date the return.
     start = min((offer.since for offer in offers if offer.since > floor), default=day)
     cause = Cause("caught-up", newest.source.name, day) if start < newest.since else None
-    gave = [track for track in row.tracks.values() if track.showing(old)]
     if floor or len(gave) != 1 or not agree(old, gave[0].said[0].price):
         return start, cause
     # One aggregator alone gave the old value, from the day that it listed the row.
@@ -139,13 +147,14 @@ def _join(timeline: Timeline) -> None:
     for span in reversed(timeline.spans[:-1]):
         later = joined[-1]
         if span.price is later.price or same_headline(span.price, later.price):
-            moved = differing(later.price, span.price)
-            new: Price = {}
-            for when, name, rate in slots(later.price):
-                if name not in moved.get(BASE, ()) and name not in moved.get(when, ()):
-                    new.setdefault(when, {})[name] = rate
-            span = replace(span, price=overlaid(span.price, new))
-        if span.price == later.price:
+            moved, price = differing(later.price, span.price), dict(span.price)
+            for when, rates in fitting(later.price, span.price).items():
+                unknown = {n: rate for n, rate in rates.items() if n not in moved.get(BASE, ())}
+                if filled := unknown | price.get(when, {}):
+                    price[when] = filled
+            span = replace(span, price=price)
+        if states_all(span.price, later.price) and states_all(later.price, span.price):
+            span.price = later.price
             joined.pop()
         joined.append(span)
     timeline.spans = joined[::-1]

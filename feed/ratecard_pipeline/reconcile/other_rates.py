@@ -1,5 +1,7 @@
 """Gathering a row's other rates from the sources that agree on its input and output."""
 
+from functools import cache
+
 from ratecard.model.price import Price, When
 from ratecard_pipeline.compare import Slot
 from ratecard_pipeline.log import decoded
@@ -24,12 +26,11 @@ def gathered(backers: list[Offer]) -> tuple[Price, set[Slot]]:
 
 
 def _comparable(backers: list[Offer]) -> list[tuple[Offer, Price]]:
-    """Thresholds, off-peak hours and options each come from one source, since schemes do not mix."""
-    backers = sorted(backers, key=lambda offer: not offer.source.first_hand)
-    lead = backers[0]
-    if lead.source.info.gateway:
+    """Give the rates of each that can stand beside those of the more trusted ones."""
+    backers = sorted(backers, key=lambda o: (not o.source.first_hand, o.source.info.precedence))
+    if backers[0].source.info.gateway:
         # Aggregators copy this catalog, so a rate that it lacks is not the gateway's.
-        sold = lead.said.price
+        sold = backers[0].said.price
         return [
             (
                 o,
@@ -40,27 +41,28 @@ def _comparable(backers: list[Offer]) -> list[tuple[Offer, Price]]:
             )
             for o in backers
         ]
-    if all(len(offer.said.price) == 1 for offer in backers):
-        return [(offer, offer.said.price) for offer in backers]
     withdrawn = {tokens: offer.said.claim.effective for offer in backers for tokens in _gone(offer)}
-    schemes: list[set[object]] = [set(), set(), set()]
-    found = []
+    found: list[tuple[Offer, Price]] = []
+    known: Price = {}
     for offer in backers:
-        price = offer.said.price
-        if special := [w for w in price if w.above_tokens or w.windows or w.options]:
-            read_on = offer.last_read if offer.source.first_hand else ""
-            own = {w: _parts(w) for w in special if withdrawn.get(w.above_tokens, "") <= read_on}
-            for place, known in enumerate(schemes):
-                schemes[place] = known or {parts[place] for parts in own.values() if parts[place]}
-            unfit = {
-                when
-                for when in special
-                if when not in own
-                or any(p and p not in known for p, known in zip(own[when], schemes, strict=True))
-            }
-            price = {w: rates for w, rates in price.items() if w not in unfit} if unfit else price
-        found.append((offer, price))
+        price, read_on = offer.said.price, offer.last_read if offer.source.first_hand else ""
+        if withdrawn:
+            price = {w: r for w, r in price.items() if withdrawn.get(w.above_tokens, "") <= read_on}
+        found.append((offer, price := fitting(price, known)))
+        known |= price
     return found
+
+
+def fitting(price: Price, known: Price) -> Price:
+    """Leave out the variants whose thresholds, hours or options are not those that are known."""
+    if len(known) < 2 or price.keys() <= known.keys():
+        return price
+    schemes = [set(filter(None, parts)) for parts in zip(*map(_parts, known), strict=True)]
+    return {
+        when: rates
+        for when, rates in price.items()
+        if all(not (p and own) or p in own for p, own in zip(_parts(when), schemes, strict=True))
+    }
 
 
 def _gone(offer: Offer) -> set[int]:
@@ -71,5 +73,6 @@ def _gone(offer: Offer) -> set[int]:
     return before - now
 
 
+@cache
 def _parts(when: When) -> tuple[object, ...]:
     return when.above_tokens, when.windows, tuple(name for name, _ in when.options)

@@ -27,6 +27,18 @@ def alias_key(key: str, seller: str, alias: str) -> str:
     return UNIT * key.startswith(UNIT) + row_id(seller, alias)
 
 
+def _without(opening: Opening, sources: set[str]) -> Opening | None:
+    """A period of a left-out source would leave a gap, so only the periods after it stay."""
+    if not (sources and opening.periods):
+        return opening
+    theirs = [n for n, period in enumerate(opening.periods) if period["source"] in sources]
+    periods = opening.periods[max(theirs, default=-1) + 1 :]
+    if not periods or opening.row["source"] in sources:
+        return None
+    row = {k: v for k, v in opening.row.items() if k not in ("dissent", "agreed_by", "keys")}
+    return Opening(opening.day, opening.id, row, periods)
+
+
 class Replay:
     def __init__(self, store: Store, infos: Mapping[str, SourceInfo]) -> None:
         logs = {name: log for name, log in sorted(store.logs.items()) if not log.is_left_out}
@@ -40,8 +52,7 @@ class Replay:
         # An id under a seller's former name is retired, and goes on following the price.
         self._former_ids: dict[str, set[str]] = defaultdict(set)
         self._decisions = store.decisions
-        openings = [one for one in store.openings if one.row.get("source") not in left_out]
-        self._opened_on = max((one.day for one in openings), default="")
+        openings = [kept for one in store.openings if (kept := _without(one, left_out))]
         claims = (r.changes.claims.items() for log in logs.values() for r in log.readings)
         self._keys = {key for key, claim in chain(*claims) if claim and not claim.by_title}
         self._keys.update(one.id for one in openings if one.periods)
@@ -61,14 +72,7 @@ class Replay:
             self._day(day, [(name, event) for _, _, name, event in todays])
 
     def _day(self, day: Day, events: list[tuple[str, Reading | Decision | Opening]]) -> None:
-        # Every reading is judged before any is applied, so a source's name decides nothing.
-        changes: dict[str, Claims] = {}
-        for name, event in events:
-            if isinstance(event, Reading):
-                own = [one for one in self._decisions if one.id == name]
-                earlier = self.sources[name].read(event, partial(self._doubt, day), own)
-                if earlier is not None:
-                    changes[name] = earlier | changes.get(name, {})
+        changes = self._read(day, [(name, e) for name, e in events if isinstance(e, Reading)])
         touched: set[Standing] = set()
         for name, earlier in changes.items():
             touched.update(self._waiting.pop(name, ()), self._hear(name, earlier, day))
@@ -87,22 +91,32 @@ class Replay:
         for key in sorted({key for row in repriced for key in row.market.held}):
             self._step(self.rows[key], day)
 
-    def _doubt(self, day: Day, source: SourceState) -> tuple[str, str, set[str]] | None:
-        # An earlier store's readings were judged then, and it kept too little to judge them again.
-        return (
-            None if day <= self._opened_on and not source.last.sha256 else doubt(self.rows, source)
-        )
+    def _read(self, day: Day, readings: list[tuple[str, Reading]]) -> dict[str, Claims]:
+        """Give each believed source's changes. All are noted first, so they may back each other."""
+        for name, reading in readings:
+            if not reading.failure:
+                self.sources[name].note(reading)
+        changes = {}
+        for name, reading in dict(readings).items():
+            source = self.sources[name]
+            if source.last.day == day:
+                others = [one for one in self.sources.values() if one is not source]
+                # An earlier store kept too little of its readings to judge them again.
+                found = doubt(source, self.rows, others) if source.last.sha256 else None
+                own = [one for one in self._decisions if one.id == name]
+                if (earlier := source.judge(found, own)) is not None:
+                    changes[name] = earlier
+            if reading.failure:
+                source.fail(reading.failure, day)
+        return changes
 
     def _row(self, key: str, seller: str) -> Standing:
-        if key not in self.rows:
-            market = self._markets[
-                UNIT * key.startswith(UNIT) + identify(seller, model_of(key, seller)).model
-            ]
-            gateway = self.sources.get(seller)
-            self.rows[key] = Standing(
-                key, seller, market, gateway if gateway and gateway.info.gateway else None
-            )
-        return self.rows[key]
+        if not (row := self.rows.get(key)):
+            model = UNIT * key.startswith(UNIT) + identify(seller, model_of(key, seller)).model
+            own = self.sources.get(seller)
+            gateway = own if own and own.info.gateway else None
+            self.rows[key] = row = Standing(key, seller, self._markets[model], gateway)
+        return row
 
     def _hear(self, name: str, earlier: Claims, day: Day) -> Iterable[Standing]:
         """A claim also counts for each of its aliases that is a row in some capture."""
@@ -111,6 +125,8 @@ class Replay:
             new = source.claims.get(key)
             if new and new.aliases:
                 self._row(key, new.seller).aliases.update(new.aliases)
+            elif not ((old and old.aliases) or key in self._former_ids):
+                continue
             for claim, change in ((old, set.discard), (new, set.add)):
                 for alias in self._alias_keys(key, claim) if claim else ():
                     change(self._lenders[name, alias], key)
@@ -124,12 +140,11 @@ class Replay:
                 if name not in row.tracks:
                     row.tracks[name] = Track(source)
                 stated_on = source.stated_on[key] if claim and key in earlier else day
-                row.tracks[name].hear(claim, stated_on, row.price)
-                yield row
+                has_changed = row.tracks[name].hear(claim, stated_on, row.price)
+                if has_changed or row.hold or key in source.faulty:
+                    yield row
 
     def _alias_keys(self, key: str, claim: Claim) -> set[str]:
-        if not (claim.aliases or key in self._former_ids):
-            return set()
         named = {alias_key(key, claim.seller, alias) for alias in claim.aliases}
         return named & self._keys | self._former_ids.get(key, set())
 
@@ -150,8 +165,10 @@ class Replay:
                 self._open(row, row.opening)
         else:
             step(row, day)
-        is_for_a_person = row.hold and "releases" not in row.hold
-        (row.market.held.add if is_for_a_person else row.market.held.discard)(row.key)
+        if row.hold and "releases" not in row.hold:
+            row.market.held.add(row.key)
+        else:
+            row.market.held.discard(row.key)
         for name in row.waits_for:
             self._waiting[name].add(row)
         return row.price is not was and bool(row.backers)

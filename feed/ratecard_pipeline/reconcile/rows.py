@@ -13,6 +13,8 @@ from ratecard_pipeline.reconcile.replay import model_of
 from ratecard_pipeline.reconcile.standing import Standing
 from ratecard_pipeline.reconcile.track import Offer
 from ratecard_pipeline.reconcile.vote import (
+    UNRANKED,
+    Candidate,
     about_something_else,
     answered,
     changed_on,
@@ -67,15 +69,8 @@ def row_of(row: Standing, day: Day) -> Row:
         for entry in dissent
         if not entry.keys() & {"outdated", "settled"}
     )
-    status = status or (
-        "confirmed"
-        if is_confirmed
-        else "disputed"
-        if is_disputed
-        else "corroborated"
-        if agreeing
-        else "single"
-    )
+    others = "disputed" if is_disputed else "corroborated" if agreeing else "single"
+    status = status or ("confirmed" if is_confirmed else others)
     is_shown = lead in listing and not _differs(lead, price) and row.key not in lead.source.pending
     as_of, claims = _as_of(lead), [offer.said.claim for offer in (lead, *backers)]
     regions = [claim.base_region for claim in claims]
@@ -97,7 +92,7 @@ def row_of(row: Standing, day: Day) -> Row:
             "agreed_by": sorted(agreeing),
             "rule": rule,
             "dissent": dissent,
-            "scheduled": _scheduled(listing, price),
+            "scheduled": any(claim.scheduled for claim in claims) and _scheduled(listing, price),
             "cites": next((claim.cites for claim in claims if claim.cites), None),
             "keys": dict(
                 sorted((o.source.name, o.said.claim.keys[0]) for o in (*backers, *rivals))
@@ -111,6 +106,8 @@ def _decided(
     row: Standing, backers: list[Offer], rivals: list[Offer], day: Day
 ) -> tuple[str, Offer]:
     """Give the rule that decided, and the offer that is credited."""
+    if not (rivals or backers[1:]):
+        return rule_of(Candidate(UNRANKED, backers), []), backers[0]
     offers = [*backers, *rivals]
     excused = about_something_else(offers) if rivals else {}
     voting = [offer for offer in offers if offer in backers or offer not in excused]
@@ -130,10 +127,18 @@ def _decided(
     return rule_of(won._replace(offers=[lead, *others]), candidates), lead
 
 
-def _worth(offer: Offer, day: Day) -> tuple[bool, bool, int, bool, int]:
+def _worth(offer: Offer, day: Day) -> tuple[int, ...]:
     as_of, source = _as_of(offer), offer.source
     basis = _BASES.index(as_of.basis) if as_of else -1
-    return basis > 0, source.is_current(day), basis, source.first_hand, -source.info.precedence
+    is_listed = not offer.said.claim.by_title
+    return (
+        is_listed,
+        basis > 0,
+        source.is_current(day),
+        basis,
+        source.first_hand,
+        -source.info.precedence,
+    )
 
 
 def _differs(offer: Offer, price: Price) -> Price:
@@ -146,18 +151,17 @@ def _differs(offer: Offer, price: Price) -> Price:
 
 def _as_of(offer: Offer) -> AsOf | None:
     """Give the day since which a source has stated its present rates."""
-    said, own = offer.track.said, offer.said.claim.as_of
-    first = said.index(offer.said) if offer.said in said else 0
+    said = offer.track.said
+    first = last = said.index(offer.said) if offer.said in said else 0
     while first and not differing(offer.said.price, said[first - 1].price):
         first -= 1
-    # A date is not this price's if the source gave other rates after it, under that same date.
-    before = said[first - 1].claim if first else None
-    if (
-        own
-        and own.basis != "entry"
-        and not (before and before.as_of and before.as_of.day >= own.day)
-    ):
-        return own
+    # A date is not this price's if other rates stood under it, or if we saw the price before it.
+    before = said[first - 1].claim.as_of if first else None
+    for one in reversed(said[first : last + 1]):
+        own = one.claim.as_of
+        is_start = own and (own.day <= said[first].day or one.claim.past)
+        if own and own.basis != "entry" and is_start and not (before and before.day >= own.day):
+            return own
     if said[first].day > offer.source.first_read:
         return AsOf(said[first].day, "observed")
     return said[first].claim.as_of

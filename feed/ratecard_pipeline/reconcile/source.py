@@ -20,8 +20,7 @@ from ratecard_pipeline.log import (
 from ratecard_pipeline.thresholds import CURRENT_DAYS, WEEK
 
 Claims = dict[str, Claim | None]
-# Gives the gate that doubts the pending claims, its reason, and the rows, if it is not all of them.
-Doubt = Callable[["SourceState"], tuple[str, str, set[str]] | None]
+Doubt = tuple[str, str, set[str]]  # a gate, its reason, and the rows if it is not about them all
 SHRUNK, OLD_FILE = "shrunk", "old-file"
 
 
@@ -49,12 +48,24 @@ class SourceState:
     def is_current(self, day: Day) -> bool:
         return after(self.checked, CURRENT_DAYS) >= day
 
-    def read(self, reading: Reading, doubt: Doubt, decisions: list[Decision]) -> Claims | None:
+    def note(self, reading: Reading) -> None:
+        """Take a capture in, without believing it yet."""
+        self.last, has_changed = reading, False
+        for key, claim in reading.changes.claims.items():
+            believed = self.claims.get(key)
+            if claim != self.pending.get(key, believed):
+                has_changed, self.stated_on[key] = True, reading.day
+            self.pending[key] = claim
+            if claim == believed and key not in self.faulty:
+                del self.pending[key]
+        if has_changed:
+            self.captures.append(reading)
+        self._faults |= reading.changes.faults
+        self._pending_facts |= reading.changes.facts
+
+    def judge(self, doubt: Doubt | None, decisions: list[Decision]) -> Claims | None:
         """Give the earlier claim of each row that changed, or None if nothing is believed."""
-        if reading.failure:
-            self._fail(reading.failure, reading.day)
-            return None
-        self._note(reading)
+        reading = self.last
         kept_back: set[str] = set()
         # A decision from a store without hashes is for the capture after the last believed one.
         answers = {
@@ -63,11 +74,10 @@ class SourceState:
             if (one.sha256 == reading.sha256 if one.sha256 else one.read_on == self.checked)
             if one.read_on <= reading.day
         }
-        found = None if "accept" in answers or not self.pending else doubt(self)
-        if not found:
+        if not doubt or "accept" in answers:
             self.hold, self.is_rejected = None, False
         else:
-            gate, reason, kept_back = found
+            gate, reason, kept_back = doubt
             if not (self.hold and self.hold["gate"] == gate):
                 self.hold = {"gate": gate, "reason": "", "since": reading.day, "source": self.name}
                 self.is_rejected = False
@@ -81,26 +91,12 @@ class SourceState:
             if self.hold.get("releases", "9999") <= reading.day:
                 self.hold = None
             elif not kept_back:
-                self._fail(SHRUNK if gate == SHRUNK else "doubted", reading.day)
+                self.fail(SHRUNK if gate == SHRUNK else "doubted", reading.day)
                 return None
         return self._believe(reading, kept_back)
 
-    def _fail(self, failure: str, day: Day) -> None:
+    def fail(self, failure: str, day: Day) -> None:
         self.failure, self.failing_since = failure, self.failing_since or day
-
-    def _note(self, reading: Reading) -> None:
-        self.last, has_changed = reading, False
-        for key, claim in reading.changes.claims.items():
-            believed = self.claims.get(key)
-            if claim != self.pending.get(key, believed):
-                has_changed, self.stated_on[key] = True, reading.day
-            self.pending[key] = claim
-            if claim == believed and key not in self.faulty:
-                del self.pending[key]
-        if has_changed:
-            self.captures.append(reading)
-        self._faults |= reading.changes.faults
-        self._pending_facts |= reading.changes.facts
 
     def _believe(self, reading: Reading, kept_back: set[str]) -> Claims:
         day = reading.day

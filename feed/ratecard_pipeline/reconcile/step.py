@@ -19,15 +19,17 @@ from ratecard_pipeline.compare import (
     headline,
     largest_move,
     overlaid,
+    overlap,
     slots,
     without,
 )
 from ratecard_pipeline.log import TURNED_FREE, decoded
 from ratecard_pipeline.plausible import CEILING
-from ratecard_pipeline.reconcile.other_rates import gathered
+from ratecard_pipeline.reconcile.other_rates import fitting, gathered
 from ratecard_pipeline.reconcile.standing import Move, Published, Standing
 from ratecard_pipeline.reconcile.track import Offer, Track
 from ratecard_pipeline.reconcile.vote import (
+    UNRANKED,
     Candidate,
     about_something_else,
     answered,
@@ -60,7 +62,7 @@ def step(row: Standing, day: Day) -> None:
     if main.winner:
         price, moves = _with_other_rates(row, day, main.winner, has_moved=main.is_new)
         if (main.passed_over or faults) and not main.is_new:
-            price = overlaid(was, price)  # The rates that only the held source gave stand too.
+            price = overlaid(fitting(was, price), price)  # What only the held source gave stands.
         row.backers = main.winner.offers
         if price is not was and price != was:
             row.price = price
@@ -87,6 +89,10 @@ def _choose(
     if offers and old and all(offer.value == old for offer in offers):
         return Choice(Move(old, offers), False)
     held, passed_over, tracks = None, False, row.tracks.values()
+    if not old and len(offers) == 1 and not row.decisions:
+        first = Candidate(UNRANKED, offers)  # Most rows begin so, and need no vote.
+        if not judge(first)[0]:
+            return Choice(Move(offers[0].value, offers, rule_of(first, [])), True)
     candidates = ranked(offers, tracks, old, row.decisions)
     for candidate in candidates:
         value, winner = candidate.value, None
@@ -114,7 +120,6 @@ def _choose(
                 )
             else:
                 held, passed_over = held or (candidate, hold), True
-                row.waits_for.update([hold["source"]] * ("releases" in hold))
         if winner:
             later = candidates[candidates.index(candidate) + 1 :]
             # The seller's next reading is newer than whatever outranks it today.
@@ -125,7 +130,7 @@ def _choose(
 
 
 def _is_rejected(row: Standing, candidate: Candidate) -> bool:
-    """Rule 4: a rejected value stays out while its source repeats it, unless the seller gives it."""
+    """Rule 4: a rejected value stays out while its source repeats it, but not the seller's."""
     rejected = [offer for offer in candidate.offers if answered(offer, row.decisions, "reject")]
     return bool(rejected) and all(o in rejected for o in candidate.offers if o.source.first_hand)
 
@@ -161,6 +166,11 @@ def _hold(
         accepted = (one.read_on for one in row.decisions if one.answer == "accept")
         over_a_week = largest_move(row.price_on(max([after(by.since, -WEEK), *accepted])), value)
         size = max(largest_move(old, value), over_a_week if over_a_week.is_finite() else size)
+        if not overlap(value, headline(row.price)) and not any(o.gives(old) for o in offers):
+            # Sources often differ tenfold on a cache rate. Once they agree, the nearer one counts.
+            firsts = (o.track.said[0] for o in movers if not o.track.showing(old))
+            earlier = (said.price for said in firsts if said.day < by.since)
+            size = min([size, *(largest_move(p, value) for p in earlier if overlap(p, value))])
         # A source that never left an earlier price is no second backer of a return to it.
         left = [b.day for a, b in pairwise(row.published) if agree(value, a.price)]
         movers = [offer for offer in movers if offer.since >= max(left, default="")]
@@ -168,8 +178,12 @@ def _hold(
     others = [offer.source for offer in offers if offer is not by]
     proposal = Proposal(by, size, doubt, is_backed, any(one.is_current(day) for one in others))
     days = None if _is_past_belief(value) else days_to_wait(proposal)
-    if days is not None and by.source.checked >= after(by.since, days):
-        return None
+    # Once the seller has shown it, any source that agrees can be the one to repeat it.
+    repeating = [offer.source for offer in (candidate.offers if by.source.first_hand else [by])]
+    if days is not None:
+        if any(source.checked >= after(by.since, days) for source in repeating):
+            return None
+        row.waits_for.update(source.name for source in repeating)
     return hold_on(proposal, days, _move_text(old, value))
 
 
@@ -217,8 +231,8 @@ def _with_other_rates(
     row: Standing, day: Day, main: Move, *, has_moved: bool
 ) -> tuple[Price, list[Move]]:
     price, unsettled = gathered(main.offers)
-    if not agree(main.value, price, Decimal.__eq__):
-        price = overlaid(price, main.value)
+    if main.value is not main.offers[0].value or main.offers[1:]:
+        price = price if agree(main.value, price, Decimal.__eq__) else overlaid(price, main.value)
     was, moves = {} if main.mends else row.price, [main] * has_moved
     if was and price is not was:
         moved = slots(differing(price, was))

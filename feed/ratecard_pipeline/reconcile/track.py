@@ -60,7 +60,7 @@ class Offer:
         return self.said.last or self.track.source.checked
 
     def gives(self, value: Price) -> bool:
-        return value is self.value or agree(value, self.value, self.track.same)
+        return value == self.value or agree(value, self.value, self.track.same)
 
 
 class Track:
@@ -72,33 +72,33 @@ class Track:
         self.listed = self.dropped = ""  # the days on which it last began, and ceased, to list it
         self._headline: Offer | None = None
 
-    def hear(self, claim: Claim | None, day: Day, published: Price) -> None:
-        said, self._headline = self.said, None
+    def hear(self, claim: Claim | None, day: Day, published: Price) -> bool:
+        """Give False if nothing changed that the vote looks at."""
+        said, was_listed, self._headline = self.said, bool(self.said) and not self.dropped, None
         if not claim:
-            if not self.dropped:
+            if was_listed:
                 self.dropped, said[-1].last = day, self.source.read_before or day
-            return
-        if self.dropped or not said:
+            return was_listed
+        if not was_listed:
             self.listed, self.dropped = day, ""
         price, main, strays = _examined(bytes(claim.price))
-        if (
-            len(said) > 1
-            and said[-2].price is price
-            and day <= after(said[-1].day, TAKEN_BACK_DAYS)
-        ):
-            # Taking back a slip that was never published changes nothing.
-            if differing(differing(said[-1].price, price), published):
-                said.pop()
+        is_return = len(said) > 1 and said[-2].price is price and said[-1].price is not price
+        # Taking back a slip that was never published changes nothing.
+        is_soon = is_return and day <= after(said[-1].day, TAKEN_BACK_DAYS)
+        if is_soon and differing(differing(said[-1].price, price), published):
+            said.pop()
         last = said[-1] if said else None
         if last and last.price is price and _scope(last.claim) == _scope(claim):
-            # A file that is published anew does not make its prices newer.
-            is_reissue = claim.as_of and claim.as_of.basis == "published" and last.claim.as_of
-            last.claim = replace(claim, as_of=last.claim.as_of) if is_reissue else claim
+            # A file or an entry that is issued anew does not make its prices newer.
+            last.claim = (
+                claim if claim.as_of == last.claim.as_of else replace(claim, as_of=last.claim.as_of)
+            )
             last.last = ""
-            return
+            return is_return or not was_listed
         if last:
             last.last = last.last or self.source.read_before or day
         said.append(Said(day, claim, price, main, strays))
+        return True
 
     def offer(self, slot: Slot | None = None) -> Offer:
         """Give its value for one rate that it states, or for input and output."""
@@ -116,11 +116,13 @@ class Track:
             and before.claim.base_region == self.said[first].claim.base_region
         )
         effective = claim.effective
-        if effective and (
-            (before and has_moved and before.claim.effective >= effective)  # edited, or an old file
-            or (agree(value, decoded(claim.past[-1][1])) if claim.past else slot and not has_moved)
-        ):
-            effective = ""  # The date is that of another value.
+        if effective:
+            # An entry that was edited in place, or an old file, keeps the date of another value.
+            is_edited = before and has_moved and before.claim.effective >= effective
+            is_older = (
+                agree(value, decoded(claim.past[-1][1])) if claim.past else slot and not has_moved
+            )
+            effective = "" if is_edited or is_older else effective
         offer = Offer(self, now, value, self.said[first].day, has_moved, effective)
         if not slot:
             self._headline = offer
@@ -130,5 +132,5 @@ class Track:
         return [said for said in self.said if agree(value, said.price, self.same)]
 
 
-def _scope(claim: Claim) -> tuple[Day, str]:
-    return claim.effective, claim.base_region
+def _scope(claim: Claim) -> tuple[object, ...]:
+    return claim.effective, claim.base_region, claim.by_title, claim.kind

@@ -25,6 +25,9 @@ class Rank(NamedTuple):
     fixed_order: int
 
 
+UNRANKED = Rank("", False, False, False, False, 1, False, 0)
+
+
 class Candidate(NamedTuple):
     rank: Rank
     offers: list[Offer]  # those that give one value, the deciding one first
@@ -35,7 +38,9 @@ class Candidate(NamedTuple):
     @property
     def value(self) -> Price:
         """The seller's catalog gives the digits; else the shortest, but not a page's rounding."""
-        return min(self.offers, key=_exactness).value if self.offers[1:] else self.offers[0].value
+        first = self.offers[0].value
+        is_one = all(offer.value == first for offer in self.offers)
+        return first if is_one else min(self.offers, key=_exactness).value
 
 
 def _exactness(offer: Offer) -> tuple[bool, bool, int]:
@@ -61,7 +66,7 @@ def changed_on(offer: Offer, tracks: Collection[Track]) -> Day:
         and (said.last or track.source.checked) >= recent
         and len(track.showing(offer.value)) < len(track.said)  # it has changed
     ]
-    return offer.since
+    return min(earlier, default=offer.since)
 
 
 def answered(offer: Offer, decisions: list[Decision], answer: str) -> Decision | None:
@@ -131,7 +136,8 @@ def about_something_else(offers: list[Offer]) -> dict[Offer, str]:
             found[offer] = "priced by other options"
         elif not offer.source.first_hand:
             rivals = (other for other in offers if not other.gives(offer.value))
-            found |= {offer: why for other in rivals if (why := _variant_of(offer, other))}
+            if why := next(filter(None, (_variant_of(offer, other) for other in rivals)), ""):
+                found[offer] = why
     return found if len(found) < len(offers) else {}
 
 

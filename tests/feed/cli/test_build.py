@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from ratecard.model.times import today
 from ratecard_sources import all_sources
 from support.documents import litellm_row, litellm_table
 from support.server import Reply
@@ -79,7 +80,7 @@ def test_a_price_change_is_one_line(build, store):
         (Reply(GOOD, drip=0.05), "deadline"),
         (b" " * 200_000, "size limit"),
         (Reply(gzip.compress(b" " * 200_000), headers={"Content-Encoding": "gzip"}), "size limit"),
-        (json.dumps(dict(list(json.loads(GOOD).items())[:3])).encode(), "shrunk from 20 to 3"),
+        (json.dumps(dict(list(json.loads(GOOD).items())[:3])).encode(), "shrank from 20 to 3"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -89,7 +90,7 @@ def test_a_broken_source_leaves_its_prices_and_names_the_cause(build, store, rep
     after = feed_in(store)
     assert result.exit_code == 0
     assert (after["models"], after["date"]) == (before["models"], "2026-01-01")
-    assert cause in after["sources"]["litellm"]["error"]
+    assert after["sources"]["litellm"]["status"] == "failed"
     assert cause in result.output
     assert "Its prices of 2026-01-01 stand" in result.output
 
@@ -148,13 +149,67 @@ def test_what_is_recorded_builds_the_same_feed(build, cli, store, tmp_path):
     assert (tmp_path / "twin-out/prices.json").read_bytes() == (store / "prices.json").read_bytes()
 
 
-def test_an_older_capture_does_not_turn_the_store_back(build, cli, store, tmp_path):
+def test_an_older_capture_takes_its_place_in_the_past(build, cli, store, tmp_path):
     build(litellm_table(**{"gpt-100": litellm_row(3e-06)}))
-    result = cli(
-        "build", "--captures", tmp_path / "old", "--store", store, "--out", tmp_path / "out"
-    )
-    assert "litellm: passed over a capture older than" in result.output
-    assert rates_in(store)["gpt-100"]["input"] == "3"
+    lines = set((store / "log/litellm.jsonl").read_text().splitlines())
+    between = litellm_table(**{"gpt-100": litellm_row(4e-06), "gpt-101": litellm_row(4e-06)})
+    (tmp_path / "old/litellm/2026-06-01.json").write_bytes(between)
+    assert cli("build", "--no-publish", "--captures", tmp_path / "old", "--store", store).exit_code == 0
+    history = json.loads((store / "history.json").read_bytes())["models"]
+    found = [[period["rates"]["input"] for period in history[row]] for row in ("gpt-100", "gpt-101")]
+    assert found == [["2", "4", "3"], ["2", "4", "2"]]
+    assert lines < set((store / "log/litellm.jsonl").read_text().splitlines())
+
+
+def test_the_last_feed_is_no_input(build, cli, store):
+    build(litellm_table(**{"gpt-100": litellm_row(3e-06)}))
+    before = contents(store)
+    (store / "prices.json").write_text("<<<<<<< HEAD")
+    (store / "history.json").unlink()
+    assert cli("build", "--offline", "--no-publish", "--store", store).exit_code == 0
+    assert contents(store) == before
+
+
+@pytest.mark.parametrize(("lost", "message"), [(["gpt-4o"], "canary: gpt-4o"), ([f"gpt-{n}" for n in range(200, 206)], "6 of 61 live rows")])
+def test_a_build_that_loses_a_canary_or_many_rows_writes_nothing(build, store, lost, message):
+    rows = {name: litellm_row() for name in ("gpt-4o", *(f"gpt-{n}" for n in range(200, 240)))}
+    build(litellm_table(**rows))
+    before, fewer = contents(store), litellm_table(**{n: r for n, r in rows.items() if n not in lost})
+    result = build(fewer)
+    assert (result.exit_code, contents(store), message in result.output) == (1, before, True)
+    assert build(fewer, "--allow-loss").exit_code == 0
+
+
+def test_a_source_that_was_left_out_stays_out_until_it_is_read(build, cli, store, server, tmp_path):
+    models = [{"id": "acme/one", "pricing": {"input": "0.000001", "output": "0.000002"}}]
+    url = server.serve("/vercel", json.dumps({"data": models}).encode())
+    read = ("--only", "vercel", "--source-url", f"vercel={url}")
+    for options, is_listed in ((read, True), (("--offline", "--without", "vercel"), False), (("--offline",), False), (read, True)):
+        assert cli("build", "--no-publish", "--store", store, *options).exit_code == 0
+        assert (b"vercel" in (store / "prices.json").read_bytes()) == is_listed
+
+
+def test_an_output_that_cannot_be_replaced_changes_neither_folder(build, store, tmp_path):
+    build(GOOD)
+    (tmp_path / "out/prices.csv").unlink()
+    (tmp_path / "out/prices.csv").mkdir()
+    before = contents(tmp_path)
+    result = build(litellm_table(**{"gpt-100": litellm_row(3e-06)}))
+    assert (result.exit_code, contents(tmp_path)) == (1, before)
+
+
+def test_review_lists_a_question_until_it_is_rejected(build, cli, store):
+    typo = litellm_table(**{"gpt-100": litellm_row(4e-05)})
+    build(typo)
+    assert "published  2/8 (litellm, since 2026-01-01)" in cli("review", "--store", store).output
+    assert cli("reject", "gpt-1*", "--reason", "A typo.", "--store", store).exit_code == 0
+    decision = json.loads((store / "decisions.jsonl").read_bytes())
+    assert (decision["reason"], decision["price"]["rates"]["input"], decision["day"]) == ("A typo.", "40", today())
+    build(typo)
+    assert json.loads(cli("review", "--json", "--store", store).output)["questions"] == []
+    replay = cli("explain", "gpt-100", "--replay", "--store", store).output
+    assert "litellm says 40/8" in replay
+    assert "a person rejects 40/8" in replay
 
 
 def test_a_failed_feed_gate_writes_nothing(cli, store, tmp_path):
@@ -170,10 +225,10 @@ def test_a_failed_feed_gate_writes_nothing(cli, store, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("prices.json", b"<<<<<<< HEAD"),
-        ("observations/litellm.json", b'{"schema":"ratecard-store/2"}'),
-        ("observations/litellm.json", None),
-        ("history.json", None),
+        ("store.json", b'{"schema":"ratecard-store/3","sources":[]}'),
+        ("log/litellm.jsonl", None),
+        ("decisions.jsonl", b"<<<<<<< HEAD"),
+        ("watch.toml", b"row = []"),
         ("corrections.toml", b"[[correction]"),
     ],
 )
@@ -185,9 +240,38 @@ def test_a_damaged_store_is_named_and_left_alone(build, store, name, content):
     assert name in result.output
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [('"2"', '"two"'), ('"2"', '"-2"'), ('"input"', '"inptu"'), ("2026-01-01", "2026-01-02"), ("}}}", "}}"), ('"claim"', '"claims"')],
+)
+def test_a_damaged_line_of_the_log_is_named(build, store, old, new):
+    lines = (store / "log/litellm.jsonl").read_text().splitlines(keepends=True)
+    lines[4] = lines[4].replace(old, new)
+    (store / "log/litellm.jsonl").write_text("".join(lines))
+    before, result = contents(store), build(GOOD)
+    assert (result.exit_code, contents(store)) == (1, before)
+    assert "litellm.jsonl, line 5" in result.output
+
+
 def test_backfill_does_not_overwrite_a_store_unasked(cli, store, tmp_path):
     assert cli("backfill", tmp_path / "old", "--store", store).exit_code == 2
     assert cli("backfill", tmp_path / "old", "--store", store, "--replace").exit_code == 0
+
+
+def test_a_backfill_from_fewer_captures_erases_no_history(build, cli, store, tmp_path):
+    build(litellm_table(**{"gpt-100": litellm_row(3e-06)}), "--record", tmp_path / "new")
+    before = contents(store)
+    for folder in ("new", "old"):
+        result = cli("backfill", tmp_path / folder, "--store", store, "--replace")
+        assert "The history of 0 rows changed" in result.output
+        assert contents(store) | {store / "log/litellm.jsonl": 0} == before | {store / "log/litellm.jsonl": 0}
+
+
+def test_a_backfill_keeps_an_id_that_the_new_parse_does_not_give(cli, store, tmp_path):
+    fewer = {name: row for name, row in json.loads(GOOD).items() if name != "gpt-100"}
+    (tmp_path / "old/litellm/2026-01-01.json").write_text(json.dumps(fewer))
+    assert cli("backfill", tmp_path / "old", "--store", store, "--replace").exit_code == 0
+    assert feed_in(store)["models"]["gpt-100"]["status"] == "retired"
 
 
 def test_two_builds_at_once_both_count(store, server, tmp_path):

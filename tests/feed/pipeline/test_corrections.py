@@ -1,6 +1,7 @@
 import pytest
 
-from ratecard_pipeline.reconcile.corrections import CorrectionError, read_corrections
+from ratecard_pipeline.errors import BuildError
+from ratecard_pipeline.store.corrections import read_corrections
 from support.claims import World, says
 
 JAN, FEB, MAR = "2026-01-01", "2026-02-01", "2026-03-01"
@@ -12,18 +13,20 @@ def entry(rest, name="gpt-9"):
 
 def test_a_correction_outranks_every_source_and_is_reported_once_unneeded():
     world = World().read(JAN, "litellm", says("2/8", more={"cache_read": "0.2"}))
-    row = world.correct(entry("rates = { input = 20, output = 0.1 }")).row()
+    row = world.correct(entry("rates = { input = 5, output = 4 }")).row()
     assert (row["rates"], row["source"], row["rule"]) == (
-        {"input": "20", "output": "0.1"},
+        {"input": "5", "output": "4"},
         "corrections",
         "correction",
     )
-    assert (row["correction"]["evidence"], row["status"], world.unneeded) == (
+    assert (row["correction"]["evidence"], row["status"], world.outcome.unneeded) == (
         "https://example.com/p",
         "single",
         [],
     )
-    assert [found.id for found in world.read(FEB, "litellm", says("20/0.1")).unneeded] == ["gpt-9"]
+    assert [found.id for found in world.read(FEB, "litellm", says("5/4")).outcome.unneeded] == [
+        "gpt-9"
+    ]
 
 
 def test_a_correction_of_one_rate_keeps_the_others():
@@ -52,7 +55,7 @@ def test_a_correction_of_past_days_repairs_them_and_no_other():
         ("2026-01-15", "3/8"),
         (FEB, "2/8"),
     ]
-    assert not world.unneeded
+    assert not world.outcome.unneeded
 
 
 def test_a_file_saved_on_windows_reads_the_same():
@@ -69,6 +72,7 @@ def test_a_file_saved_on_windows_reads_the_same():
         (entry("rates = { inptu = 1 }"), "inptu.*unknown rate"),
         (entry("rate = { input = 1 }"), "correction 1 rate"),
         (entry("rates = { input = 1,5 }"), "line 5"),
+        (entry('rates = { input = "0.0000025" }'), "per token"),
         (entry(""), "gives no rate"),
         (entry("rates = { input = 1 }") + entry("rates = { input = 2 }"), "two corrections"),
         (entry("rates = { input = 1 }", "gpt-typo"), "give both input and output"),
@@ -76,5 +80,28 @@ def test_a_file_saved_on_windows_reads_the_same():
     ],
 )
 def test_a_wrong_entry_is_refused_with_its_place(text, message):
-    with pytest.raises(CorrectionError, match=message):
+    with pytest.raises((ValueError, BuildError), match=message):
         World().read(JAN, "litellm", says("2/8")).correct(text)
+
+
+def test_a_correction_of_one_rate_leaves_the_others_to_the_gates():
+    world = World().read(JAN, "litellm", says("2/8")).correct(entry('rates = { cache_read = "1" }'))
+    row = world.read(FEB, "litellm", says("2000/8000")).row()
+    assert (row["rates"], row["status"]) == (
+        {"input": "2", "output": "8", "cache_read": "1"},
+        "held",
+    )
+
+
+def test_the_end_of_a_correction_releases_no_hold():
+    world = World().read(JAN, "litellm", says("2/8"))
+    world.correct(entry("until = 2026-03-01\nrates = { input = 3, output = 9 }"))
+    found = [world.read(day, "litellm", says("2000/8000")).pair() for day in (FEB, MAR)]
+    assert found == ["3/9", "2/8"]
+
+
+def test_an_undated_correction_starts_on_the_day_that_it_came():
+    world = World().hear(JAN, "litellm", says("2/8")).read(FEB, "litellm", says("2/8"))
+    world.correct(entry("rates = { input = 3, output = 9 }")).read(MAR, "litellm", says("2/8"))
+    assert world.periods() == [(JAN, "observed", "2/8"), (FEB, "observed", "3/9")]
+    assert world.row()["changed"]["cause"] == "correction"

@@ -1,24 +1,16 @@
 import copy
+import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from ratecard.feedfile.schemas import schema_faults
 from ratecard.model.price import When
-from ratecard_pipeline.gates.feed import feed_faults
-from ratecard_schema import load_schema
+from ratecard_pipeline.feed_gates import feed_faults
 from support.claims import World, rates, says
 
 TODAY = "2026-02-01"
 _listed = says("2/8", "gpt-4o", variants={When("us", "batch", 9): rates("1/4")}, entry="2025-01-01")
-FEED = (
-    World()
-    .hear(TODAY, "litellm", _listed)
-    .read(TODAY, "modelsdev", says("3/8", "gpt-4o"))
-    .feed
-)
+FEED = World().hear(TODAY, "litellm", _listed).read(TODAY, "modelsdev", says("3/8", "gpt-4o")).feed
 
 
 @pytest.mark.parametrize(
@@ -45,47 +37,23 @@ def test_a_feed_dated_after_today_fails():
     assert "future date" in feed_faults(FEED, {}, "2026-01-31")[0]
 
 
-def test_a_lost_canary_and_a_shrunken_table_fail():
-    cut = {
-        **FEED,
-        "models": {name: row for name, row in FEED["models"].items() if name != "gpt-4o"},
-    }
-    assert feed_faults(cut, FEED, TODAY) == [
+def test_validate_counts_live_rows_against_the_feed_before():
+    gone = {"status": "retired", "retired_on": TODAY}
+    cut = {**FEED, "models": {name: row | gone for name, row in FEED["models"].items()}}
+    assert [fault.split(";")[0] for fault in feed_faults(cut, FEED, TODAY)] == [
         "canary: gpt-4o is gone",
-        "table shrunk: from 13 rows to 12",
+        "table shrunk: 13 of 13 live rows are gone",
     ]
-    assert feed_faults(cut, {}, TODAY) == ["table shrunk: it states 13 rows and holds 12"]
+    assert feed_faults(FEED | {"rows": 14}, {}, TODAY) == [
+        "table shrunk: it states 14 rows and holds 13"
+    ]
 
 
-def places(value, path=()):
-    parts = (
-        value.items()
-        if isinstance(value, dict)
-        else enumerate(value)
-        if isinstance(value, list)
-        else ()
+@pytest.mark.parametrize("name", ["prices", "history", "unit-prices", "unit-history", "facts"])
+def test_a_published_file_passes_its_published_schema_in_another_validator(public, name):
+    schema, document = (
+        json.loads((public / path).read_bytes())
+        for path in (f"schema/{name}.schema.json", f"{name}.json")
     )
-    for key, part in parts:
-        yield (*path, key)
-        yield from places(part, (*path, key))
-
-
-SMALL = {**FEED, "models": {name: FEED["models"][name] for name in ("acme/steady-0", "gpt-4o")}}
-PLAIN = Draft202012Validator(
-    load_schema("prices"), format_checker=Draft202012Validator.FORMAT_CHECKER
-)
-
-
-@given(
-    st.sampled_from(list(places(SMALL))),
-    st.sampled_from(["delete", None, "", "x", "1", 0, 1, True, [], {}, [1]]),
-)
-def test_the_column_check_agrees_with_plain_jsonschema(path, value):
-    holder = feed = copy.deepcopy(SMALL)
-    for key in path[:-1]:
-        holder = holder[key]
-    if value == "delete":
-        del holder[path[-1]]
-    else:
-        holder[path[-1]] = value
-    assert (not list(schema_faults(feed, "prices"))) == PLAIN.is_valid(feed)
+    document["models"] = dict(list(document["models"].items())[::25])
+    Draft202012Validator(schema).validate(document)

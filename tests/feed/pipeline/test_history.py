@@ -1,3 +1,7 @@
+"""Rule 5: history is what was charged, as far as we know today."""
+
+import pytest
+
 from ratecard.model.price import When
 from support.claims import World, rates, says
 
@@ -24,21 +28,6 @@ def test_dated_periods_that_were_never_observed_are_added():
     ]
 
 
-def test_a_source_that_missed_a_promotion_does_not_erase_it():
-    steady = says("5/30", effective="2025-06-01")
-    world = World().hear(JAN, "genai-prices", steady).read(JAN, "litellm", says("5/30"))
-    world.read(FEB, "litellm", says("4/20")).read(MAR, "litellm", says("5/30"))
-    world.read(APR, "genai-prices", steady)
-    assert [pair for _, _, pair in world.periods()] == ["5/30", "4/20", "5/30"]
-    assert (world.row()["as_of"], world.row()["first_seen"]) == (None, MAR)
-
-
-def test_an_entry_date_is_dropped_once_a_later_change_is_observed():
-    world = World().read(FEB, "modelsdev", says("5/20", entry=JAN))
-    assert world.row()["as_of"] == JAN
-    assert world.read(MAR, "modelsdev", says("4/20", entry=JAN)).row()["as_of"] is None
-
-
 def test_a_newly_listed_rate_holds_back_while_the_base_was_the_same():
     world = (
         World()
@@ -59,43 +48,9 @@ def test_a_newly_listed_rate_holds_back_while_the_base_was_the_same():
     ]
 
 
-def test_an_announced_price_counts_only_once_a_capture_shows_it():
-    world = World().read(JAN, "genai-prices", says("2/10", scheduled=[(FEB, "3/15")]))
-    assert world.read(MAR, "litellm", says("2/10")).row()["scheduled"][0]["from"] == FEB
-    assert "scheduled" not in world.read(MAY, "genai-prices", says("2/10")).row()
-    assert world.periods() == [(JAN, "observed", "2/10")]
-
-
-def test_a_change_that_no_source_saw_happen_is_a_correction_of_our_data():
-    world = World().read(JAN, "litellm", says("2/8")).read(FEB, "modelsdev", says("3/9"))
-    assert world.read(MAR, "genai-prices", says("3/9")).row()["change"] == "correction"
-    assert world.periods()[-1] == (MAR, "observed", "3/9")
-
-
-def test_the_sellers_page_repairs_a_rate_that_one_aggregator_had_wrong():
-    world = World().read(JAN, "litellm", says("2/8", more={"cache_read": "0.5"}))
-    world.read(FEB, "page", says("2/8", more={"cache_read": "0.2"}))
-    (period,) = world.history()
-    (repair,) = period["repairs"]
-    assert (period["from"], period["rates"]["cache_read"]) == (JAN, "0.2")
-    assert (repair["was"]["rates"]["cache_read"], repair["on"]) == ("0.5", FEB)
-
-
-def test_a_price_that_the_seller_confirmed_stays_in_history():
-    world = World().hear(JAN, "litellm", says("2/8")).read(JAN, "page", says("2/8"))
-    world.read(FEB, "page", says("3/9"))
-    assert [pair for _, _, pair in world.periods()] == ["2/8", "3/9"]
-    assert world.row()["change"] == "seller"
-
-
 def test_a_price_that_its_only_source_soon_takes_back_leaves_history():
     world = World().read(JAN, "litellm", says("2/8")).read(FEB, "litellm", says("3/9"))
     assert world.read("2026-02-10", "litellm", says("2/8")).periods() == [(JAN, "observed", "2/8")]
-
-
-def test_one_aggregators_edit_is_not_called_the_sellers():
-    world = World().read(JAN, "litellm", says("2/8")).read(FEB, "litellm", says("3/9"))
-    assert (world.pair(), world.row().get("change")) == ("3/9", None)
 
 
 def test_a_rate_that_moves_with_others_was_no_slip():
@@ -113,3 +68,92 @@ def test_a_released_hold_dates_from_the_day_it_was_proposed():
     world = World().hear(JAN, "litellm", says("20/80")).read(JAN, "modelsdev", says("20/80"))
     world.read(FEB, "page", says("2/8")).read(MAR, "page", says("2/8"))
     assert world.periods() == [(JAN, "observed", "20/80"), (FEB, "observed", "2/8")]
+
+
+def pairs(world, name="gpt-9"):
+    return [pair for _, _, pair in world.periods(name)]
+
+
+def test_a_source_that_missed_a_promotion_does_not_erase_it():
+    steady = says("5/30", effective="2025-06-01")
+    world = World().hear(JAN, "genai-prices", steady).hear(JAN, "litellm", says("5/30"))
+    world.hear(FEB, "litellm", says("4/20")).hear(MAR, "litellm", says("4/20"))
+    world.hear(APR, "litellm", says("5/30")).read(MAY, "litellm", says("5/30"))
+    assert [(day, pair) for day, _, pair in world.periods()[1:]] == [(FEB, "4/20"), (APR, "5/30")]
+
+
+def test_a_date_never_starts_a_price_before_the_sellers_reading_of_another():
+    world = World().hear(JAN, "page", says("2/8")).hear(MAR, "page", says("2/8"))
+    world.hear(APR, "genai-prices", says("3/9", effective=FEB)).read(APR, "page", says("3/9"))
+    assert world.periods() == [(JAN, "observed", "2/8"), (APR, "observed", "3/9")]
+
+
+@pytest.mark.parametrize(("readings", "kept"), [(1, ["2/8"]), (2, ["2/8", "3/9", "2/8"])])
+def test_a_price_that_is_soon_taken_back_stays_only_if_the_seller_showed_it_twice(readings, kept):
+    world = World().hear(JAN, "page", says("2/8"))
+    for day in (FEB, "2026-02-02")[:readings]:
+        world.hear(day, "page", says("3/9"))
+    assert pairs(world.read("2026-02-10", "page", says("2/8"))) == kept
+
+
+def test_a_slip_that_two_aggregators_shared_leaves_with_a_repair():
+    world = World()
+    for day, pair in ((JAN, "2/8"), (FEB, "8/32"), ("2026-02-03", "2/8")):
+        world.hear(day, "litellm", says(pair)).read(day, "modelsdev", says(pair))
+        assert world.pair() == pair
+    ((repair,),) = (period["repairs"] for period in world.history())
+    assert (repair["from"], repair["until"], repair["cause"]) == (FEB, "2026-02-03", "taken-back")
+    assert world.row()["changed"]["cause"] == "correction"
+
+
+def test_an_old_file_for_a_day_does_not_erase_a_real_cut():
+    world = World()
+    for day, pair in ((JAN, "2/8"), (FEB, "1/4"), ("2026-02-06", "2/8"), ("2026-02-07", "1/4")):
+        world.read(day, "litellm", says(pair))
+    assert world.periods() == [(JAN, "observed", "2/8"), (FEB, "observed", "1/4")]
+
+
+def test_an_aggregator_that_catches_up_has_corrected_itself():
+    world = World().hear(JAN, "litellm", says("4/16")).hear(FEB, "genai-prices", says("4/24"))
+    world.read(APR, "litellm", says("4/24"))
+    assert world.periods() == [(JAN, "observed", "4/24")]
+    assert world.history()[0]["repairs"][0]["cause"] == "caught-up"
+
+
+def test_a_discount_says_nothing_of_the_days_before_it_was_seen():
+    world = World().hear(JAN, "litellm", says("4/20", seller="azure"))
+    world.hear(FEB, "azure", says("2/10", seller="azure", discounted=True))
+    world.read(MAR, "litellm", says("2/10", seller="azure"))
+    assert world.periods("azure/gpt-9") == [(JAN, "observed", "4/20"), (FEB, "observed", "2/10")]
+
+
+def test_a_labs_first_price_that_its_only_source_soon_mends_leaves():
+    world = World().hear(JAN, "litellm").hear(FEB, "litellm", says("0.45/2.7"))
+    assert pairs(world.read("2026-02-08", "litellm", says("0.25/1.5"))) == ["0.25/1.5"]
+
+
+def test_two_schemes_of_thresholds_are_not_mixed_in_a_past_period():
+    world = World()
+    for day, tokens in ((JAN, 200_000), (MAR, 272_000)):
+        world.read(day, "litellm", says("2/8", variants={When(above_tokens=tokens): rates("4/12")}))
+    found = [[v["above_tokens"] for v in period["variants"]] for period in world.history()]
+    assert found == [[200_000], [272_000]]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "cause", "evidence"),
+    [
+        (["litellm"], ["litellm"], "reported", "one-source"),
+        (["litellm", "modelsdev"], ["litellm", "modelsdev"], "seller", "two-sources"),
+        (["page"], ["page"], "seller", "first-hand"),
+        (["litellm", "modelsdev"], ["page"], "correction", "other-source"),
+    ],
+)
+def test_each_change_has_one_cause(before, after, cause, evidence):
+    world = World()
+    for day, pair, sources in ((JAN, "2/8", before), (MAR, "3/9", after)):
+        for source in sources:
+            world.hear(day, source, says(pair))
+    changed = world.build().row()["changed"]
+    assert (changed["cause"], changed["evidence"]) == (cause, evidence)
+    assert world.history()[-1]["changed"] == changed

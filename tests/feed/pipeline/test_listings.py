@@ -60,7 +60,7 @@ def test_two_prices_under_one_name_are_reported_and_not_guessed_between():
         DAY, "litellm", says("1/2", "Inkling", "host"), says("3/4", "INKLING", "host")
     )
     assert "host/inkling" not in world.rows
-    assert sum(map(len, world.state.sources["litellm"].reported.values())) == 2
+    assert sum(map(len, world.report.parsed["litellm"].reported.values())) == 2
 
 
 def test_a_batch_id_is_a_tier_of_its_model():
@@ -73,3 +73,12 @@ def test_xai_counts_the_threshold_itself_as_long():
     long = {When(above_tokens=200_000): rates("4/12")}
     world = World().read(DAY, "litellm", says("2/6", "grok-9", "xai", variants=long))
     assert world.row("grok-9")["variants"][0]["above_tokens"] == 199_999
+
+
+def test_a_snapshot_that_one_source_once_listed_apart_at_the_same_price_stays_an_alias():
+    dated = "gpt-9-2026-01-01"
+    world = World().hear(DAY, "litellm", says("2/8"), says("2/8", dated))
+    world.hear(DAY, "modelsdev", says("3/9"), says("2/8", dated)).read(
+        LATER, "modelsdev", says("2/8")
+    )
+    assert (dated in world.rows, world.row()["aliases"]) == (False, [dated])

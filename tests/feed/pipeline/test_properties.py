@@ -28,12 +28,10 @@ days = st.lists(day, min_size=1, max_size=5)
 
 
 def replay(captures, shuffle=lambda items: None):
-    world = World().read("2026-01-01", "litellm")
+    readings = [("2026-01-01", "litellm", [])]
     for number, sources in enumerate(captures, 1):
         today = date(2026, 1, 1) + timedelta(days=4 * number)
-        order = list(sources)
-        shuffle(order)
-        for source in order:
+        for source, rows in sources.items():
             found = [
                 says(
                     pair,
@@ -44,36 +42,31 @@ def replay(captures, shuffle=lambda items: None):
                     if back is None or source == "page"
                     else str(today - timedelta(back)),
                 )
-                for (name, seller), (pair, read, back) in sources[source].items()
+                for (name, seller), (pair, read, back) in rows.items()
                 if OWN_SELLER.get(source, seller) == seller
             ]
-            shuffle(found)
-            world.hear(str(today), source, *found)
-        world.build()
-    return world
+            readings.append((str(today), source, found))
+    shuffle(readings)
+    world = World()
+    for today, source, found in readings:
+        world.hear(today, source, *found)
+    return world.build()
 
 
 def files(world):
-    return dump_lines(world.feed), dump_lines(world.state.history)
+    return [dump_lines(document) for document in world.documents.values()]
 
 
-@settings(max_examples=40, phases=QUICK)
+@settings(max_examples=60, phases=QUICK)
 @given(days, st.randoms(use_true_random=False))
-def test_any_order_of_sources_and_rows_gives_the_same_bytes(captures, random):
+def test_any_order_of_readings_gives_the_same_bytes(captures, random):
     assert files(replay(captures, random.shuffle)) == files(replay(captures))
 
 
-@settings(max_examples=60, phases=QUICK)
-@given(days)
-def test_building_again_changes_nothing(captures):
-    world = replay(captures)
-    assert files(world) == files(world.build())
-
-
-@settings(max_examples=60, phases=QUICK)
+@settings(max_examples=100, phases=QUICK)
 @given(days)
 def test_every_price_was_stated_for_that_seller_and_ends_its_history(captures):
-    state = replay(captures).state
+    world = replay(captures)
     stated = {
         (seller, pair)
         for sources in captures
@@ -81,9 +74,9 @@ def test_every_price_was_stated_for_that_seller_and_ends_its_history(captures):
         for (_, seller), (pair, _, _) in rows.items()
         if pair not in ("0/0", "-1/2", "1")
     }
-    assert not list(schema_faults(state.history, "history"))
-    for name, row in state.rows.items():
-        periods = state.periods[name]
+    assert not list(schema_faults(world.documents["history"], "history"))
+    for name, row in world.rows.items():
+        periods = world.history(name)
         assert periods[-1]["rates"] == row["rates"]
-        assert all(a["from"] < a["until"] == b["from"] for a, b in pairwise(periods))
+        assert all((a["from"] or "") < a["until"] == b["from"] for a, b in pairwise(periods))
         assert "steady" in name or {(row["seller"], pair_in(p)) for p in periods} <= stated
