@@ -117,9 +117,7 @@ def score(folder: Path, *, verbose: bool) -> dict[tuple[str, str], Counter[str]]
                 counts[stated.group, "on the day"][stated.verdict(ours)] += 1
                 counts[stated.group, "with hindsight"][stated.verdict(later)] += 1
                 if verbose and stated.verdict(later) == "wrong":
-                    print(
-                        f"{day} {stated.row} ({stated.when}) {stated.name}: {later}, not {stated.rate}"
-                    )
+                    print(day, stated.row, stated.when, stated.name, f"{later}, not {stated.rate}")
                 for name, claims in theirs.items():
                     price = decoded(claims[stated.row].price) if stated.row in claims else {}
                     given = price.get(stated.when, {}).get(stated.name)

@@ -2,7 +2,6 @@
 
 import gzip
 import zlib
-import time
 from collections.abc import Iterator
 from functools import partial
 from io import BytesIO
@@ -11,14 +10,12 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from ratecard.errors import FeedError, RatecardError
-from ratecard.feedfile.download import download
-from ratecard.feedfile.reader import NotThere, Reader
 from ratecard.feedfile.places import beside, is_url, shown
+from ratecard.feedfile.reader import NotThere, Reader
 from ratecard.model.observation import SourceError
 from ratecard.model.price import Price
 from ratecard.model.row import KeptCapture
 from ratecard.table import MAX_BYTES, TIMEOUT
-from ratecard.text import without_secrets
 from ratecard.wording.prices import short_price
 from ratecard_pipeline.compare import agree, differing, headline, overlaid, same_for, slots, without
 from ratecard_pipeline.ingest.capture import Parsed

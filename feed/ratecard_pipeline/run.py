@@ -140,9 +140,13 @@ def build(
     strict: bool = False,
     allow_loss: bool = False,
     keeping: Keeping | None = None,
+    private: Collection[str] = (),
     keep_snapshots: int | None = None,
 ) -> tuple[Outcome, Report]:
-    """Write every folder or none. With `strict`, a source that failed writes none."""
+    """Write every folder or none. With `strict`, a source that failed writes none.
+
+    The captures of the `private` sources hold a secret, and are copied nowhere.
+    """
     sources, report = all_sources(), Report()
     with writing_to(*filter(None, (folder, out, keeping and keeping.folder))):
         store, kept = files.load(folder), dict[str, bytes]()
@@ -160,7 +164,7 @@ def build(
             state = outcome.replay.sources[name]
             if state.failure and state.hold:
                 report.errors.setdefault(name, state.hold["reason"])
-            is_whole = state.info.kept_whole
+            is_whole = state.info.kept_whole and name not in private
             if is_whole and isinstance(answer, Capture) and capture_hash(answer) == state.sha256:
                 store.documents[name] = answer.body
         if strict and report.errors:

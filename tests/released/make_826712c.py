@@ -5,12 +5,14 @@ With the release installed: PYTHONPATH=tests python tests/released/make_826712c.
 
 import contextlib
 import json
+import shutil
 import sys
 import tempfile
 from pathlib import Path
 
 import ratecard
-from released.make_fixtures import make_store, run
+from released.make_fixtures import MOVES, SONNET, capture, make_store, run
+from support.tiny_source import litellm_table
 
 MODELS = ("o3", "gpt-5.5", "claude-sonnet-4-6", "gemini-2.5-pro", "whisper-1")
 DISCOUNTS = """\
@@ -31,6 +33,18 @@ gpt-5.5,100000,1000,2026-08-01T10:00:00Z
 """
 
 
+def extend_store():
+    """Add a unit price that moves, a shutdown date that moves, and a retired alias."""
+    for day, image, end in (("04-02", 0.04, "2026-10-01"), ("04-05", 0.05, "2026-11-01")):
+        alias = {"gpt-5-2025-08-07": MOVES["gpt-5"] if image == 0.04 else None}
+        table = json.loads(litellm_table(SONNET | MOVES | alias))
+        table["gpt-4o"]["deprecation_date"] = end
+        by_unit = {"litellm_provider": "openai", "mode": "image_generation"}
+        table["dall-e-3"] = {**by_unit, "input_cost_per_image": image}
+        capture(f"{day}/litellm/2026-{day}.json", json.dumps(table).encode())
+        run(f"build --captures {day} --store store --out public")
+
+
 def main(folder):
     folder.mkdir()
     with contextlib.chdir(tempfile.mkdtemp()):
@@ -46,6 +60,8 @@ def main(folder):
         make_store()
         ratecard.PriceTable.load("earlier.json").save(folder / "earlier.json")
         ratecard.PriceTable.load("store/prices.json").save(folder / "later.json")
+        extend_store()
+        shutil.copytree("store", folder / "store", ignore=shutil.ignore_patterns(".*", "documents"))
     with contextlib.chdir(folder):
         Path("drift.json").write_text(run("diff earlier.json later.json --json"))
         Path("discounts.toml").write_text(DISCOUNTS)

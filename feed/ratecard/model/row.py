@@ -159,6 +159,7 @@ class Row(Priced, total=False):
     held: Hold
     retired_on: Day
     correction: CorrectionNote
+    negotiated: bool  # in a pin: a discount is in its rates
     keys: dict[str, str]
 
 

@@ -1,11 +1,8 @@
 """What `ratecard evidence` checks and prints."""
 
-import json
-import time
 from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
-from urllib.parse import urljoin
 
 from ratecard import PriceTable
 from ratecard.billing.explain import Explanation

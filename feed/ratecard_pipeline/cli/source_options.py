@@ -66,7 +66,7 @@ def answers_of(
     return answers
 
 
-def repeats_a_secret(answer: Answer, url: str) -> bool:
+def repeats_a_secret(answer: Answer | None, url: str) -> bool:
     """A mirror may echo its address, in a link to the next page, and a kept capture is public."""
     credentials, query = url.partition("://")[2].rpartition("@")[0], url.partition("?")[2]
     values = [*credentials.split(":"), *(part.rpartition("=")[2] for part in query.split("&"))]

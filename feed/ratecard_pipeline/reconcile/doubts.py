@@ -12,8 +12,9 @@ from ratecard_pipeline.reconcile.standing import Standing
 from ratecard_pipeline.thresholds import MANY_ROWS, NEARLY_ALL
 
 
-
-def doubt(source: SourceState, rows: Mapping[str, Standing], others: list[SourceState]) -> Doubt | None:
+def doubt(
+    source: SourceState, rows: Mapping[str, Standing], others: list[SourceState]
+) -> Doubt | None:
     """Judge what a source's newest reading changes."""
     size, dropped = source.size, 0
     for key, claim in source.pending.items():
@@ -29,7 +30,11 @@ def doubt(source: SourceState, rows: Mapping[str, Standing], others: list[Source
 
 
 def _contradiction(
-    source: SourceState, rows: Mapping[str, Standing], others: list[SourceState], *, has_dropped: bool
+    source: SourceState,
+    rows: Mapping[str, Standing],
+    others: list[SourceState],
+    *,
+    has_dropped: bool,
 ) -> Doubt | None:
     against, returns, joined = 0, 0, len(source.claims)
     for key, claim in source.pending.items():
@@ -40,7 +45,9 @@ def _contradiction(
         price = decoded(claim.price)
         # Other rates differ too often between sources to tell anything of a new one.
         moved = differing(price, decoded(old.price)) if old else headline(price)
-        if (news := moved and _unsupported(moved, row, source, others)) and (old or not row.retired_on):
+        if (news := moved and _unsupported(moved, row, source, others)) and (
+            old or not row.retired_on
+        ):
             against += 1
             track = row.tracks.get(source.name)
             if track and any(agree(news, said.price) for said in track.said[:-1]):
@@ -58,7 +65,9 @@ def _contradiction(
     return None
 
 
-def _unsupported(moved: Price, row: Standing, source: SourceState, others: list[SourceState]) -> Price:
+def _unsupported(
+    moved: Price, row: Standing, source: SourceState, others: list[SourceState]
+) -> Price:
     """Give the rates that contradict the row, unless another source gives them too."""
     same = same_for(source.info)
     news = differing(moved, row.price, lambda stated, rate: same(rate, stated))

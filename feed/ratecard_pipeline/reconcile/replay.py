@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import partial
+from dataclasses import dataclass, field
 from itertools import chain, groupby
 
 from ratecard.identity import identify, row_id, seller_name
@@ -39,6 +39,23 @@ def _without(opening: Opening, sources: set[str]) -> Opening | None:
     return Opening(opening.day, opening.id, row, periods)
 
 
+@dataclass
+class _Day:
+    """Each source's first capture of a day is taken in one round, its second in the next."""
+
+    rounds: list[list[tuple[str, Reading]]] = field(default_factory=lambda: [[]])
+    decisions: list[Decision] = field(default_factory=list)
+    opened: list[Standing] = field(default_factory=list)
+
+    def add(self, name: str, readings: Iterable[Reading]) -> None:
+        captures = 0
+        for reading in readings:
+            captures += not reading.failure
+            if captures > len(self.rounds):
+                self.rounds.append([])
+            self.rounds[max(captures - 1, 0)].append((name, reading))
+
+
 class Replay:
     def __init__(self, store: Store, infos: Mapping[str, SourceInfo]) -> None:
         logs = {name: log for name, log in sorted(store.logs.items()) if not log.is_left_out}
@@ -56,31 +73,33 @@ class Replay:
         claims = (r.changes.claims.items() for log in logs.values() for r in log.readings)
         self._keys = {key for key, claim in chain(*claims) if claim and not claim.by_title}
         self._keys.update(one.id for one in openings if one.periods)
-        events: list[tuple[Day, int, str, Reading | Decision | Opening]] = [
-            *((r.day, 0, name, r) for name, log in logs.items() for r in log.readings),
-            *((one.day, 1, one.id, one) for one in openings),
-            *((one.read_on, 2, "", one) for one in store.decisions if one.price),
-        ]
+        days: dict[Day, _Day] = defaultdict(_Day)
+        for name, log in logs.items():
+            for day, own in groupby(log.readings, key=lambda reading: reading.day):
+                days[day].add(name, own)
+        for decision in store.decisions:
+            if decision.price and decision.answer != "correct":
+                days[decision.read_on].decisions.append(decision)
         for one in openings:
             row = self._row(one.id, one.row["seller"])
             row.aliases.update(one.row.get("aliases", ()))
-            row.opening = one if one.periods else row.opening
+            if one.periods:
+                row.opening = one
+                days[one.day].opened.append(row)
             if one.periods and (seller := seller_name(row.seller)) != row.seller:
                 model = identify(seller, model_of(one.id, row.seller)).model
                 self._former_ids[alias_key(one.id, seller, model)].add(one.id)
-        for day, todays in groupby(sorted(events, key=lambda e: e[:3]), key=lambda e: e[0]):
-            self._day(day, [(name, event) for _, _, name, event in todays])
+        for day, todays in sorted(days.items()):
+            for readings in todays.rounds:
+                self._round(day, readings, todays)
 
-    def _day(self, day: Day, events: list[tuple[str, Reading | Decision | Opening]]) -> None:
-        changes = self._read(day, [(name, e) for name, e in events if isinstance(e, Reading)])
-        touched: set[Standing] = set()
+    def _round(self, day: Day, readings: list[tuple[str, Reading]], todays: _Day) -> None:
+        changes = self._read(day, readings)
+        touched = {row for row in todays.opened if not row.published}
         for name, earlier in changes.items():
             touched.update(self._waiting.pop(name, ()), self._hear(name, earlier, day))
-        for name, event in events:
-            if isinstance(event, Opening) and event.periods:
-                touched.add(self.rows[name])
-            elif isinstance(event, Decision) and event.answer != "correct":
-                touched.update(self._decide(event, day))
+        for decision in todays.decisions:
+            touched.update(self._decide(decision, day))
         rows = sorted(touched, key=lambda row: row.key)
         for row in rows:
             if not row.price and (offers := row.offers()):  # New rows are each other's market.
@@ -88,8 +107,9 @@ class Replay:
         repriced = [row for row in rows if self._step(row, day)]
         for row in repriced:
             row.market.offer(row.seller, row.price, row.backers[0].said.claim.kind)
-        for key in sorted({key for row in repriced for key in row.market.held}):
-            self._step(self.rows[key], day)
+        held = {self.rows[key] for row in repriced for key in row.market.held}
+        for row in sorted(held.difference(todays.opened), key=lambda row: row.key):
+            self._step(row, day)
 
     def _read(self, day: Day, readings: list[tuple[str, Reading]]) -> dict[str, Claims]:
         """Give each believed source's changes. All are noted first, so they may back each other."""
@@ -99,7 +119,7 @@ class Replay:
         changes = {}
         for name, reading in dict(readings).items():
             source = self.sources[name]
-            if source.last.day == day:
+            if any(one is source.last for _, one in readings):
                 others = [one for one in self.sources.values() if one is not source]
                 # An earlier store kept too little of its readings to judge them again.
                 found = doubt(source, self.rows, others) if source.last.sha256 else None
@@ -150,7 +170,7 @@ class Replay:
 
     def _decide(self, decision: Decision, day: Day) -> Iterable[Standing]:
         if row := self.rows.get(decision.id):
-            row.decisions.append(decision)
+            row.decisions += [decision] * (decision not in row.decisions)
             source = self.sources.get(decision.source)
             if decision.answer == "accept" and source and decision.id in source.faulty:
                 source.accept_as_free(decision)
@@ -160,11 +180,10 @@ class Replay:
     def _step(self, row: Standing, day: Day) -> bool:
         """Give True if the row has a new price."""
         was = row.price
-        if row.opening and day <= row.opening.day:
-            if day == row.opening.day:
-                self._open(row, row.opening)
-        else:
+        if not row.opening or row.published:
             step(row, day)
+        elif day == row.opening.day:
+            self._open(row, row.opening)
         if row.hold and "releases" not in row.hold:
             row.market.held.add(row.key)
         else:

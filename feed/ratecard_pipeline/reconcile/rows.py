@@ -71,7 +71,7 @@ def row_of(row: Standing, day: Day) -> Row:
     )
     others = "disputed" if is_disputed else "corroborated" if agreeing else "single"
     status = status or ("confirmed" if is_confirmed else others)
-    is_shown = lead in listing and not _differs(lead, price) and row.key not in lead.source.pending
+    is_shown = lead in listing and not _differs(lead, price) and lead.source.shows(row.key)
     as_of, claims = _as_of(lead), [offer.said.claim for offer in (lead, *backers)]
     regions = [claim.base_region for claim in claims]
     agreed = max(own, key=lambda offer: offer.last_read) if own and status != "confirmed" else None

@@ -1,7 +1,5 @@
 """What is believed of one source, reading by reading."""
 
-from collections.abc import Callable
-
 from msgspec.structs import replace
 
 from ratecard.model.observation import SourceInfo
@@ -47,6 +45,10 @@ class SourceState:
 
     def is_current(self, day: Day) -> bool:
         return after(self.checked, CURRENT_DAYS) >= day
+
+    def shows(self, key: str) -> bool:
+        """Tell whether its last believed capture has the claim that is believed."""
+        return key not in self.pending or self.last.sha256 != self.sha256
 
     def note(self, reading: Reading) -> None:
         """Take a capture in, without believing it yet."""
@@ -100,8 +102,7 @@ class SourceState:
 
     def _believe(self, reading: Reading, kept_back: set[str]) -> Claims:
         day = reading.day
-        if day != self.checked:
-            self.read_before, self.checked = self.checked, day
+        self.read_before, self.checked = self.checked, day
         self.first_read, self.sha256 = self.first_read or day, reading.sha256
         self.capture = self.captures[-1] if self.captures else None
         self.failure = self.failing_since = ""

@@ -8,7 +8,7 @@ import errno
 import os
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -72,6 +72,9 @@ def _finish(folder: Path) -> None:
         target = folder / staged.relative_to(ready)
         if target.suffix == _TOMBSTONE:
             target.with_suffix("").unlink(missing_ok=True)
+            with suppress(OSError):  # It goes only if it is now empty.
+                target.parent.rmdir()
         else:
+            target.parent.mkdir(exist_ok=True)
             staged.replace(target)
     shutil.rmtree(ready, ignore_errors=True)

@@ -71,7 +71,9 @@ def _evidence_in(folder: Path) -> Store:
     try:
         index = _read(folder / _INDEX, json.Decoder(_Index).decode, "; restore it")
         if index.schema != _FORMAT:
-            raise BuildError(f"{folder / _INDEX} has format {index.schema}; this release reads {_FORMAT}")
+            raise BuildError(
+                f"{folder / _INDEX} has format {index.schema}; this release reads {_FORMAT}"
+            )
         return Store(
             {name: read_log(folder / "log" / f"{name}.jsonl") for name in index.sources},
             read_records(folder / _DECISIONS, Decision),

@@ -1,6 +1,7 @@
 """Reading a `ratecard-store/1` folder, which kept the last feed and each source's last claims."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -58,7 +59,8 @@ def migrated(folder: Path) -> Store:
 
 def opening(day: Day, key: str, row: Json, periods: list[Any]) -> Opening:
     # These were listed as aliases by mistake: they name another tier, or another seller's row.
-    aliases = [a for a in row.get("aliases", ()) if not a.endswith(":batch") and a[:6] != "azure/"]
+    wrong = re.compile(r".*:batch" if "/" in key else r"azure/.*|.*:batch")
+    aliases = [alias for alias in row.get("aliases", ()) if not wrong.fullmatch(alias)]
     price: Json = {name: row[name] for name in ("rates", "variants") if name in row}
     first = {"from": row["first_seen"], "basis": "observed", "source": row["source"], **price}
     return Opening(day, key, row | {"aliases": aliases}, periods or [first])
@@ -81,7 +83,7 @@ def _log(document: Json, published_facts: Mapping[str, Json]) -> SourceLog:
                     days[day].claims[prefix + id_] = claim
         last = days[document["checked"]]
         for id_, stated in document.get("facts", {}).items():
-            line = published_facts.get(id_, {})
+            line = published_facts.get(id_) or published_facts.get(stated.get("of", ""), {})
             news: Json = {
                 key: line[key] for key in ("shutdown_seen", "shutdown_was") if key in line
             }

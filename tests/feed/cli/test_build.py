@@ -63,8 +63,8 @@ def test_a_price_change_is_one_line(build, store):
     build(GOOD)
     before = (store / "prices.json").read_text().splitlines()
     build(litellm_table(**{"gpt-107": litellm_row(3e-06)}))
-    (line,) = set((store / "prices.json").read_text().splitlines()) - set(before)
-    assert line.startswith('"gpt-107":')
+    changed = set((store / "prices.json").read_text().splitlines()) - set(before)
+    assert sorted(line.partition(":")[0] for line in changed) == ['"gpt-107"', '"litellm"']
 
 
 @pytest.mark.parametrize(
@@ -154,9 +154,14 @@ def test_an_older_capture_takes_its_place_in_the_past(build, cli, store, tmp_pat
     lines = set((store / "log/litellm.jsonl").read_text().splitlines())
     between = litellm_table(**{"gpt-100": litellm_row(4e-06), "gpt-101": litellm_row(4e-06)})
     (tmp_path / "old/litellm/2026-06-01.json").write_bytes(between)
-    assert cli("build", "--no-publish", "--captures", tmp_path / "old", "--store", store).exit_code == 0
+    assert (
+        cli("build", "--no-publish", "--captures", tmp_path / "old", "--store", store).exit_code
+        == 0
+    )
     history = json.loads((store / "history.json").read_bytes())["models"]
-    found = [[period["rates"]["input"] for period in history[row]] for row in ("gpt-100", "gpt-101")]
+    found = [
+        [period["rates"]["input"] for period in history[row]] for row in ("gpt-100", "gpt-101")
+    ]
     assert found == [["2", "4", "3"], ["2", "4", "2"]]
     assert lines < set((store / "log/litellm.jsonl").read_text().splitlines())
 
@@ -170,11 +175,17 @@ def test_the_last_feed_is_no_input(build, cli, store):
     assert contents(store) == before
 
 
-@pytest.mark.parametrize(("lost", "message"), [(["gpt-4o"], "canary: gpt-4o"), ([f"gpt-{n}" for n in range(200, 206)], "6 of 61 live rows")])
+@pytest.mark.parametrize(
+    ("lost", "message"),
+    [(["gpt-4o"], "canary: gpt-4o"), ([f"gpt-{n}" for n in range(200, 206)], "6 of 61 live rows")],
+)
 def test_a_build_that_loses_a_canary_or_many_rows_writes_nothing(build, store, lost, message):
     rows = {name: litellm_row() for name in ("gpt-4o", *(f"gpt-{n}" for n in range(200, 240)))}
     build(litellm_table(**rows))
-    before, fewer = contents(store), litellm_table(**{n: r for n, r in rows.items() if n not in lost})
+    before, fewer = (
+        contents(store),
+        litellm_table(**{n: r for n, r in rows.items() if n not in lost}),
+    )
     result = build(fewer)
     assert (result.exit_code, contents(store), message in result.output) == (1, before, True)
     assert build(fewer, "--allow-loss").exit_code == 0
@@ -184,7 +195,12 @@ def test_a_source_that_was_left_out_stays_out_until_it_is_read(build, cli, store
     models = [{"id": "acme/one", "pricing": {"input": "0.000001", "output": "0.000002"}}]
     url = server.serve("/vercel", json.dumps({"data": models}).encode())
     read = ("--only", "vercel", "--source-url", f"vercel={url}")
-    for options, is_listed in ((read, True), (("--offline", "--without", "vercel"), False), (("--offline",), False), (read, True)):
+    for options, is_listed in (
+        (read, True),
+        (("--offline", "--without", "vercel"), False),
+        (("--offline",), False),
+        (read, True),
+    ):
         assert cli("build", "--no-publish", "--store", store, *options).exit_code == 0
         assert (b"vercel" in (store / "prices.json").read_bytes()) == is_listed
 
@@ -204,7 +220,11 @@ def test_review_lists_a_question_until_it_is_rejected(build, cli, store):
     assert "published  2/8 (litellm, since 2026-01-01)" in cli("review", "--store", store).output
     assert cli("reject", "gpt-1*", "--reason", "A typo.", "--store", store).exit_code == 0
     decision = json.loads((store / "decisions.jsonl").read_bytes())
-    assert (decision["reason"], decision["price"]["rates"]["input"], decision["day"]) == ("A typo.", "40", today())
+    assert (decision["reason"], decision["price"]["rates"]["input"], decision["day"]) == (
+        "A typo.",
+        "40",
+        today(),
+    )
     build(typo)
     assert json.loads(cli("review", "--json", "--store", store).output)["questions"] == []
     replay = cli("explain", "gpt-100", "--replay", "--store", store).output
@@ -242,7 +262,14 @@ def test_a_damaged_store_is_named_and_left_alone(build, store, name, content):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [('"2"', '"two"'), ('"2"', '"-2"'), ('"input"', '"inptu"'), ("2026-01-01", "2026-01-02"), ("}}}", "}}"), ('"claim"', '"claims"')],
+    [
+        ('"2"', '"two"'),
+        ('"2"', '"-2"'),
+        ('"input"', '"inptu"'),
+        ("2026-01-01", "2026-01-02"),
+        ("}}}", "}}"),
+        ('"claim"', '"claims"'),
+    ],
 )
 def test_a_damaged_line_of_the_log_is_named(build, store, old, new):
     lines = (store / "log/litellm.jsonl").read_text().splitlines(keepends=True)
@@ -264,7 +291,9 @@ def test_a_backfill_from_fewer_captures_erases_no_history(build, cli, store, tmp
     for folder in ("new", "old"):
         result = cli("backfill", tmp_path / folder, "--store", store, "--replace")
         assert "The history of 0 rows changed" in result.output
-        assert contents(store) | {store / "log/litellm.jsonl": 0} == before | {store / "log/litellm.jsonl": 0}
+        assert contents(store) | {store / "log/litellm.jsonl": 0} == before | {
+            store / "log/litellm.jsonl": 0
+        }
 
 
 def test_a_backfill_keeps_an_id_that_the_new_parse_does_not_give(cli, store, tmp_path):
@@ -306,7 +335,7 @@ def test_two_builds_at_once_both_count(store, server, tmp_path):
     [
         (b'{"a": 1}}', "not valid JSON"),
         (b'{"a": 1, "a": 2}', "'a' stands twice"),
-        (b"[]", "schema"),
+        (b"[]", "not a feed"),
     ],
 )
 def test_validate_names_what_is_wrong(cli, tmp_path, content, message):

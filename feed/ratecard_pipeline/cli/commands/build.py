@@ -77,12 +77,8 @@ def build(
         answers = source_options.answers_of(
             sources, captures, source_url, region, deadline, max_mb, record
         )
-        kept = [
-            name
-            for name, answer in answers.items()
-            if name not in unlicensed
-            and not source_options.repeats_a_secret(answer, urls.get(name, ""))
-        ]
+        private = [n for n in urls if source_options.repeats_a_secret(answers.get(n), urls[n])]
+        kept = answers.keys() - {*unlicensed, *private}
         outcome, report = run.build(
             answers,
             store,
@@ -92,6 +88,7 @@ def build(
             strict=strict,
             allow_loss=allow_loss,
             keeping=run.Keeping(keep_captures, kept_at, kept) if keep_captures else None,
+            private=private,
             keep_snapshots=keep_snapshots,
         )
     print_report(outcome, report, store, verbose=verbose)
