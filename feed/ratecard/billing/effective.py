@@ -1,7 +1,7 @@
 """The rates that the client would bill under each condition, for readers that derive none."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -74,6 +74,7 @@ class EffectivePrices:
     def __init__(self, feed: Feed) -> None:
         self.feed = feed
         self._shared: dict[tuple[object, ...], EffectivePrice] = {}
+        self.spans = cache(self._spans)
         self._sets: dict[str, dict[str, RuleSet]] = {}
 
     def _sets_of(self, row_id: str) -> dict[str, RuleSet]:
@@ -88,7 +89,7 @@ class EffectivePrices:
             {day for rule in rules for day in (rule.get("from"), rule.get("until")) if day}
         )
 
-    def spans(self, row_id: str, more: Iterable[Day] = ()) -> list[tuple[Day, Day, EffectivePrice]]:
+    def _spans(self, row_id: str, *more: Day) -> list[tuple[Day, Day, EffectivePrice]]:
         """Cut time wherever the price or a rule changes, or will. An open end is the empty text."""
         feed, row = self.feed, self.feed.rows[row_id]
         first = feed.header.get("pin", {}).get("since", {}).get(row_id, "")

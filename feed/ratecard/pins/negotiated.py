@@ -47,7 +47,7 @@ def _net_table(
     for name, row in rows.items():
         spans = [
             (start, price, discounts.of(table.quote(name), start))
-            for start, _, price in prices.spans(name, days)
+            for start, _, price in prices.spans(name, *days)
         ]
         if not any(discount for *_, discount in spans):
             continue

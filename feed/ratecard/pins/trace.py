@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from ratecard import FeedError, PriceTable
+from ratecard.drift.rule_changes import rule_changes
 from ratecard.feedfile.files import read_feed, whole_document
 from ratecard.feedfile.places import beside, is_url, shown
 from ratecard.feedfile.reader import Reader, parse
 from ratecard.feedfile.snapshot import snapshot_of
 from ratecard.model.price import Json
 from ratecard.pins.flat import flat_fields
+from ratecard.pins.names import all_rows
 from ratecard.pins.pins import TABLES, choice_of, gist, pin_document
 from ratecard.table import MAX_BYTES, TIMEOUT
 
@@ -56,11 +58,13 @@ def _differences(pin: PriceTable, snapshot: PriceTable) -> Iterator[str]:
     held |= {"history": pin.history, "unit_history": pin.unit_history}
     # A pin of an earlier release may lack whole tables.
     for key in (key for key in TABLES if held.get(key)):
-        for name in sorted({*held[key], *made.get(key, ())}):
+        rows = pin.unit_rows if key.startswith("unit_") else pin.rows
+        for name in sorted({*held[key], *rows}):
             if gist(held[key].get(name)) != gist(made.get(key, {}).get(name)):
                 yield f"{key} > {name}"
-    if gist(held["billing_rules"]) != gist(made["billing_rules"]):
-        yield "billing_rules"
-    for key in held["pin"].keys() & {"names", "omitted", "since"}:
-        if held["pin"][key] != made["pin"].get(key):
-            yield f"pin > {key}"
+    for change in rule_changes(pin.feed, snapshot.feed, all_rows(pin.feed)):
+        yield f"billing_rules > {change['kind']} {change['subject']}"
+    names = held["pin"].get("names", {}).items() - made["pin"].get("names", {}).items()
+    yield from (f"pin > names > {name}" for name, _ in sorted(names))
+    if held["pin"].get("since") != made["pin"].get("since"):
+        yield "pin > since"
