@@ -12,8 +12,8 @@ from ratecard.model.note import Note
 from ratecard.model.times import read_moment
 from ratecard.usage.counts import (
     COUNT_FIELDS,
+    FEE_FIELDS,
     NOTHING_ELSE,
-    TOKEN_FIELDS,
     Usage,
     common_meters,
     tokens_of,
@@ -69,7 +69,7 @@ def _with_named_seller(pricer: Pricer, key: OfferKey, usage: Usage) -> tuple[Off
     """Bill by the seller that the response names, unless the model's id says who bills."""
     model, seller = key[0], usage.seller
     as_given, named = pricer.either(model, None), pricer.either(model, seller)
-    if model in pricer.own or model in pricer.aliases:
+    if model in pricer.aliases or (as_given and as_given.row_id in pricer.own):
         return key, usage
     # A gateway's ids begin with a lab's name, which may be a host's too.
     if as_given and as_given.row.get("resale") and not (named and seller == "openrouter"):
@@ -118,7 +118,7 @@ def _passes(pricer: Pricer, key: OfferKey, usage: Usage, moment: datetime | None
             its_key = (*its_key[:2], None, its_key[3], step.tier, *its_key[5:])
         parts.append(_request(pricer, its_key, tokens_of(step)._replace(notes=step.notes), moment))
     fees = Usage(
-        **{name: getattr(usage, name) for name in COUNT_FIELDS if name not in TOKEN_FIELDS},
+        **{name: getattr(usage, name) for name in FEE_FIELDS},
         options=usage.options,
         requests=0,
     )

@@ -37,6 +37,8 @@ class Cassette:
                 if line.strip():
                     entry = json.loads(line)
                     recording = Recording(entry["content_type"], entry["body"])
+                    if not all(isinstance(text, str) for text in recording):
+                        raise TypeError
                     self._recordings[entry["request"]] = recording
             except (ValueError, KeyError, TypeError):
                 raise RatecardError(f"line {number} of {self.path} is not a recording") from None

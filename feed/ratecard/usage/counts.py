@@ -68,6 +68,7 @@ class Usage(NamedTuple):
 
 COUNT_FIELDS = tuple(name for name, zero in Usage._field_defaults.items() if type(zero) is int)
 TOKEN_FIELDS = tuple(name for name in COUNT_FIELDS if name.endswith("_tokens"))
+FEE_FIELDS = tuple(name for name in COUNT_FIELDS if name not in TOKEN_FIELDS)
 NOTHING_ELSE = Usage()[7:]
 _new = tuple.__new__
 # The rates of the less common counts.

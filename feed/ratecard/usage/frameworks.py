@@ -1,7 +1,7 @@
 """What a framework's result keeps beside its own counts."""
 
 from ratecard.model.price import Json
-from ratecard.usage.counts import Usage, plain_usage, with_passes
+from ratecard.usage.counts import FEE_FIELDS, Usage, plain_usage, with_passes
 from ratecard.usage.normalize import normalize_usage, read_as
 from ratecard.usage.responses import with_original, with_response
 from ratecard.usage.values import entries, part
@@ -13,7 +13,8 @@ def with_ai_sdk_result(counts: Usage, result: Json, model: str | None) -> Usage:
     if len(steps) > 1:
         passes = [(None, normalize_usage(step, model)) for step in steps]
         notes = tuple(dict.fromkeys(note for _, step in passes for note in step.notes))
-        return with_passes(plain_usage(*counts[:7]), passes)._replace(notes=notes)
+        fees: Json = {name: sum(getattr(step, name) for _, step in passes) for name in FEE_FIELDS}
+        return with_passes(plain_usage(*counts[:7]), passes)._replace(notes=notes, **fees)
     usage = part(result, "totalUsage") or part(result, "usage")
     if "inputTokens" not in usage and "promptTokens" not in usage:
         return counts

@@ -58,11 +58,9 @@ def _plan(known: str | Shape | None, names: tuple[object, ...]) -> tuple[Shape |
 def _fields(usage: Any) -> Json:
     if type(usage) is Usage:
         fields = dict(compress(zip(Usage._fields, usage, strict=True), usage))
-        # These say something even where they are zero.
-        for name in ("input_tokens", "charge", "requests"):
-            if getattr(usage, name) is not None:
-                fields[name] = getattr(usage, name)
-        return fields
+        # These say something even where they are zero, and the two counts where they are None.
+        fields["input_tokens"], fields["output_tokens"] = usage[:2]
+        return fields | {name: 0 for name in ("charge", "requests") if getattr(usage, name) == 0}
     fields = fields_of(usage)
     # pydantic-ai's result works its usage out when asked.
     if "_state" in fields and hasattr(usage, "usage"):

@@ -248,6 +248,22 @@ def test_an_incomplete_cost_has_the_known_part(table):
     assert (known.total, [note.code for note in known.missing]) == (2, ["no_output"])
 
 
+def test_a_usage_built_with_none_is_not_free(table):
+    with pytest.raises(IncompleteCost):
+        table.cost("o3", Usage(1, None))
+    with pytest.raises(InvalidUsage, match="null"):
+        table.cost("o3", Usage(None, 1))
+
+
+def test_a_registered_price_outranks_the_seller_that_a_response_names(tmp_path):
+    labs = row("gpt-4o", "2.5/10", seller="openai", aliases=["gpt-4o-2024-08-06"])
+    table = table_of(tmp_path, labs, row("azure/gpt-4o", "3/12"))
+    response = {"prompt_filter_results": [{}], "usage": {"prompt_tokens": M}}
+    assert table.cost("gpt-4o-2024-08-06", response).total == 3
+    table.register_model_price("gpt-4o", input=1, output=4)
+    assert table.cost("gpt-4o-2024-08-06", response).total == 1
+
+
 def test_the_command_needs_estimate_for_an_incomplete_cost(cli):
     call = ("cost", "mistral-large", "--input", "1000", "--web-searches", "1", "--json")
     refused = cli(*call)

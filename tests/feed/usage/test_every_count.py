@@ -94,7 +94,8 @@ def test_no_billable_field_of_a_shape_is_dropped(name):
 def test_the_reported_faults_are_priced_noted_or_refused(shared):
     lines = (shared / "faults/calls.jsonl").read_text("utf-8").splitlines()
     cases = [case for case in map(json.loads, lines) if "log_lines" not in case["usage"]]
-    cases = [case for case in cases if "setup" not in case]
+    # The others need a library's own object, or are about the feed's history and not about usage.
+    cases = [case for case in cases if "setup" not in case and "history" not in case["kind"]]
     assert cases
     for case in cases:
         may_differ = "would also do" in case["why"] or "would do" in case["why"]

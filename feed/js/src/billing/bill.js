@@ -45,7 +45,7 @@ export function bill(pricer, call, usage, moment, options) {
 function withNamedSeller(pricer, call, usage) {
   const [{ model }, { seller }] = [call, usage];
   const [asGiven, named] = [pricer.either(model, null), pricer.either(model, seller)];
-  if (pricer.own.has(model) || pricer.aliases.has(model)) return [call, usage];
+  if (pricer.aliases.has(model) || (asGiven && pricer.own.has(asGiven.id))) return [call, usage];
   // A gateway's ids begin with a lab's name, which may be a host's too.
   if (asGiven?.row.resale && !(named && seller === "openrouter")) return [call, usage];
   if (named || !asGiven) return [{ ...call, seller }, usage];

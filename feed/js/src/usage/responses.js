@@ -1,9 +1,10 @@
 /** What a whole response adds to its usage: its seller, time and tier, its tools, and a refusal. */
 import { InvalidTime, InvalidUsage } from "../errors.js";
 import { note, described } from "../plain.js";
+import { COUNT_FIELDS } from "../rates.js";
 import { TABLES } from "../tables.js";
 import { readMoment } from "../times.js";
-import { NOTHING, promptOf, withNote, withPasses } from "./counts.js";
+import { NOTHING, TOKEN_FIELDS, promptOf, withNote, withPasses } from "./counts.js";
 import { withTools } from "./hosted-tools.js";
 import { readMedia } from "./media.js";
 import { normalizeUsage, readAs } from "./normalize.js";
@@ -115,8 +116,12 @@ function withAiSdkResult(usage, result, model) {
     .map((step) => normalizeUsage(step, model));
   if (steps.length > 1) {
     const [{ tier, region }, notes] = [usage, steps.flatMap((step) => step.notes ?? [])];
+    const fees = COUNT_FIELDS.filter((name) => !TOKEN_FIELDS.includes(name)).map((name) => [
+      name,
+      steps.reduce((sum, step) => sum + (step[name] ?? 0), 0),
+    ]);
     return withPasses(
-      { ...NOTHING, tier, region, notes },
+      { ...NOTHING, ...Object.fromEntries(fees), tier, region, notes },
       steps.map((step) => [null, step]),
     );
   }
