@@ -58,9 +58,7 @@ def report(
     def take(log: str, entries: Iterable[Entry]) -> None:
         for entry in entries:
             if type(entry) is Record:
-                raise LogError(
-                    f"{log} holds usage; --billed takes OpenAI's or Anthropic's cost export"
-                )
+                raise LogError(f"{log} holds usage; --billed takes a vendor's cost export")
             if type(entry) is not Charge:
                 result.add_other(log, entry)
             elif left_out := ledger.outside(entry.line, entry.day):

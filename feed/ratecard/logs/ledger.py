@@ -19,6 +19,7 @@ from ratecard.logs.report import Report, Tally
 from ratecard.logs.totals import Rated
 from ratecard.logs.unpriced import problem_of
 from ratecard.model.note import Note
+from ratecard.model.rates import CACHE_RATES
 from ratecard.model.row import Day
 from ratecard.usage.counts import COUNT_FIELDS, Usage
 
@@ -47,8 +48,7 @@ class _Run:
 
     first: Record
     key: OfferKey
-    up_to: int  # the longest prompt that belongs here
-    has_hour_rate: bool
+    up_to: tuple[int, int]  # the longest prompt that belongs here, without and with 1-hour writes
     calls: int = 0
     prompt: int = 0
     output: int = 0
@@ -62,6 +62,7 @@ class Ledger:
     def __init__(self, biller: Biller, options: Options, report: Report) -> None:
         self.compared: set[str] = set()  # the rows of `what_if` that a call went to
         self._biller, self._options, self._report = biller, options, report
+        self._pricer = biller.pricer
         self._runs: dict[tuple[Any, ...], _Run | None] = {}
         self._tallies: dict[tuple[Any, ...], Tally] = {}
         self._rated: dict[tuple[Quote, Day | None], Rated] = {}
@@ -77,16 +78,8 @@ class Ledger:
                 continue
             if len(one.counts) == SHORT and one.prompt_size is None:
                 prompt, output, cached, written, reasoning, tier, region, hour = one.counts
-                key = (
-                    one.model,
-                    one.seller,
-                    one.tier,
-                    one.region,
-                    tier,
-                    region,
-                    one.day,
-                    one.labels,
-                )
+                day, labels = one.day, one.labels
+                key = (one.model, one.seller, one.tier, one.region, tier, region, day, labels)
                 try:
                     run = runs[key]
                 except KeyError:
@@ -94,12 +87,7 @@ class Ledger:
                 except TypeError:  # What cannot be hashed is refused below, by name.
                     run = None
                 is_sound = cached <= prompt and reasoning <= output and hour <= written
-                if (
-                    run
-                    and is_sound
-                    and prompt + written <= run.up_to
-                    and (run.has_hour_rate or not hour)
-                ):
+                if run and is_sound and prompt + written <= run.up_to[hour > 0]:
                     run.calls += 1
                     run.prompt += prompt
                     run.output += output
@@ -120,14 +108,9 @@ class Ledger:
         since, until = self._options.since, self._options.until
         if not (since or until):
             return None
-        if not day:
-            return Problem(
-                line, "invalid time", "it has no time, so --since and --until cannot place it"
-            )
-        if any(
-            edge.startswith(day) and edge[len(day) :] not in ("", "-01") for edge in (since, until)
-        ):
-            return Problem(line, "invalid time", "it sums a month, which --since or --until cuts")
+        if not day or any(edge[:7] == day and edge[7:] != "-01" for edge in (since, until)):
+            what = "it sums a month" if day else "it has no time"
+            return Problem(line, "invalid time", f"{what}, so --since and --until cannot place it")
         return None if since <= f"{day}-01"[:10] < (until or "9999") else "outside the dates"
 
     def _start_run(self, record: Record) -> _Run | None:
@@ -137,10 +120,7 @@ class Ledger:
             return None
         try:
             key = self._biller.key_of(record)
-            offer, empty = (
-                self._biller.pricer.offer(key),
-                bill(self._biller.pricer, key, Usage(), None),
-            )
+            offer, empty = self._pricer.offer(key), bill(self._pricer, key, Usage(), None)
             self._rate(offer.usual, key[6])
         except RatecardError:
             return None
@@ -149,7 +129,7 @@ class Ledger:
         if is_special or any(quote.get(name) is None for name in _COMMON_RATES):
             return None
         up_to = min(offer.usual_up_to, _USUAL_PROMPT)
-        return _Run(record, key, up_to, quote.get("cache_write_1h") is not None)
+        return _Run(record, key, (up_to, -1 if quote.get("cache_write_1h") is None else up_to))
 
     def _add_one(self, record: Record, *, may_wait: bool) -> Iterator[Entry]:
         options, usage = self._options, record.usage
@@ -191,7 +171,7 @@ class Ledger:
         if record.call_id or record.prompt_size is not None or usage.requests or usage.passes:
             return False
         if not (at and (at.minute or at.second)):
-            self._holds_sums |= self._biller.pricer.is_too_long(cost.row_id, usage.prompt_tokens)
+            self._holds_sums |= self._pricer.is_too_long(cost.row_id, usage.prompt_tokens)
         is_long = bool(cost.quote.above_tokens or cost.quote.missing)
         self._long += [record] * is_long
         return is_long
@@ -202,15 +182,11 @@ class Ledger:
         self.compared.add(cost.row_id)
         key = (other, None, cost.quote.tier, cost.quote.region, None, None, key[6])
         try:
-            quote = self._biller.pricer.offer(key).usual
+            quote = self._pricer.offer(key).usual
             # Writes at a lifetime that the other model lacks become its ordinary writes.
-            gone: Any = {
-                f"{n}_tokens": 0 for n in ("cache_write_1h", "cache_write_12h") if not quote.get(n)
-            }
-            passes = tuple(
-                (None if m == record.model else m, step._replace(**gone))
-                for m, step in usage.passes
-            )
+            gone: Any = {f"{name}_tokens": 0 for name in CACHE_RATES[2:] if not quote.get(name)}
+            own = {record.model: None}
+            passes = tuple((own.get(m, m), step._replace(**gone)) for m, step in usage.passes)
             counts = usage._replace(**gone, passes=passes, seller=None)
             instead = self._biller.cost(msgspec.structs.replace(record, counts=counts), key)
             instead.checked(False, self._options.estimate)
@@ -238,10 +214,7 @@ class Ledger:
         def tally_of(quote: Quote) -> Tally:
             name = (record.labels, record.day, cost.quote, quote, has_stated)
             if name not in self._tallies:
-                rated = self._rate(quote, key[6])
-                self._tallies[name] = Tally(
-                    record.labels, record.day, cost.quote, rated, has_stated
-                )
+                self._tallies[name] = Tally(*name[:3], self._rate(quote, key[6]), has_stated)
             return self._tallies[name]
 
         for part in cost.parts:
@@ -255,7 +228,7 @@ class Ledger:
             if run and run.calls:
                 sums = (run.prompt, run.output, run.cached, run.written, run.reasoning)
                 usage = Usage(*sums, cache_write_1h_tokens=run.for_an_hour, requests=run.calls)
-                cost = bill(self._biller.pricer, run.key, usage, None, None, prompt_tokens=0)
+                cost = bill(self._pricer, run.key, usage, None, None, prompt_tokens=0)
                 self._tally(run.first, run.key, cost).calls += run.calls
         for tally in self._tallies.values():
             self._report.add_tally(tally)

@@ -15,7 +15,7 @@ from ratecard.logs.files.csv_rows import csv_rows, find_header, is_blank_or_head
 from ratecard.logs.files.json_rows import json_document, json_line
 from ratecard.logs.formats import flat_names
 from ratecard.logs.formats.calls import Calls, from_table, is_total
-from ratecard.logs.formats.format import Format, Quick, Read, guarded, lower_case, unless_counted
+from ratecard.logs.formats.format import Format, Quick, Read, guarded, unless_counted
 from ratecard.logs.formats.plain_rows import quick_reader
 from ratecard.logs.records import SHORT, Charge, Entry, Pending, Problem, Record, Summary, field_of
 from ratecard.model.note import Note
@@ -99,7 +99,7 @@ class Reader:
             )
         maker = self._asked if self._is_asked else _maker_of(header.columns)
         columns = (
-            lower_case(header.columns) if maker else list(flat_names.usual_names(*header.columns))
+            _lower_case(header.columns) if maker else list(flat_names.usual_names(*header.columns))
         )
         cells = Cells(columns, header.delimiter, _is_makers_count if maker else flat_names.is_count)
         quick = None if maker else quick_reader(self._calls, columns, self._wanted, is_json=False)
@@ -167,8 +167,12 @@ class Reader:
             yield entry
 
 
+def _lower_case(columns: list[str]) -> list[str]:
+    return [re.sub(r"\s+", "_", column.lower()) for column in columns]
+
+
 def _maker_of(columns: list[str]) -> Format | None:
-    return formats.claiming(dict.fromkeys(lower_case(columns)))
+    return formats.claiming(dict.fromkeys(_lower_case(columns)))
 
 
 def _is_header(columns: list[str]) -> bool:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from unicodedata import normalize
 
 from ratecard.billing.cost import charges_differ
 from ratecard.billing.quote import EXACT, Quote, exact_sum
@@ -63,6 +64,8 @@ class Report:
         self.formats: dict[str, str] = {}  # by log
         self.notes: dict[str, None] = {}
         self.comparison: list[Compared] | None = None
+        self.billed: Decimal | None = None
+        self.difference: Decimal | None = None  # billed less computed
         self._table = table
         self._has_discounts, self._has_what_if = has_discounts, has_what_if
         self._compared = Comparison()
@@ -77,31 +80,14 @@ class Report:
     def calls(self) -> int:
         return self.overall.calls
 
-    @property
-    def billed(self) -> Decimal | None:
-        return (
-            None if self.comparison is None else exact_sum(line.billed for line in self.comparison)
-        )
-
-    @property
-    def difference(self) -> Decimal | None:
-        """Billed less computed."""
-        return (
-            None
-            if self.comparison is None
-            else exact_sum(line.difference for line in self.comparison)
-        )
-
     def add_tally(self, tally: Tally) -> None:
         rated, split, day = tally.rated, +tally.split, tally.day and f"{tally.day}-01"[:10]
         quote, discount = rated.quote, rated.discount
         total = rated.total(split) if discount else tally.listed
         totals = Totals(tally.calls, *tokens_in(split), total, saved_by_caching(split, rated))
         if quote.tier == "batch" and quote.get("input") is not None:
-            size = quote.above_tokens + 1
-            standard = self._table.quote(
-                quote.row_id, region=quote.region, prompt_tokens=size, at=day
-            )
+            key = (quote.row_id, None, None, quote.region, None, None, day)
+            standard = self._table._current().offer(key).quote(quote.above_tokens + 1, None)
             totals.saved_by_batch = saved(rated._replace(quote=standard), split, total)
         totals.list_total = tally.listed if self._has_discounts else None
         totals.what_if_total = EXACT.add(total, tally.what_if) if self._has_what_if else None
@@ -130,7 +116,8 @@ class Report:
 
     def _add_totals(self, known: Group, day: Day | None, labels: Group, totals: Totals) -> None:
         values = dict(zip(BUILT_IN, (*known, day, day and day[:7]), strict=True))
-        values |= zip(own_fields(self.by), labels, strict=True)
+        tidy = (label and normalize("NFC", label).strip() for label in labels)
+        values |= zip(own_fields(self.by), tidy, strict=True)
         self.groups.setdefault(tuple(map(values.get, self.by)), Totals()).add(totals)
         self.overall.add(totals)
 
@@ -150,6 +137,8 @@ class Report:
         for charge in charges:
             self._compared.add_billed(charge.day, item_of(charge, self._table), charge.amount)
         self.comparison = self._compared.lines()
+        self.billed = exact_sum(line.billed for line in self.comparison)
+        self.difference = exact_sum(line.difference for line in self.comparison)
 
     def add_as_stated(self, charges: Iterable[Charge]) -> None:
         """With no usage beside it, a cost export is added up as it is."""

@@ -52,12 +52,9 @@ class Rated(NamedTuple):
         if not discount:
             return quote.total(split)
         rates = {n: discount.net(n, quote.rate(n), base or quote) for n in split if split[n]}
-        return exact_sum(
-            EXACT.quantize(
-                EXACT.divide(EXACT.multiply(split[name], rate), RATES[name].per), Decimal("1e-60")
-            )
-            for name, rate in rates.items()
-        )
+        amounts = (EXACT.divide(EXACT.multiply(split[n], rates[n]), RATES[n].per) for n in rates)
+        # Only seconds at an hourly rate may have no exact amount.
+        return exact_sum(EXACT.quantize(amount, Decimal("1e-60")) for amount in amounts)
 
 
 def saved_by_caching(split: Split, rated: Rated) -> Decimal:

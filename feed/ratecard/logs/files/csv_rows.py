@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
@@ -69,7 +68,5 @@ def csv_rows(lines: Iterator[str], name: str, header: Header) -> Rows:
 
 def is_blank_or_header(cells: list[str], columns: list[str]) -> bool:
     """Exports joined with `cat` repeat their header."""
-    folded = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells[:2]]
-    if folded == [re.sub(r"[\W_]", "", cell.lower()) for cell in columns[:2]]:
-        return [cell.strip("\ufeff \t") for cell in cells[1:]] == columns[1:]
-    return not "".join(cells).strip("\x1a \t")
+    is_header = [cell.strip("\ufeff \t") for cell in cells[1:]] == columns[1:] != []
+    return is_header or not "".join(cells).strip("\x1a \t")

@@ -14,7 +14,7 @@ from ratecard.errors import LogError
 MAX_LINE = 64 * 1024 * 1024
 # Each value takes about a hundred bytes once it is parsed, however short it is in the file.
 MAX_VALUES = 6_000_000
-_BLOCK = 1 << 18
+_BLOCK = 1 << 16  # small enough to be allocated cheaply
 _UNPACKERS = {
     b"\x1f\x8b": "gzip",
     b"\x28\xb5\x2f\xfd": "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd",
@@ -88,11 +88,10 @@ def check_size(content: bytes, subject: str) -> None:
 
 
 def as_text(content: bytes) -> str:
+    if content.isascii():
+        return content.decode()
     from charset_normalizer import from_bytes
 
-    encodings = ["utf_8", "cp1252", "latin_1"]
-    return str(
-        from_bytes(
-            content, cp_isolation=encodings, threshold=1e9, preemptive_behaviour=False
-        ).best()
-    )
+    usual = ["utf_8", "cp1252", "latin_1"]
+    found = from_bytes(content, cp_isolation=usual, threshold=1e9, preemptive_behaviour=False)
+    return str(found.best())

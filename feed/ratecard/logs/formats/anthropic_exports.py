@@ -5,44 +5,15 @@ from ratecard.errors import InvalidUsage
 from ratecard.logs.dates import when
 from ratecard.logs.formats.buckets import by_result, dollars, results_of
 from ratecard.logs.formats.format import Format
+from ratecard.logs.formats.tables import shape, words
 from ratecard.logs.records import Charge, Entry, Record, nested
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as
-from ratecard.usage.shape import Shape, under
-from ratecard.usage.shapes import fields_in
 
 # The export's two context windows meet here.
 WINDOW = 200_000
-_LABELS = (
-    *("api_key", "api_key_id", "workspace", "workspace_id", "usage_type", "service_tier", "speed"),
-    *("context_window", "inference_geo", "description", "token_type", "cost_type", "product"),
-    *("actor", "actor_type", "agent_id", "claude_project_id", "claude_tag_category", "tags"),
-    *("claude_tag_user_id", "deployment_id", "environment_id", "organization_id", "session_id"),
-    *("rbac_group_id", "slack_channel_id", "user_profile_id", "account_id", "service_account_id"),
-)
-_OTHERS = (*_LABELS, "starting_at", "ending_at", "usage_date_utc", "model", "model_version")
 _INPUTS = ("uncached_input_tokens", "usage_input_tokens_no_cache")
-_SHAPE = Shape(
-    "anthropic_usage_export",
-    {
-        **dict.fromkeys((*_OTHERS, "actor.*", "tags.*"), "free"),
-        **dict.fromkeys(_INPUTS, "input"),
-        "output_tokens": "output",
-        "total_tokens": "total",
-        "cache_read_input_tokens": "cache_read",
-        **under("cache_creation", fields_in("lifetimes")),
-        **fields_in("server tools"),
-        "usage_input_tokens_cache_write_5m": "cache_write_short",
-        "usage_input_tokens_cache_write_1h": "cache_write_1h",
-        "usage_input_tokens_cache_read": "cache_read",
-        "usage_output_tokens": "output",
-        "web_search_count": "web_searches",
-        "requests": "requests",
-        "speed": "speed",
-        "inference_geo": "region",
-    },
-    apart=("cache_read", "cache_write"),
-)
+_SHAPE = shape("anthropic")
 
 
 def _spread(row: Json) -> Json:
@@ -55,7 +26,7 @@ def _spread(row: Json) -> Json:
 def _usage(line: int, row: Json) -> Entry:
     fields = _spread(row)
     filled = {name: value for name, value in fields.items() if value not in (None, "", "--")}
-    if filled.keys() <= set(_OTHERS):
+    if filled.keys() <= {*words("anthropic", "labels", "others")}:
         return "no call"
     # Unlike `--`, an empty input count is one that was lost.
     lost = {name: None for name in _INPUTS if fields.get(name, 0) in (None, "")}
@@ -102,5 +73,7 @@ def _is_cost(row: Json) -> bool:
 
 
 _KEYS = ("starting_at", "usage_date_utc", "actor")
-USAGE = Format("anthropic-usage", _KEYS, _is_usage, by_result(_usage, _LABELS))
-COSTS = Format("anthropic-costs", _KEYS, _is_cost, by_result(_cost, _LABELS))
+FORMATS = (
+    Format("anthropic-costs", _KEYS, _is_cost, by_result(_cost, "anthropic")),
+    Format("anthropic-usage", _KEYS, _is_usage, by_result(_usage, "anthropic")),
+)

@@ -1,9 +1,8 @@
 """Bedrock's model invocation logs."""
 
 from ratecard.identity.bedrock import split_profile
-from ratecard.logs.dates import when
-from ratecard.logs.formats.format import Format, call_id, row_by_row
-from ratecard.logs.records import Entry, Problem, Record, nested
+from ratecard.logs.formats.format import Format, call
+from ratecard.logs.records import Entry, Problem, nested
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as
 from ratecard.usage.responses import with_original, with_response
@@ -29,8 +28,9 @@ def _read(line: int, fields: Json) -> Entry:
     model, at = str(fields["modelId"]), fields.get("timestamp")
     # A profile sets the price, wherever it was called from.
     region = None if split_profile(model.rpartition("/")[2])[0] else fields.get("region")
-    own = call_id(fields.get("requestId"), at)
-    return Record(line, model, usage, *when(at), "bedrock", None, region, own)
+    return call(
+        line, fields, model, usage, at, "bedrock", None, region, own=fields.get("requestId")
+    )
 
 
 def _streamed(events: list[Json]) -> Json:
@@ -44,4 +44,4 @@ def _claims(row: Json) -> bool:
     return bool(row["schemaType"] == "ModelInvocationLog")
 
 
-FORMAT = Format("bedrock", ("schemaType",), _claims, row_by_row(_read))
+FORMATS = (Format("bedrock", ("schemaType",), _claims, lambda: _read),)

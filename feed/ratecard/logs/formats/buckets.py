@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ratecard.errors import InvalidUsage
 from ratecard.logs.dates import when
 from ratecard.logs.formats.format import Read, guarded
+from ratecard.logs.formats.tables import words
 from ratecard.logs.records import Charge, Entry, Held, Notice, Pending, Problem, Record
 from ratecard.model.price import Json
 
@@ -39,22 +40,18 @@ def time_of(fields: Json, names: tuple[str, ...]) -> datetime | None:
     return moment or (datetime.fromisoformat(f"{f'{day}-01':.10}T00:00Z") if day else None)
 
 
-def by_result(read: Callable[[int, Json], Entry], labels: tuple[str, ...]) -> Callable[[], Read]:
-    """`labels` are the fields by which the vendor groups its sums."""
-
-    def one(line: int, fields: Json) -> Iterator[Entry]:
+def by_result(read: Callable[[int, Json], Entry], vendor: str) -> Callable[[], Read]:
+    def one(line: int, fields: Json) -> Entry:
         if not isinstance(entry := read(line, fields), Record | Charge):
-            yield entry
-            return
+            return entry
         entry.fields = fields = entry.fields or fields
         start, end = time_of(fields, STARTS), time_of(fields, ENDS)
         is_hour = ":" in str(fields.get("usage_date_utc"))
         width = end - start if start and end else timedelta(hours=1 if is_hour else 24)
-        given = {name: str(fields.get(name)).lower() for name in labels}
+        given = {name: str(fields.get(name)).lower() for name in words(vendor, "labels")}
         given["model"] = str(entry.model).lower()
         named = frozenset(pair for pair in given.items() if pair[1] not in ("none", "", "--"))
-        kind = (str(entry.seller), type(entry).__name__)
-        yield Pending(_settle, entry, _Bucket(kind, start, width, named))
+        return Pending(_settle, entry, _Bucket((vendor, type(entry).__name__), start, width, named))
 
     def read_row(line: int, row: Json) -> Iterator[Entry]:
         for result in results_of(row):

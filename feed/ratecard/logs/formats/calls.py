@@ -9,27 +9,25 @@ from urllib.parse import urlsplit
 from ratecard.errors import InvalidTime
 from ratecard.identity.sellers import region_at, seller_at
 from ratecard.logs.dates import when
-from ratecard.logs.formats.flat_names import ENDPOINTS, SELLERS, layout_of
+from ratecard.logs.formats.flat_names import layout_of
 from ratecard.logs.formats.format import counts_in, is_true, seller_of, unless_counted
 from ratecard.logs.formats.own_counts import Layers, usage_in
+from ratecard.logs.formats.tables import words
 from ratecard.logs.records import ENVELOPES, Entry, Hint, Problem, Record, nested
 from ratecard.model.price import Json
 from ratecard.usage.responses import USAGE_KEYS
 from ratecard.usage.shapes import top_level_fields
-from ratecard.usage.values import is_nonzero_number, part
+from ratecard.usage.values import part
 
 _PROVIDERS_ID = re.compile(r"(chatcmpl|cmpl|gen)-|(msg|resp)_")
 # Shorter ids are row numbers, or come from local servers, which reuse them.
 _UNIQUE_ID = re.compile(r"(?=.*[1-9A-Za-z])[\w+/=.:-]{16,}")
 _GEMINI_BATCH = frozenset(("key", "response", "request", "metadata", "error", "status"))
-_NOT_RUN = ("errored", "canceled", "expired")
 _CALL_WORDS = re.compile(r"token|usage|model|prompt|completion", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}[-/.]\d\d?\b|\w{3,9}\.? \d|\d\d?[ -]\w{3}|1\d{9}")
 _TIME_WORDS = re.compile(r"(_|\b)(at|ts|on|when|epoch)$|time|date|[a-z]At$")
 _OTHER_TIMES = re.compile(r"expir|release|sign|birth|due|updat|modif|version|reset|cutoff", re.I)
-_TOTAL = re.compile(
-    r"\W*((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|gesamt\w*)\W*|.* total", re.I
-)
+_TOTAL = re.compile(r"(?i)(.* |\W*|sub)(total[es]?|totaal|summ?[ea]?|gesamt\w*)\W*$")
 
 
 class Calls:
@@ -40,7 +38,7 @@ class Calls:
         self._name = name
         self._started: Json = {}
 
-    def __call__(self, line: int, fields: Json) -> Iterator[Entry]:
+    def __call__(self, line: int, fields: Json) -> Entry:
         # Anthropic's stream gives the input when it starts, and the output with no id or model.
         if fields.get("type") == "message_start":
             self._started = fields
@@ -50,12 +48,13 @@ class Calls:
             fields = self._started | {"message": message | {"usage": message["usage"] | given}}
         entry = self._entry(line, fields)
         if type(entry) is Record:
-            is_bare = not (entry.model or entry.day or any(map(_is_word, fields.values())))
-            if entry.size == self.tokens > 0 and (is_bare or _has_total_label(fields)):
-                entry = "total"
-            elif not is_bare:
-                self.tokens += entry.size
-        yield entry
+            is_bare = not (entry.model or entry.day or _texts(fields))
+            if entry.size == self.tokens > 0 and (
+                is_bare or any(map(_TOTAL.match, _texts(fields)))
+            ):
+                return "total"
+            self.tokens += 0 if is_bare else entry.size
+        return entry
 
     def _entry(self, line: int, fields: Json) -> Entry:
         """The outermost model and time count, since a wrapper may know better."""
@@ -70,14 +69,15 @@ class Calls:
             return _without_usage(line, layers, own)
         labels = {key: fields[name] for key, name in layers[0][1].labels.items()}
         # A gateway's own response names the host behind it, which does not bill the caller.
-        seller, region = (
-            (None, None) if usage.seller and len(layers) == 1 else _seller(labels, model)
-        )
+        seller, region = _seller({} if usage.seller and len(layers) == 1 else labels, model)
         seller = seller if labels.get("seller") in (None, "") else labels["seller"]
         region = region if labels.get("region") in (None, "") else labels["region"]
         tier = labels.get("tier")
         if (by := _batch_seller(fields)) is not None or is_true(labels.get("batch"), "batch"):
-            seller, tier = seller or by, "batch" if tier in (None, "", "standard") else tier
+            seller, tier = (
+                labels.get("seller") or by or seller,
+                "batch" if tier in (None, "", "standard") else tier,
+            )
         if not day:
             day, moment = when(usage.at)
         usage = usage._replace(at=None) if usage.at else usage
@@ -142,21 +142,19 @@ def _time(layers: Layers) -> tuple[Any, Any]:
                 if re.match(r"\d\d?[-/.]\d\d?[-/.]\d{4}", str(value)):
                     raise
     if len({day for day, _ in found.values()}) > 1:
-        raise InvalidTime(
-            f"cannot tell which of {', '.join(found):.200} is the time: name it timestamp"
-        )
+        raise InvalidTime(f"the time may be any of {', '.join(found):.200}: name it timestamp")
     return next(iter(found.values()), (None, None))
 
 
 def _seller(labels: Json, model: Any) -> tuple[Any, str | None]:
-    for name in (name for name in ENDPOINTS if type(labels.get(name)) is str):
+    for name in (name for name in words("calls", "endpoints") if type(labels.get(name)) is str):
         with suppress(ValueError):
             host = urlsplit(labels[name]).hostname or ""
             if seller_at(host):
                 return seller_at(host), region_at(host)
     if provider := seller_of(labels.get("provider"), model):
         return provider, None
-    hints = (seller_of(labels.get(name), model) for name in SELLERS[2:])
+    hints = (seller_of(labels.get(name), model) for name in words("calls", "hints"))
     return Hint("\n".join(hint for hint in hints if type(hint) is str)) or None, None
 
 
@@ -177,11 +175,8 @@ def _without_usage(line: int, layers: Layers, call_id: str | None) -> Entry:
     fields = layers[0][0]
     for layer, _ in layers:
         status = layer.get("status_code")
-        if (
-            layer.get("error")
-            or layer.get("type") in _NOT_RUN
-            or (type(status) is int and status >= 400)
-        ):
+        has_failed = layer.get("error") or (type(status) is int and status >= 400)
+        if has_failed or layer.get("type") in ("errored", "canceled", "expired"):
             return unless_counted(line, fields, "free")
     if not any(counts_in(fields)) and (call_id or _names_a_call(fields)):
         return Problem(line, "no usage", "it has neither a usage object nor token counts", call_id)
@@ -195,20 +190,17 @@ def _names_a_call(value: Any) -> bool:
     return type(value) is list and any(map(_names_a_call, value))
 
 
-def _is_word(value: Any) -> bool:
-    return type(value) is str and bool(value) and not is_nonzero_number(value.strip("$%"))
-
-
-def _has_total_label(row: Json) -> bool:
-    return any(type(value) is str and _TOTAL.fullmatch(value[:80]) for value in row.values())
+def _texts(row: Json) -> list[str]:
+    """List a row's values that are more than a number."""
+    texts = (value[:80] for value in row.values() if type(value) is str)
+    return [text for text in texts if not re.fullmatch(r"[-$%]?[\d.,]*[-$%]?", text)]
 
 
 def is_total(row: Json) -> bool:
     """Tell a row that says `Total` where others have a model or a time, and has only numbers."""
-    layout = layout_of(*row)
-    words = [value for value in row.values() if _is_word(value) and value.strip("$0.,- ")]
-    has_place = bool(layout.model or layout.time or "usage_date_utc" in row)
-    return has_place and len(words) == 1 and _TOTAL.fullmatch(words[0][:80]) is not None
+    layout, texts = layout_of(*row), _texts(row)
+    has_place = layout.model or layout.time or "usage_date_utc" in row
+    return bool(has_place and len(texts) == 1 and _TOTAL.match(texts[0]))
 
 
 def from_table(row: Json) -> Json:

@@ -1,23 +1,20 @@
 """Claude Code's transcripts. Each content block has a line, which repeats its message's usage."""
 
-from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Raw, Struct
 
-from ratecard.errors import InvalidUsage
 from ratecard.logs.dates import when
 from ratecard.logs.formats.format import (
     MISREAD,
     Format,
     Quick,
     Read,
-    call_id,
+    call,
     unless_counted,
-    with_charge,
 )
-from ratecard.logs.records import Entry, Record
+from ratecard.logs.records import Entry, Problem, Record
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as
 from ratecard.usage.responses import with_response
@@ -32,27 +29,26 @@ _FOREIGN = ("seller", "provider", "tier", "region", "usage", "input_tokens", "pr
 def _start() -> Read:
     sessions = set()
 
-    def read(line: int, fields: Json) -> Iterator[Entry]:
-        call = part(part(fields, "data"), "message") or fields  # a subagent's progress
-        message = part(call, "message")
+    def read(line: int, fields: Json) -> Entry:
+        turn = part(part(fields, "data"), "message") or fields  # a subagent's progress
+        message, session = part(turn, "message"), str(fields.get("session_id"))
         if fields.get("type") == "result":  # `claude -p` ends with the sums of its calls.
-            if str(fields.get("session_id")) not in sessions:
-                raise InvalidUsage("a result only sums calls: use --output-format stream-json")
-            yield "total"
-        elif message.get("model") == "<synthetic>":
-            yield "no call"
-        elif not message.get("usage"):
+            advice = "a result only sums calls: use --output-format stream-json"
+            return "total" if session in sessions else Problem(line, "invalid usage", advice)
+        if (model := message.get("model")) == "<synthetic>":
+            return "no call"
+        if not message.get("usage"):
             # Objects such as a tool's result only repeat counts, from a subagent's own transcript.
             own = (fields | message).items()
-            yield unless_counted(line, {k: v for k, v in own if not isinstance(v, dict | list)})
-        else:
-            sessions.add(str(fields.get("session_id")))
-            usage = with_response(read_as("anthropic", message["usage"]), message)
-            usage = with_charge(usage, call.get("costUSD"), "costUSD")
-            at = when(call.get("timestamp") or fields.get("timestamp"))
-            yield Record(
-                line, message.get("model"), usage, *at, call_id=call_id(message.get("id"), at[0])
-            )
+            return unless_counted(line, {k: v for k, v in own if not isinstance(v, dict | list)})
+        sessions.add(session)
+        usage = with_response(read_as("anthropic", message["usage"]), message)
+        at = turn.get("timestamp") or fields.get("timestamp")
+        record = call(line, fields, model, usage, at, charge=turn.get("costUSD"))
+        # The lines of one message differ in their times.
+        own_id = str(message.get("id") or "")
+        record.call_id = own_id and (own_id if len(own_id) >= 16 else f"{own_id} {record.day}")
+        return record
 
     return read
 
@@ -138,4 +134,4 @@ def _quick() -> Quick:
     return read
 
 
-FORMAT = Format("claude-code", ("type", *_MARKS), _claims, _start, _quick)
+FORMATS = (Format("claude-code", ("type", *_MARKS), _claims, _start, _quick),)

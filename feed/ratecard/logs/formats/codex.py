@@ -2,30 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 import msgspec
 
-from ratecard.logs.dates import when
-from ratecard.logs.formats.format import MISREAD, Format, call_id
+from ratecard.logs.formats.format import MISREAD, Format, call
 from ratecard.logs.records import Entry, Held, Pending, Record
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as
 from ratecard.usage.values import part, whole_number
 
-_TYPES = (
-    "session_meta",
-    "turn_context",
-    "event_msg",
-    "response_item",
-    "token_usage_record",
-    "compacted",
-)
+_TYPES = ("session_meta", "turn_context", "event_msg", "response_item", "token_usage_record")
 
 
 class _Turn(NamedTuple):
     session: str
-    parent: str = ""  # the session that it was forked from
+    parent: object = None  # the session that it was forked from
     totals: str | None = None  # the session's so far; None for a response's own record
 
 
@@ -35,7 +28,7 @@ class _Session:
         self._context: Json = {}
         self._total: Json = {}
 
-    def __call__(self, line: int, fields: Json) -> Iterator[Entry]:
+    def __call__(self, line: int, fields: Json) -> Entry:
         kind, payload = fields.get("type"), part(fields, "payload")
         if kind in ("session_meta", "turn_context"):
             self._context |= payload
@@ -44,17 +37,12 @@ class _Session:
             self._context |= {"service_tier": None, **settings, "model_provider": provider}
         if kind == "session_meta":
             self._id, self._total = str(payload.get("id")), {}
-            yield Pending(
-                _settle, "no call", _Turn(self._id, str(payload.get("forked_from_id") or ""))
-            )
-        elif kind == "token_usage_record":
-            record = self._record(line, fields, payload["usage"])
-            record.call_id = call_id(payload.get("response_id"), record.day)
-            yield Pending(_settle, record, _Turn(self._id))
-        elif payload.get("type") == "token_count" and (info := part(payload, "info")):
-            yield self._turn(line, fields, info)
-        else:
-            yield "no call"
+            return Pending(_settle, "no call", _Turn(self._id, payload.get("forked_from_id")))
+        if kind == "token_usage_record":
+            record = self._record(line, fields, payload["usage"], payload.get("response_id"))
+            return Pending(_settle, record, _Turn(self._id))
+        info = payload.get("type") == "token_count" and part(payload, "info")
+        return self._turn(line, fields, info) if info else "no call"
 
     def _turn(self, line: int, fields: Json, info: Json) -> Entry:
         before, total = self._total, part(info, "total_token_usage")
@@ -71,16 +59,18 @@ class _Session:
         totals = " ".join(str(total[name]) for name in sorted(total))
         return Pending(_settle, self._record(line, fields, counts), _Turn(self._id, "", totals))
 
-    def _record(self, line: int, fields: Json, counts: Json) -> Record:
-        get, provider = self._context.get, self._context.get("model_provider")
-        seller, at = None if provider == "openai" else provider, when(fields.get("timestamp"))
-        usage, labelled = read_as("codex", counts), self._context | fields
-        return Record(line, get("model"), usage, *at, seller, get("service_tier"), fields=labelled)
+    def _record(self, line: int, fields: Json, counts: Json, own: object = None) -> Record:
+        get, usage = (fields := self._context | fields).get, read_as("codex", counts)
+        terms = (
+            None if get("model_provider") == "openai" else get("model_provider"),
+            get("service_tier"),
+        )
+        return call(line, fields, get("model"), usage, get("timestamp"), *terms, own=own)
 
 
 def _settle(held: list[Held]) -> Iterator[tuple[str, Entry]]:
     """A response may have a record and an event. A compaction has only the record."""
-    parents = {turn.session: turn.parent for _, _, turn in held if turn.parent}
+    parents = {turn.session: str(turn.parent) for _, _, turn in held if turn.parent}
     records, events = Counter[object](), []
     for log, entry, turn in held:
         if turn.totals is not None:
@@ -109,22 +99,20 @@ def _settle(held: list[Held]) -> Iterator[tuple[str, Entry]]:
         counted |= names
 
 
-class _Item(msgspec.Struct, gc=False):
-    type: Literal["response_item"]
-
-
+_Item = msgspec.defstruct("_Item", [("type", Literal["response_item"])])
 _decode_item = msgspec.json.Decoder(_Item).decode
 
 
 def _skip_item(line: int, content: bytes) -> Entry | None:
     """Most of a session is the conversation, which need not be decoded."""
-    try:
+    with suppress(*MISREAD):
         _decode_item(content)
-    except MISREAD:
-        return None
-    return "no call"
+        return "no call"
+    return None
 
 
-FORMAT = Format(
-    "codex", ("payload",), lambda row: row.get("type") in _TYPES, _Session, lambda: _skip_item
-)
+def _claims(row: Json) -> bool:
+    return row.get("type") in (*_TYPES, "compacted")
+
+
+FORMATS = (Format("codex", ("payload",), _claims, _Session, lambda: _skip_item),)

@@ -4,34 +4,14 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from ratecard.logs.formats.tables import by_word, words
 from ratecard.logs.records import ENVELOPES
 from ratecard.usage.responses import MEDIA_KEYS, RESPONSE_KEYS, USAGE_KEYS
 from ratecard.usage.shape import is_no_count
 from ratecard.usage.shapes import is_usage_field, top_level_fields
 
-_MODELS = ("model", "modelVersion", "model_version", "modelId", "model_id", "model_name")
-_TIMES = (
-    *("timestamp", "created", "created_at", "createTime", "create_time", "datetime", "date", "day"),
-    *("time", "ts", "start_time", "startTime", "processed_time", "usage_date", "request_time"),
-    *("event_time", "started_at", "logged_at", "month", "datum"),
-)
-# In order of trust. All but the first two are also used for things that sell nothing.
-SELLERS = ("seller", "provider", "platform", "vendor", "gateway", "cloud", "host")
-ENDPOINTS = ("base_url", "api_base", "endpoint", "url")
-_LABELS = (*SELLERS, *ENDPOINTS, "tier", "region", "batch", "requests", "options", "type")
-_IDS = ("id", "responseId", "response_id")
-# Loose names, without their spaces and underscores.
-_SYNONYMS = {
-    "input_tokens": "input in prompt tokensin intokens tokensinput tokensprompt",
-    "output_tokens": "output out completion tokensout outtokens tokensoutput tokenscompletion",
-    "cached_tokens": "cached cachedinput tokenscached",
-    "reasoning_tokens": "tokensreasoning",
-    "requests": "requestcount numrequests nrequests calls callcount numcalls ncalls",
-    "batch": "isbatch batched batchapi batchmode",
-    "provider": "providername llmprovider apiprovider modelprovider customllmprovider",
-    "region": "awsregion cloudregion vertexlocation dataresidency",
-    "tier": "pricingtier processingtier",
-}
+_MODELS, _TIMES, _IDS = (words("calls", name) for name in ("models", "times", "ids"))
+_LABELS = words("calls", "labels", "hints", "endpoints")
 _COUNT_WORDS = re.compile(
     r"tok|cach|input|output|prompt|completion|reason|think|thought|search|image|audio|video"
     r"|generat|(^|_)(in|out|read|write|count|n|units?|usage|quantity)s?$",
@@ -93,12 +73,12 @@ def _known() -> dict[str, str]:
 @lru_cache(maxsize=1024)
 def usual_names(*names: str) -> tuple[str, ...]:
     """Respell loose names. `output` is a count only where no other name gives that count."""
-    known = _known()
+    known, synonyms = _known(), by_word("calls", "synonyms")
     found = [known.get(name) or known.get(_folded(name), name) for name in names]
-    for usual, synonyms in _SYNONYMS.items():
+    for usual in dict.fromkeys(synonyms.values()):
         meaning = {"cached_tokens": "cache_read"}.get(usual, usual.removesuffix("_tokens"))
         if usual not in found and top_level_fields(meaning).isdisjoint(found):
-            found = [usual if _folded(name) in synonyms.split() else name for name in found]
+            found = [usual if synonyms.get(_folded(name)) == usual else name for name in found]
     # Of two names that are respelled alike, the later stays as it is, and so is not lost.
     return tuple(one if found.index(one) == at else names[at] for at, one in enumerate(found))
 

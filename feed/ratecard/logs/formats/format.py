@@ -1,18 +1,20 @@
 """A log format: how to know its rows, and how to read them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from ratecard.errors import InvalidTime, InvalidUsage
 from ratecard.identity.labs import lab_of
 from ratecard.identity.sellers import seller_name
-from ratecard.logs.records import Entry, Problem
+from ratecard.logs.dates import when
+from ratecard.logs.formats.tables import words
+from ratecard.logs.records import Entry, Problem, Record
 from ratecard.model.price import Json
 from ratecard.usage.counts import Usage
 from ratecard.usage.values import exact_number, is_nonzero_number
 
-Read = Callable[[int, Json], Iterable[Entry]]
+Read = Callable[[int, Json], Entry | Iterator[Entry]]
 # Reads an ordinary line from its bytes or cells, or gives None to have it read in full.
 Quick = Callable[[int, Any], Entry | None]
 
@@ -25,17 +27,7 @@ _COUNT_NAME = re.compile(
 _NO_COUNT_NAME = re.compile(
     r"max|limit|budget|window|remaining|cost|price|per_?sec|_ms$|time|rate|pre_?tok", re.IGNORECASE
 )
-_YES = frozenset(
-    ("true", "t", "yes", "y", "1", "1.0", "x", "wahr", "ja", "vrai", "oui", "si", "sí")
-)
-_YES |= {"verdadero", "verdadeiro", "vero", "waar", "batch"}
-_NO = frozenset(("false", "f", "no", "n", "0", "0.0", "", "none", "-", "falsch", "nein", "faux"))
-_NO |= {"non", "falso", "onwaar"}
 _NO_ID = re.compile(r"[\W0_]*|null|none|nil|n/?a|nan|unknown|undefined|\\n", re.IGNORECASE)
-
-
-def lower_case(columns: list[str]) -> list[str]:
-    return [re.sub(r"\s+", "_", column.lower()) for column in columns]
 
 
 class Format(NamedTuple):
@@ -46,14 +38,11 @@ class Format(NamedTuple):
     quick: Callable[[], Quick] | None = None  # for JSON lines
 
 
-def row_by_row(read: Callable[[int, Json], Entry]) -> Callable[[], Read]:
-    return lambda: lambda line, fields: (read(line, fields),)
-
-
 def guarded(read: Read, line: int, fields: Json) -> Iterator[Entry]:
     """Read a row, so that one which is at fault costs only itself."""
     try:
-        yield from read(line, fields)
+        found = read(line, fields)
+        yield from found if isinstance(found, Iterator) else [found]
     except InvalidTime as error:
         yield Problem(line, "invalid time", str(error))
     except InvalidUsage as error:
@@ -83,22 +72,31 @@ def unless_counted(line: int, fields: Json, otherwise: Entry = "no call") -> Ent
     return otherwise
 
 
-def with_charge(usage: Usage, amount: Any, name: str) -> Usage:
-    return usage if amount in (None, "") else usage._replace(charge=exact_number(amount, name))
-
-
 def is_true(value: object, name: str) -> bool:
     text = str(value).strip().lower()
-    if text not in _YES and text not in _NO:
+    if text and text not in words("calls", "yes", "no"):
         raise InvalidUsage(f"{name} must be true or false")
-    return text in _YES
+    return text in words("calls", "yes")
 
 
-def call_id(given: object, at: object) -> str | None:
-    """Local servers and tests reuse short ids, so those name one call only at one time."""
-    if _NO_ID.fullmatch(text := str(given)):
-        return None
-    return text if len(text) >= 16 else f"{text} {at}"
+def call(
+    line: int,
+    fields: Json,
+    model: Any,
+    usage: Usage,
+    at: Any,
+    *terms: Any,  # the seller, tier and region
+    own: object = None,  # the call's id
+    charge: Any = None,
+) -> Record:
+    if charge not in (None, ""):
+        usage = usage._replace(charge=exact_number(charge, "the stated cost"))
+    record = Record(line, model, usage, *when(at), *terms)
+    # Local servers and tests reuse short ids, so those name one call only at one time.
+    if not _NO_ID.fullmatch(own := str(own)):
+        record.call_id = own if len(own) >= 16 else f"{own} {at}"
+    record.fields = fields
+    return record
 
 
 def seller_of(provider: Any, model: Any) -> Any:

@@ -1,8 +1,7 @@
 """The LiteLLM proxy's spend logs."""
 
-from ratecard.logs.dates import when
-from ratecard.logs.formats.format import Format, call_id, is_true, row_by_row, with_charge
-from ratecard.logs.records import Entry, Record, nested
+from ratecard.logs.formats.format import Format, call, is_true
+from ratecard.logs.records import Entry, nested
 from ratecard.model.note import Note
 from ratecard.model.price import Json
 from ratecard.usage.counts import with_note
@@ -23,16 +22,15 @@ def _read(line: int, fields: Json) -> Entry:
     has_split = not metadata.keys().isdisjoint(("usage_object", "additional_usage_values"))
     if not (has_split or "embedding" in str(get("call_type"))):
         usage = with_note(usage, _NO_SPLIT)
-    usage = with_charge(usage, get("spend"), "spend")
     basis, is_batch = nested(metadata, "cost_breakdown").get, "batch" in str(get("call_type"))
-    at = when(get("startTime") or get("starttime") or get("start_time"))
-    return Record(
-        *(line, get("model"), usage, *at, get("custom_llm_provider")),
-        tier="batch" if is_batch else basis("service_tier"),
-        region=basis("data_residency") or basis("vertex_location"),
-        call_id=call_id(get("request_id"), at),
-        prompt_size=0 if is_batch else None,
+    tier = "batch" if is_batch else basis("service_tier")
+    terms = (get("custom_llm_provider"), tier, basis("data_residency") or basis("vertex_location"))
+    model, at = get("model"), get("startTime") or get("starttime") or get("start_time")
+    record = call(
+        line, fields, model, usage, at, *terms, own=get("request_id"), charge=get("spend")
     )
+    record.prompt_size = 0 if is_batch else None
+    return record
 
 
 def _claims(row: Json) -> bool:
@@ -40,4 +38,4 @@ def _claims(row: Json) -> bool:
     return "prompt_tokens" in row and not row.keys().isdisjoint(marks)
 
 
-FORMAT = Format("litellm", ("spend",), _claims, row_by_row(_read))
+FORMATS = (Format("litellm", ("spend",), _claims, lambda: _read),)

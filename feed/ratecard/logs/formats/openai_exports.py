@@ -3,55 +3,25 @@
 from ratecard.logs.dates import when
 from ratecard.logs.formats.buckets import by_result, dollars, results_of
 from ratecard.logs.formats.format import Format, is_true
+from ratecard.logs.formats.tables import shape, words
 from ratecard.logs.records import Charge, Entry, Record
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as
-from ratecard.usage.shape import Shape
-
-_LABELS = (
-    *("project_id", "user_id", "api_key_id", "batch", "service_tier", "size", "source"),
-    *("context_level", "line_item", "organization_id"),
-)
-_OTHERS = (
-    *(*_LABELS, "model", "start_time", "end_time", "start_time_iso", "end_time_iso", "object"),
-    *("project_name", "api_key_name", "organization_name"),
-)
-_MEDIA = ("audio", "image")
 
 
 def _adjust(found: Json, usage: Json, model: str | None) -> None:
     """Its audio and image counts leave out what was cached."""
-    for medium in _MEDIA:
+    for medium in ("audio", "image"):
         cached = found.get(f"cache_read_{medium}", 0)
         found[f"input_{medium}"] = found.get(f"input_{medium}", 0) + cached
 
 
-_SHAPE = Shape(
-    "openai_usage_export",
-    {
-        **dict.fromkeys(_OTHERS, "free"),
-        "input_tokens": "input",
-        "output_tokens": "output",
-        "input_cached_tokens": "cache_read",
-        "input_cache_write_tokens": "cache_write",
-        "input_cache_write_30m_tokens": "cache_write_short",
-        "input_cache_write_12h_tokens": "cache_write_12h",
-        **dict.fromkeys(("input_uncached_tokens", "*_text_tokens"), "free"),
-        **{f"{side}_{m}_tokens": f"{side}_{m}" for side in ("input", "output") for m in _MEDIA},
-        **{f"input_cached_{m}_tokens": f"cache_read_{m}" for m in _MEDIA},
-        "images": "images",
-        "size": "option",
-        "characters": "characters",
-        "seconds": "audio_seconds",
-        "num_model_requests": "requests",
-    },
-    adjust=_adjust,
-)
+_SHAPE = shape("openai", _adjust)
 
 
 def _usage(line: int, fields: Json) -> Entry:
     filled = {name: value for name, value in fields.items() if value not in (None, "")}
-    if filled.keys() <= set(_OTHERS):
+    if filled.keys() <= {*words("openai", "labels", "others")}:
         return "no call"  # a day with no use
     usage, day = read_as(_SHAPE, filled), when(fields["start_time"])[0]
     tier = "batch" if is_true(fields.get("batch"), "batch") else fields.get("service_tier")
@@ -85,5 +55,7 @@ def _is_cost(row: Json) -> bool:
     return any("amount_value" in one or type(one.get("amount")) is dict for one in results_of(row))
 
 
-USAGE = Format("openai-usage", ("start_time",), _is_usage, by_result(_usage, _LABELS))
-COSTS = Format("openai-costs", ("start_time",), _is_cost, by_result(_cost, _LABELS))
+FORMATS = (
+    Format("openai-costs", ("start_time",), _is_cost, by_result(_cost, "openai")),
+    Format("openai-usage", ("start_time",), _is_usage, by_result(_usage, "openai")),
+)

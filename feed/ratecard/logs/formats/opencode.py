@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from ratecard.logs.dates import when
-from ratecard.logs.formats.format import Format, call_id, guarded, seller_of, with_charge
-from ratecard.logs.records import Entry, Record
+from ratecard.logs.formats.format import Format, call, guarded, seller_of
+from ratecard.logs.records import Entry
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as
 from ratecard.usage.values import entries, part
@@ -21,23 +20,20 @@ def _read(line: int, row: Json) -> Iterator[Entry]:
         yield from guarded(_step, line, row | part(row, "part"))
 
 
-def _step(line: int, fields: Json) -> Iterator[Entry]:
-    get = fields.get
+def _step(line: int, fields: Json) -> Entry:
     if not (tokens := dict(part(fields, "tokens"))):
-        yield "no call"
-        return
+        return "no call"
     # Earlier versions left the reasoning in the output, as the total then shows.
     others = sum((tokens["input"], tokens["output"], *part(tokens, "cache").values()))
     if tokens.get("total") == others and (tokens.get("reasoning") or 0) <= tokens["output"]:
         tokens["output"] -= tokens.get("reasoning") or 0
-    # It states a cost of 0 for a model that it has no price for.
-    usage = with_charge(read_as("opencode", tokens), get("cost") or None, "cost")
-    model, at = get("modelID"), when(get("timestamp") or part(fields, "time").get("created"))
-    seller = seller_of(get("providerID"), model)
+    get, usage = fields.get, read_as("opencode", tokens)
+    model, at = get("modelID"), get("timestamp") or part(fields, "time").get("created")
     # A message and its step have one id and the same counts; two steps' prompts differ.
-    own = call_id(get("messageID") or get("id"), at)
-    own = own and f"{own} {usage.prompt_tokens}"
-    yield Record(line, model, usage, *at, seller, call_id=own, fields=fields)
+    own = get("messageID") or get("id")
+    own, seller = own and f"{own} {usage.prompt_tokens}", seller_of(get("providerID"), model)
+    # It states a cost of 0 for a model that it has no price for.
+    return call(line, fields, model, usage, at, seller, own=own, charge=get("cost") or None)
 
 
 def _claims(row: Json) -> bool:
@@ -48,4 +44,4 @@ def _claims(row: Json) -> bool:
     )
 
 
-FORMAT = Format("opencode", ("sessionID", "info"), _claims, lambda: _read)
+FORMATS = (Format("opencode", ("sessionID", "info"), _claims, lambda: _read),)

@@ -1,42 +1,29 @@
 """OpenRouter's activity export."""
 
 from ratecard.billing.quote import exact_sum
-from ratecard.logs.dates import when
-from ratecard.logs.formats.format import Format, call_id, row_by_row
-from ratecard.logs.records import Entry, Record
+from ratecard.logs.formats.format import Format, call
+from ratecard.logs.formats.tables import shape
+from ratecard.logs.records import Entry
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as
-from ratecard.usage.shape import Shape
 from ratecard.usage.values import exact_number
 
 _CHARGES = ("cost_total", "byok_usage_inference")
-_SHAPE = Shape(
-    "openrouter_activity",
-    {
-        "tokens_prompt": "input",
-        "tokens_completion": "output",
-        "tokens_reasoning": "reasoning",
-        "tokens_cached": "cache_read",
-        "cost_web_search": "tool",
-        "cost_file_processing": "tool",
-        **dict.fromkeys((*_CHARGES, "cost_cache", "user", "*_name"), "free"),
-    },
-)
+_SHAPE = shape("openrouter")
 
 
 def _read(line: int, fields: Json) -> Entry:
-    get = fields.get
-    usage = read_as(_SHAPE, {name: value for name, value in fields.items() if value != ""})
-    if stated := [
-        exact_number(get(name), name) for name in _CHARGES if get(name) not in (None, "")
-    ]:
+    filled = {name: value for name, value in fields.items() if value not in (None, "")}
+    get, usage = filled.get, read_as(_SHAPE, {k: v for k, v in fields.items() if v != ""})
+    if stated := [exact_number(filled[name], name) for name in _CHARGES if name in filled]:
         usage = usage._replace(charge=exact_sum(stated))
-    variant = str(get("variant") or "").strip()
-    model = fields["model_permaslug"].strip() + f":{variant}" * (variant not in ("", "standard"))
-    at = when(get("created_at"))
-    return Record(line, model, usage, *at, "openrouter", call_id=call_id(get("generation_id"), at))
+    variant = str(get("variant", "standard")).strip().lower()
+    model = fields["model_permaslug"].strip() + f":{variant}" * (variant != "standard")
+    return call(
+        line, fields, model, usage, get("created_at"), "openrouter", own=get("generation_id")
+    )
 
 
-FORMAT = Format(
-    "openrouter", ("model_permaslug",), lambda row: "tokens_prompt" in row, row_by_row(_read)
+FORMATS = (
+    Format("openrouter", ("model_permaslug",), lambda row: "tokens_prompt" in row, lambda: _read),
 )

@@ -18,7 +18,8 @@ Layers = list[tuple[Json, Layout]]  # a line and the envelopes in it, outermost 
 
 _NO_OUTPUT = Note("no_output", "there is no column for output tokens, such as output_tokens")
 _SHARE = Note("rounded_count", "the cached tokens are worked out from a percentage")
-_FEES = ("web_searches", "file_searches", "maps_searches")
+_PROVIDERS = frozenset(("object", "choices", "candidates"))
+_APART = ("web_searches", "file_searches", "maps_searches", "requests")
 _SETTINGS = {"requests", "speed", "inference_geo"}
 _TOKEN_WORDS = re.compile(r"tok|cach|search", re.IGNORECASE)
 
@@ -28,9 +29,7 @@ def usage_in(layers: Layers, model: str) -> Usage | None:
     holders = [pair for pair in layers if any(pair[0][key] for key in pair[1].usage)]
     inner, layout = holders[-1] if holders else layers[-1]
     # A provider's own response has no counts but those that its reader knows.
-    own = [
-        pair for pair in layers if pair[0].keys().isdisjoint(("object", "choices", "candidates"))
-    ]
+    own = [pair for pair in layers if not pair[1].usage or _PROVIDERS.isdisjoint(pair[0])]
     counts = _counts(own)
     if holders:
         given = next(inner[key] for key in layout.usage if inner[key])
@@ -68,15 +67,15 @@ def _counts(layers: Layers) -> Json:
 
 def _with_those_beside(response: Json, given: Any, beside: Json, model: str) -> Usage:
     usage = normalize_usage({**response, "usage": given}, model)
+    if not beside:
+        return usage
     more = {
         name: value
         for name, value in beside.items()
         if (is_nonzero_number(value) or (value and name in _SETTINGS))
         and not _is_repeat(name, value, usage)
     }
-    apart = {
-        name: whole_number(more.pop(name), name) for name in (*_FEES, "requests") if name in more
-    }
+    apart = {name: whole_number(more.pop(name), name) for name in _APART if name in more}
     more = {name: more[name] for name in more if _TOKEN_WORDS.search(name) or name in _SETTINGS}
     for name, value in (more | apart).items():
         if (given.get(name) if name in more else getattr(usage, name)) not in (None, 0, value):
@@ -101,9 +100,7 @@ def _known(usage: Usage) -> dict[str, tuple[int, ...]]:
 
 
 def _is_repeat(name: str, value: Any, usage: Usage) -> bool:
-    return any(
-        name in top_level_fields(kind) and value in ways for kind, ways in _known(usage).items()
-    )
+    return any(name in top_level_fields(k) and value in ways for k, ways in _known(usage).items())
 
 
 def _with_doubtful(usage: Usage, layer: Json, layout: Layout, *, has_object: bool) -> Usage:
@@ -111,9 +108,8 @@ def _with_doubtful(usage: Usage, layer: Json, layout: Layout, *, has_object: boo
         value, folded = layer[name], re.sub(r"[^a-z%]", "", name.lower())
         number = value.rstrip("% ").replace(",", ".") if type(value) is str else value
         is_flag = folded in ("cachehit", "cached") and str(value).lower() == "true"
-        if not (is_flag or is_nonzero_number(number)) or (
-            has_object and not _TOKEN_WORDS.search(name)
-        ):
+        may_bill = not has_object or _TOKEN_WORDS.search(name)
+        if not (may_bill and (is_flag or is_nonzero_number(number))):
             continue
         is_share = re.search(r"%|percent|pct|rate|ratio", folded) is not None
         if "cach" in folded and usage.cache_read_tokens and (is_share or "hit" in folded):

@@ -1,57 +1,33 @@
 """pi's sessions. A fork copies its parent's entries."""
 
-from collections.abc import Iterator
-
-from ratecard.logs.dates import when
-from ratecard.logs.formats.format import Format, Read, call_id, seller_of, with_charge
-from ratecard.logs.records import Entry, Problem, Record
+from ratecard.logs.formats.format import Format, Read, call, seller_of
+from ratecard.logs.formats.tables import by_word, shape
+from ratecard.logs.records import Entry, Problem
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as
-from ratecard.usage.shape import Shape
 from ratecard.usage.values import part
 
-_SHAPE = Shape(
-    "pi",
-    {
-        **{name: name for name in ("input", "output", "reasoning")},
-        "cacheRead": "cache_read",
-        "cacheWrite": "cache_write",
-        "cacheWrite1h": "cache_write_1h",
-        "totalTokens": "total",
-        "cost.*": "free",
-    },
-    apart=("cache_read", "cache_write"),
-)
-_SELLERS = {
-    "openai-codex": "openai",
-    "azure-openai-responses": "azure",
-    "google-gemini-cli": "google",
-}
+_SHAPE = shape("pi")
 _TYPES = ("message", "model_change", "compaction", "branch_summary")
 
 
 def _start() -> Read:
-    chosen: Json = {}  # A summary is written by the session's model, and does not name it.
+    model = seller = None  # A summary is written by the session's model, and does not name it.
 
-    def read(line: int, fields: Json) -> Iterator[Entry]:
-        call = part(fields, "message") or fields
-        if model := call.get("responseModel") or call.get("model") or call.get("modelId"):
-            chosen.update(model=model, provider=call.get("provider"))
-        counts = part(call, "usage")
+    def read(line: int, fields: Json) -> Entry:
+        nonlocal model, seller
+        get = (part(fields, "message") or fields).get
+        if named := get("responseModel") or get("model") or get("modelId"):
+            provider = by_word("pi", "sellers").get(str(get("provider")), get("provider"))
+            model, seller = named, seller_of(provider, named)
+        counts = get("usage") or {}
         if not any(count for count in counts.values() if type(count) is not dict):
-            yield "no call"
-        elif call.get("role") == "toolResult" and not model:
-            yield Problem(
-                line, "unknown model", "a tool called a model that the line does not name"
-            )
-        else:
-            stated = part(counts, "cost").get("total") or None
-            usage = with_charge(read_as(_SHAPE, counts), stated, "cost.total")
-            model, provider = chosen.get("model"), chosen.get("provider")
-            seller = seller_of(_SELLERS.get(str(provider), provider), model)
-            at = when(fields.get("timestamp") or call.get("timestamp"))
-            own = call_id(call.get("responseId") or fields.get("id"), at)
-            yield Record(line, model, usage, *at, seller, call_id=own)
+            return "no call"
+        if get("role") == "toolResult" and not named:
+            return Problem(line, "unknown model", "a tool called a model that it does not name")
+        at, own = fields.get("timestamp") or get("timestamp"), get("responseId") or fields.get("id")
+        usage, stated = read_as(_SHAPE, counts), part(counts, "cost").get("total") or None
+        return call(line, fields, model, usage, at, seller, own=own, charge=stated)
 
     return read
 
@@ -61,4 +37,4 @@ def _claims(row: Json) -> bool:
     return row["type"] in _TYPES and ("cacheRead" in counts or (not counts and "parentId" in row))
 
 
-FORMAT = Format("pi", ("type",), _claims, _start)
+FORMATS = (Format("pi", ("type",), _claims, _start),)
