@@ -1,5 +1,6 @@
 """Writing a row's standing down as a row of the feed, with its evidence."""
 
+from functools import partial, reduce
 from typing import Any, cast
 
 from ratecard.identity import is_resale, maker_of, seller_name
@@ -9,18 +10,10 @@ from ratecard.model.row import Day, Dissent, Row
 from ratecard_pipeline.compare import agree, differing, headline, largest_move, without
 from ratecard_pipeline.log import UNIT, UNSCOPED, decoded
 from ratecard_pipeline.plausible import out_of_bounds, stray_rates
+from ratecard_pipeline.reconcile import vote
 from ratecard_pipeline.reconcile.replay import model_of
 from ratecard_pipeline.reconcile.standing import Standing
 from ratecard_pipeline.reconcile.track import Offer
-from ratecard_pipeline.reconcile.vote import (
-    UNRANKED,
-    Candidate,
-    about_something_else,
-    answered,
-    changed_on,
-    ranked,
-    rule_of,
-)
 from ratecard_pipeline.thresholds import SLIP
 
 _BASES = ("entry", "observed", "published", "effective")  # worst first
@@ -59,7 +52,7 @@ def row_of(row: Standing, day: Day) -> Row:
         listing = [offer for offer in listing if offer.last_read >= previous] or listing
     backers = listing or row.backers
     rule, lead = _decided(row, backers, rivals, day)
-    dissent = _dissent(row, lead, listing, rivals) if len(offers) > 1 else []
+    dissent = _dissent(row, listing, rivals) if len(offers) > 1 else []
     own = [o for o in backers if o.source.first_hand and not _differs(o, price)]
     is_confirmed = lead in own and lead in listing and lead.source.is_current(day)
     # Aggregators copy a gateway's catalog, so they do not confirm it.
@@ -106,12 +99,12 @@ def _decided(
     row: Standing, backers: list[Offer], rivals: list[Offer], day: Day
 ) -> tuple[str, Offer]:
     """Give the rule that decided, and the offer that is credited."""
-    if not (rivals or backers[1:]):
-        return rule_of(Candidate(UNRANKED, backers), []), backers[0]
+    if not (rivals or backers[1:] or backers[0].source.first_hand):
+        return "only-source", backers[0]
     offers = [*backers, *rivals]
-    excused = about_something_else(offers) if rivals else {}
+    excused = vote.about_something_else(offers) if rivals else {}
     voting = [offer for offer in offers if offer in backers or offer not in excused]
-    candidates = ranked(voting, row.tracks.values(), row.price, row.decisions)
+    candidates = vote.ranked(voting, row.tracks.values(), row.price, row.decisions)
     won = next(one for one in candidates if any(offer in backers for offer in one.offers))
     lead = next(offer for offer in won.offers if offer in backers)
     agreeing = [offer for offer in backers if not _differs(offer, row.price)] or backers
@@ -124,21 +117,14 @@ def _decided(
         movers = [offer for offer in agreeing if offer.has_moved or offer.effective]
         lead = max(movers or agreeing, key=lambda offer: _worth(offer, day))
     others = [offer for offer in won.offers if offer is not lead]
-    return rule_of(won._replace(offers=[lead, *others]), candidates), lead
+    return vote.rule_of(won._replace(offers=[lead, *others]), candidates), lead
 
 
 def _worth(offer: Offer, day: Day) -> tuple[int, ...]:
     as_of, source = _as_of(offer), offer.source
     basis = _BASES.index(as_of.basis) if as_of else -1
-    is_listed = not offer.said.claim.by_title
-    return (
-        is_listed,
-        basis > 0,
-        source.is_current(day),
-        basis,
-        source.first_hand,
-        -source.info.precedence,
-    )
+    is_named, is_current = not offer.said.claim.by_title, source.is_current(day)
+    return is_named, basis > 0, is_current, basis, source.first_hand, -source.info.precedence
 
 
 def _differs(offer: Offer, price: Price) -> Price:
@@ -186,13 +172,9 @@ def _price_fields(price: Price, lead: Offer, backers: list[Offer]) -> Json:
     return dict(fields)
 
 
-def _dissent(
-    row: Standing, lead: Offer, listing: list[Offer], rivals: list[Offer]
-) -> list[Dissent]:
-    excused, tracks = (
-        about_something_else([*listing, *rivals]) if rivals else {},
-        row.tracks.values(),
-    )
+def _dissent(row: Standing, listing: list[Offer], rivals: list[Offer]) -> list[Dissent]:
+    excused = vote.about_something_else([*listing, *rivals]) if rivals else {}
+    changed_on = partial(vote.changed_on, tracks=row.tracks.values())
     entries = []
     for offer in sorted((*listing, *rivals), key=lambda offer: offer.source.name):
         theirs = offer.value if offer in rivals else _differs(offer, row.price)
@@ -209,11 +191,11 @@ def _dissent(
             ours, offer = [o for o in stating if o.gives(row.price)], offer.track.offer(slot)
         if offer in excused:
             entry["settled"], entry["note"] = True, excused[offer]
-        elif answered(offer, row.decisions, "reject") or any(
-            answered(o, row.decisions, "accept") for o in ours
+        elif vote.answered(offer, row.decisions, "reject") or any(
+            vote.answered(o, row.decisions, "accept") for o in ours
         ):
             entry["settled"] = True
-        elif not ours or changed_on(offer, tracks) < max(changed_on(o, tracks) for o in ours):
+        elif not ours or changed_on(offer) < max(changed_on(o) for o in ours):
             entry["outdated"] = True
         entries.append(entry)
     return entries
@@ -226,14 +208,13 @@ def _scheduled(listing: list[Offer], price: Price) -> list[Json]:
     for offer in sorted(listing, key=lambda o: (not o.source.first_hand, o.source.info.precedence)):
         for start, raw in offer.said.claim.scheduled:
             due = decoded(raw)
-            for (when, name), _ in list(stray_rates(due)):
-                due = without(due, {when: {name: due[when][name]}})
-            is_sound = largest_move(price, due) < SLIP and not out_of_bounds(
-                due, offer.said.claim.kind
-            )
+            due = reduce(without, ({w: {n: due[w][n]}} for (w, n), _ in stray_rates(due)), due)
+            is_slip = largest_move(price, due) >= SLIP or out_of_bounds(due, offer.said.claim.kind)
             # The seller's own reading since that day shows that the change did not come.
-            if start and start > read and is_sound:
-                announced.setdefault(
-                    start, {"from": start, "source": offer.source.name, **price_to_json(due)}
-                )
+            if start and start > read and not is_slip and start not in announced:
+                announced[start] = {
+                    "from": start,
+                    "source": offer.source.name,
+                    **price_to_json(due),
+                }
     return [announced[start] for start in sorted(announced)]

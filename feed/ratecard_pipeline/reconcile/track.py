@@ -46,6 +46,7 @@ class Offer:
 
     track: "Track"
     said: Said  # the newest with this value
+    slot: Slot | None  # None for input and output
     value: Price
     since: Day
     has_moved: bool  # it gave another value before
@@ -123,7 +124,7 @@ class Track:
                 agree(value, decoded(claim.past[-1][1])) if claim.past else slot and not has_moved
             )
             effective = "" if is_edited or is_older else effective
-        offer = Offer(self, now, value, self.said[first].day, has_moved, effective)
+        offer = Offer(self, now, slot, value, self.said[first].day, has_moved, effective)
         if not slot:
             self._headline = offer
         return offer

@@ -25,9 +25,6 @@ class Rank(NamedTuple):
     fixed_order: int
 
 
-UNRANKED = Rank("", False, False, False, False, 1, False, 0)
-
-
 class Candidate(NamedTuple):
     rank: Rank
     offers: list[Offer]  # those that give one value, the deciding one first
@@ -77,13 +74,28 @@ def answered(offer: Offer, decisions: list[Decision], answer: str) -> Decision |
     return None
 
 
+def is_rejected(candidate: Candidate, decisions: list[Decision]) -> bool:
+    """A rejection does not block the seller's own word, unless it was the seller's that it met."""
+    rejected = [offer for offer in candidate.offers if answered(offer, decisions, "reject")]
+    return bool(rejected) and all(o in rejected for o in candidate.offers if o.source.first_hand)
+
+
+def is_outdated(
+    candidate: Candidate, backers: list[Offer], tracks: Collection[Track], *, ties_too: bool
+) -> bool:
+    """An older value does not come back because the newer one's source dropped it, or slipped."""
+    own, changed = [offer.track for offer in candidate.offers], candidate.rank.newest_change
+    days = (changed_on(offer, tracks) for offer in backers if offer.track not in own)
+    return any(changed < day or (ties_too and changed == day) for day in days)
+
+
 def ranked(
     offers: list[Offer], tracks: Collection[Track], published: Price, decisions: list[Decision]
 ) -> list[Candidate]:
     """Group the offers by value, the winner first."""
 
     def rank(offer: Offer) -> Rank:
-        info, accepted = offer.source.info, answered(offer, decisions, "accept")
+        info, accepted = offer.source.info, decisions and answered(offer, decisions, "accept")
         return Rank(
             max(changed_on(offer, tracks), accepted.read_on if accepted else ""),
             bool(accepted),
