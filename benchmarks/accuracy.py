@@ -53,10 +53,7 @@ class Stated(NamedTuple):
 
 
 def claims_on(log: SourceLog, day: str) -> dict[str, Claim]:
-    claims: dict[str, Claim | None] = {}
-    for reading in log.readings:
-        if reading.day <= day:
-            claims |= reading.changes.claims
+    claims = log.content(sum(reading.day <= day for reading in log.readings)).claims
     return {key: claim for key, claim in claims.items() if claim and not key.startswith(UNIT)}
 
 

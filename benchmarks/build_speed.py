@@ -3,13 +3,16 @@
     python benchmarks/build_speed.py CAPTURES [--runs N]
 
 The yardstick is `json.loads` and pydantic validation of each JSON source's newest capture. A build
-is a whole process: it starts from the bundled store and writes a new store and published folder.
-For ten times the rows, the three aggregators' sellers are repeated under new names.
+is a whole process: it parses those captures, replays the bundled store and writes a new one.
+For three years, the store is aged by daily readings that change claims at the rate of its last
+half-year. For ten times the rows, the aggregators' sellers are repeated under new names, in the
+captures and in the log.
 """
 
 import argparse
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -20,13 +23,20 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from msgspec.structs import replace
 from pydantic import BaseModel, TypeAdapter
 
+from ratecard.identity import lab_of
+from ratecard.model.times import days_after
+from ratecard_pipeline.log import UNIT, Content, Reading, Store, decoded, encoded
+from ratecard_pipeline.store import files
+from ratecard_pipeline.store.atomic_write import commit
 from ratecard_sources import all_sources
 from ratecard_sources.common.captures import captures_of, read_capture
 from ratecard_sources.common.source import Capture
 
 LIMIT = 1 << 30
+ROWS_REPEATED = ("litellm", "modelsdev", "genai-prices")
 
 
 class Row(BaseModel, extra="allow"):
@@ -79,7 +89,7 @@ def write_tenfold(captures: dict[str, Capture], folder: Path) -> None:
     for name, capture in captures.items():
         (folder / name / capture.day).mkdir(parents=True)
         for file, body in capture.documents.items():
-            if name in ("litellm", "modelsdev", "genai-prices"):
+            if name in ROWS_REPEATED:
                 whole = json.loads(body)
                 for part in [repeated(name, whole, copy) for copy in range(9)]:
                     whole = whole + part if isinstance(whole, list) else whole | part
@@ -87,19 +97,60 @@ def write_tenfold(captures: dict[str, Capture], folder: Path) -> None:
             (folder / name / capture.day / file).write_bytes(body)
 
 
-def build(captures: Path) -> tuple[float, float, int]:
+def aged(store: Store, days: int) -> Store:
+    """Put made-up years before the real log, each source's beginning with its newest claims."""
+    pick, recent = random.Random(0), days_after(store.date, -182)
+    for log in store.logs.values():
+        if not log.readings:
+            continue
+        real, claims = log.readings, dict(log.content().claims)
+        claims = {key: claim for key, claim in claims.items() if claim}
+        daily = sum(len(r.changes.claims) for r in real[1:] if r.day > recent) / 182
+        first, keys = days_after(real[0].day, -days), sorted(claims)
+        made = [Reading(first, "0", changes=Content(dict(claims)))]
+        for day in range(1, days):
+            changes = Content()
+            for key in pick.sample(keys, min(int(daily + pick.random()), len(keys) // 10)):
+                factor = Decimal(pick.randrange(50, 200)) / 100
+                old = decoded(claims[key].price)
+                price = {w: {n: r * factor for n, r in rates.items()} for w, rates in old.items()}
+                changes.claims[key] = replace(claims[key], price=encoded(price))
+            made.append(Reading(days_after(first, day), str(day), changes=changes))
+        log.readings = made + real
+    return store
+
+
+def tenfold(store: Store) -> Store:
+    for name in ROWS_REPEATED:
+        for reading in store.logs[name].readings:
+            for key, claim in list(reading.changes.claims.items()):
+                unit, id_ = UNIT * key.startswith(UNIT), key.removeprefix(UNIT)
+                seller, model = id_.split("/", 1) if "/" in id_ else (lab_of(id_), id_)
+                for copy in (f"copy{number}-{seller}" for number in range(9)):
+                    renamed = claim and replace(claim, seller=copy)
+                    reading.changes.claims[f"{unit}{copy}/{model}"] = renamed
+    return store
+
+
+def build(captures: Path, store: Store | None, *options: str) -> tuple[float, float, int]:
     """Give one build's seconds, peak megabytes and rows."""
     with tempfile.TemporaryDirectory() as work:
-        command = [sys.executable, "-m", "ratecard", "build", "--captures", str(captures)]
+        folder = Path(work, "ratecard-store")
+        if store:
+            folder.mkdir()
+            commit({folder: files.changes(store, folder)})
+        command = ["-m", "ratecard", "build", "--captures", str(captures), "--allow-loss"]
         start = time.perf_counter()
         child = subprocess.Popen(
-            [*command, "--strict", "--max-mb", "1000"], cwd=work, stdout=subprocess.DEVNULL
+            [sys.executable, *command, "--max-mb", "1000", *options],
+            cwd=work,
+            stdout=subprocess.DEVNULL,
         )
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start
         if status:
             sys.exit("the build failed")
-        with Path(work, "public/prices.json").open() as feed:
+        with (folder / "prices.json").open() as feed:
             rows = next(int(line[7:-2]) for line in feed if line.startswith('"rows":'))
     return seconds, usage.ru_maxrss / 1024, rows
 
@@ -116,19 +167,24 @@ def main() -> None:
         if days
     }
 
-    # In turns, so that a busy moment slows both.
-    runs = [(build(options.captures), yardstick(newest)) for _ in range(options.runs)]
-    least = median(took for _, took in runs)
-    seconds, megabytes, rows = sorted(built for built, _ in runs)[len(runs) // 2]
-    print(f"json.loads and pydantic: {least:.2f} s")
-    print(f"build of {rows:,} rows: {seconds:.2f} s ({seconds / least:.1f}x), {megabytes:.0f} MB")
+    def report(title: str, captures: Path, store: Store | None, *more: str, runs: int = 1) -> None:
+        # In turns, so that a busy moment slows both.
+        timed = [(build(captures, store, *more), yardstick(newest)) for _ in range(runs)]
+        least = median(took for _, took in timed)
+        seconds, megabytes, rows = sorted(built for built, _ in timed)[runs // 2]
+        ratio = f"{seconds / least:.1f}x the yardstick of {least:.2f} s"
+        print(f"{title}, {rows:,} rows: {seconds:.1f} s, {ratio}, {megabytes:.0f} MB")
+
+    report("The store only", options.captures, None, "--no-publish", runs=options.runs)
+    report("A whole build", options.captures, None, runs=options.runs)
+    report(
+        "Three more years", options.captures, aged(files.load(files.BUNDLED), 1095), "--no-publish"
+    )
     with tempfile.TemporaryDirectory() as folder:
         write_tenfold(newest, Path(folder))
-        more_seconds, more_megabytes, more_rows = build(Path(folder))
-    print(
-        f"build of {more_rows:,} rows ({more_rows / rows:.1f}x): {more_seconds:.1f} s "
-        f"({more_seconds / seconds:.1f}x), {more_megabytes:.0f} MB"
-    )
+        report(
+            "Ten times the rows", Path(folder), tenfold(files.load(files.BUNDLED)), "--no-publish"
+        )
 
 
 if __name__ == "__main__":

@@ -126,7 +126,7 @@ class SourceLog:
         """Put a reading in its place by day. Give False if the log already has it."""
         place = sum(other.day <= reading.day for other in self.readings)
         if content:
-            before = self._content(place)
+            before = self.content(place)
             reading.changes = _difference(before, content)
             # The next reading said what the log had there, and must go on saying it.
             if later := next((r for r in self.readings[place:] if not r.failure), None):
@@ -153,7 +153,8 @@ class SourceLog:
                     table |= old | table
         return next((reading for reading in reversed(gone) if not reading.failure), None)
 
-    def _content(self, readings: int) -> Content:
+    def content(self, readings: int | None = None) -> Content:
+        """Give what the source says after its first readings, or after all."""
         content = Content()
         for reading in self.readings[:readings]:
             for table, changes in zip(content.tables(), reading.changes.tables(), strict=True):

@@ -10,7 +10,7 @@ FACTS_SCHEMA = "ratecard-facts/1"
 
 
 class FactRow(TypedDict, total=False):
-    """docs/facts.md says what each field means. An unknown fact is absent."""
+    """docs/format.md says what each field means. An unknown fact is absent."""
 
     context_tokens: int
     max_input_tokens: int

@@ -1,1 +1,1 @@
-"""From what sources state of models to facts.json. docs/facts.md has the rules."""
+"""From what sources state of models to facts.json. docs/format.md has the rules."""

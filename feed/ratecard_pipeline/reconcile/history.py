@@ -76,11 +76,17 @@ def _start(timeline: Timeline, row: Standing, move: Move, day: Day) -> tuple[Day
     began, newest = spans[first].start, max(offers, key=lambda offer: offer.since)
     if move.mends:
         return began, Cause("implausible", spans[first].source, day)
-    if not any(offer.has_moved or offer.source.first_hand for offer in offers):
-        return day, None
+    gave = [track for track in row.tracks.values() if track.showing(old)]
+    is_news = any(offer.has_moved or offer.source.first_hand for offer in offers)
+    if not is_news and all(track.dropped for track in gave):
+        return day, None  # We follow another source only because ours stopped listing the row.
     # It never starts before the seller's last reading of another price.
     floor = seller_last_gave_another(row, value, day)
-    gave = [track for track in row.tracks.values() if track.showing(old)]
+    if len(row.snapshots) == 1 and not floor and not any(offer.effective for offer in offers):
+        # A plain name that moves to what its only snapshot always cost was priced wrongly.
+        known = row.snapshots[0].published
+        if known[0].day <= began and all(agree(value, one.price) for one in known):
+            return began, Cause("caught-up", newest.source.name, day)
     is_catching_up = (
         len(gave) == 1
         and all(said.day > gave[0].showing(old)[0].day for said in gave[0].showing(value))

@@ -1,5 +1,6 @@
 """Going through the log day by day. Each day's readings are taken together, so order is nothing."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -17,6 +18,8 @@ from ratecard_pipeline.reconcile.source import Claims, SourceState
 from ratecard_pipeline.reconcile.standing import Published, Standing
 from ratecard_pipeline.reconcile.step import step
 from ratecard_pipeline.reconcile.track import Track
+
+_SNAPSHOT = re.compile(r"-(00\d|\d{8}|20\d\d-\d\d-\d\d)$")
 
 
 def model_of(key: str, seller: str) -> str:
@@ -92,6 +95,9 @@ class Replay:
         for day, todays in sorted(days.items()):
             for readings in todays.rounds:
                 self._round(day, readings, todays)
+        for key, row in self.rows.items():
+            if row.price and (plain := self.rows.get(_SNAPSHOT.sub("", key), row)) is not row:
+                plain.snapshots.append(row)
 
     def _round(self, day: Day, readings: list[tuple[str, Reading]], todays: _Day) -> None:
         changes = self._read(day, readings)

@@ -34,6 +34,9 @@ class Standing:
     market: Market
     gateway: SourceState | None  # the seller's catalog of all that it sells
     tracks: dict[str, Track] = field(default_factory=dict)
+    snapshots: list["Standing"] = field(
+        default_factory=list
+    )  # such as `-001`, with rows of their own
     aliases: set[str] = field(default_factory=set)
     decisions: list[Decision] = field(default_factory=list)
     opening: Opening | None = None

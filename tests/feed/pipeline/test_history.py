@@ -157,3 +157,9 @@ def test_each_change_has_one_cause(before, after, cause, evidence):
     changed = world.build().row()["changed"]
     assert (changed["cause"], changed["evidence"]) == (cause, evidence)
     assert world.history()[-1]["changed"] == changed
+
+
+def test_a_plain_name_that_moves_to_its_only_snapshots_price_was_wrong():
+    snapshot = says("0.15/0.6", "gpt-9-001")
+    world = World().hear(JAN, "litellm", says("0.1/0.4"), snapshot)
+    assert pairs(world.read(APR, "litellm", says("0.15/0.6"), snapshot)) == ["0.15/0.6"]
