@@ -1,6 +1,6 @@
 """The rates that the client would bill under each condition, for readers that derive none."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,11 +9,11 @@ from ratecard.billing.offer import Offer, Windows
 from ratecard.billing.options import narrowed
 from ratecard.billing.past import announced, in_force
 from ratecard.billing.quote import Provenance, Quote
-from ratecard.billing.rules import Rules, RuleSet, rule_sets
+from ratecard.billing.rules import Rules, rule_sets
 from ratecard.errors import UnknownRate, UnknownTier
 from ratecard.feedfile.feed import Feed
 from ratecard.model.price import Price, Rates, price_from_json, price_to_json
-from ratecard.model.row import Day, Priced, Row
+from ratecard.model.row import Day, Row
 
 _NOBODY = Provenance("", "", "", "", None, "", None)
 
@@ -46,17 +46,15 @@ class EffectivePrice:
 
     def lines(self, region: str = "") -> list[Line]:
         """The standard tier's come first. There are none for a region that has no price."""
-        if region not in self._lines:
-            self._lines[region] = list(self._find_lines(region))
-        return self._lines[region]
-
-    def _find_lines(self, region: str) -> Iterator[Line]:
+        if region in self._lines:
+            return self._lines[region]
         tiers = {when.tier for when in self.price} | self._ruled("tier")
         if self.rules.holds("fast_is_priority") and tiers & {"fast", "priority"}:
             tiers |= {"fast", "priority"}
         # A unit price that depends on an option has no one rate.
         has_options = any(when.options for when in self.price)
         price = narrowed("", self.price, ())[0] if has_options else self.price
+        lines: list[Line] = []
         for tier in sorted(tiers):
             try:
                 offer = Offer(
@@ -65,7 +63,8 @@ class EffectivePrice:
             except (UnknownRate, UnknownTier):
                 continue
             if all(note.code != "region_unpriced" for note in offer.usual.notes):
-                yield from (Line(tier, *found) for found in offer.every_quote())
+                lines += (Line(tier, *found) for found in offer.every_quote())
+        return self._lines.setdefault(region, lines)
 
 
 class EffectivePrices:
@@ -75,40 +74,26 @@ class EffectivePrices:
         self.feed = feed
         self._shared: dict[tuple[object, ...], EffectivePrice] = {}
         self.spans = cache(self._spans)
-        self._sets: dict[str, dict[str, RuleSet]] = {}
-
-    def _sets_of(self, row_id: str) -> dict[str, RuleSet]:
-        if row_id not in self._sets:
-            self._sets[row_id] = rule_sets(self.feed, row_id, self.feed.rows[row_id])
-        return self._sets[row_id]
-
-    def rule_days(self, row_id: str) -> list[Day]:
-        """Give the days on which one of a row's rules begins or ends."""
-        rules = (rule for one in self._sets_of(row_id).values() for rule in one["rules"])
-        return sorted(
-            {day for rule in rules for day in (rule.get("from"), rule.get("until")) if day}
-        )
 
     def _spans(self, row_id: str, *more: Day) -> list[tuple[Day, Day, EffectivePrice]]:
         """Cut time wherever the price or a rule changes, or will. An open end is the empty text."""
         feed, row = self.feed, self.feed.rows[row_id]
+        sets = rule_sets(feed, row_id, row)
+        rules = (rule for one in sets.values() for rule in one["rules"])
+        edges = {day for rule in rules for day in (rule.get("from"), rule.get("until")) if day}
         first = feed.header.get("pin", {}).get("since", {}).get(row_id, "")
-        days = {first, *more, *self.rule_days(row_id)}
+        days = {first, *more, *edges}
         days |= {period["from"] or "" for period in feed.periods(row_id)[1:]}
         days |= {max(due["from"], feed.header["date"]) for due in row.get("scheduled", ())}
+        traits = (row.get("kind"), row.get("base_region"), *sets)
         found = []
         for start, until in pairwise([*sorted(day for day in days if day >= first), ""]):
             period, *_, due = in_force(feed, row_id, row, start)
             priced = price_to_json(announced(row, due)[0]) if due else period or row
-            found.append((start, until, self.of(row_id, priced, start)))
+            era = sum(edge <= start for edge in edges)
+            key = (*priced["rates"].items(), str(priced.get("variants")), era, *traits)
+            if key not in self._shared:
+                in_span = Rules(list(sets.values()), start)
+                self._shared[key] = EffectivePrice(row, price_from_json(priced), in_span)
+            found.append((start, until, self._shared[key]))
         return found
-
-    def of(self, row_id: str, priced: Priced, day: Day) -> EffectivePrice:
-        row, sets = self.feed.rows[row_id], self._sets_of(row_id)
-        traits = (row.get("kind"), row.get("base_region"), *sets)
-        era = sum(edge <= day for edge in self.rule_days(row_id)) if len(sets) > 1 else 0
-        key = (*priced["rates"].items(), str(priced.get("variants")), era, *traits)
-        if key not in self._shared:
-            rules = Rules(list(sets.values()), day)
-            self._shared[key] = EffectivePrice(row, price_from_json(priced), rules)
-        return self._shared[key]

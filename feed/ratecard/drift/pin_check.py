@@ -62,7 +62,7 @@ def _only_gained(change: RowChange) -> bool:
 
 def check_pin(pin: Feed, feed: Feed, today: Day, shutdown_within: int | None) -> PinCheck:
     """`feed` holds the rows that the pinned ones are now, under the pin's ids."""
-    names = sorted({*pin.rows, *pin.unit_rows})
+    names = sorted(pin.all_rows)
     # A row's aliases count only if they were asked for by name.
     in_use = {*names, *pin.header["pin"].get("aliases", ())}
     dated = feed if feed.companion("facts") else pin

@@ -77,10 +77,7 @@ def package_path(*parts: str) -> str:
 
 
 def _companion(key: str) -> Json:
-    path = package_path("data", COMPANIONS[key].file)
-    if not os.path.exists(path):  # noqa: PTH110
-        return {}
-    rows = _read(path)
+    rows = _read(package_path("data", COMPANIONS[key].file))
     return {**rows.header(), "models": rows}
 
 

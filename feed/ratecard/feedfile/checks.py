@@ -6,12 +6,10 @@ from datetime import date
 from typing import Any
 
 from ratecard.errors import FeedError
-from ratecard.feedfile.feed import COMPANIONS
 from ratecard.model.price import Json
 
 SCHEMA = "ratecard/1"
 FLAT_SCHEMA = "ratecard-flat/1"
-HISTORY_SCHEMA = COMPANIONS["history"].schema
 CONDITIONS = frozenset({"tier", "region", "above_tokens", "windows"})
 UNIT_CONDITIONS = CONDITIONS | {"options"}
 

@@ -76,6 +76,11 @@ class Feed:
     def unit_rows(self) -> Rows:
         return self.units.rows
 
+    @cached_property
+    def all_rows(self) -> dict[str, Row]:
+        """The rows of both tables. An id that is in both has its row by the token."""
+        return dict(self.unit_rows.items()) | dict(self.rows.items())
+
     @property
     def unit_history(self) -> History:
         return self.units.history
@@ -122,13 +127,3 @@ class Feed:
             lambda key: kept.get(key) or self.companion(key),
             self.unreadable,
         )
-
-    def subset(self, header: Header, rows: Rows, unit_rows: Rows, *, history: bool) -> "Feed":
-        """Give a feed of these rows. Saving it keeps only the companions' entries for them."""
-
-        def read(key: str) -> Json:
-            if key == "unit_prices":
-                return {"models": unit_rows}
-            return self.companion(key) if history or not key.endswith("history") else {}
-
-        return Feed(header, rows, read)

@@ -104,8 +104,7 @@ def whole_document(feed: Feed) -> Json:
 
 
 def _rules_for(feed: Feed, ids: list[str]) -> Json:
-    if not (rules := feed.companion("billing_rules")):
-        return {}
+    rules = feed.companion("billing_rules")
     listed = dict(rules["models"].items())
     models = {row_id: listed[row_id] for row_id in sorted(ids) if row_id in listed}
     used = {*rules["default"], *(name for names in models.values() for name in names)}

@@ -7,12 +7,12 @@ from ratecard.feedfile.feed import Feed
 from ratecard.identity.logged_ids import parse_logged_id
 from ratecard.model.price import BASE, Json, rates_to_json, when_to_json
 from ratecard.model.rates import RATES
-from ratecard.pins.names import all_rows, names_of, resolver
+from ratecard.pins.names import names_of, resolver
 
 
 def flat_fields(pin: Feed) -> Json:
     """Give `ids` and `prices`."""
-    tokens, units, rows = EffectivePrices(pin), EffectivePrices(pin.units), all_rows(pin)
+    tokens, units, rows = EffectivePrices(pin), EffectivePrices(pin.units), pin.all_rows
     names = {*rows, *pin.header["pin"].get("names", ())}
     for row in rows.values():
         names |= {prefix + name for name in names_of(row) for prefix in ("", f"{row['seller']}/")}

@@ -11,10 +11,6 @@ from ratecard.model.price import Json
 from ratecard.model.row import Row
 
 
-def all_rows(feed: Feed) -> dict[str, Row]:
-    return dict(feed.unit_rows.items()) | dict(feed.rows.items())
-
-
 def names_of(row: Row) -> list[str]:
     return [name.lower() for name in (row["model"], *row.get("aliases", ()))]
 
@@ -27,15 +23,15 @@ def resolver(feed: Feed) -> Callable[[str, str], str | None]:
 
 def present_ids(pin: PriceTable, table: PriceTable) -> dict[str, str]:
     """Give each pinned row's id in `table`, where it may have become an alias of another row."""
-    rows, find = all_rows(table.feed), resolver(table.feed)
-    found = ((name, row, find(name, "")) for name, row in all_rows(pin.feed).items())
+    rows, find = table.feed.all_rows, resolver(table.feed)
+    found = ((name, row, find(name, "")) for name, row in pin.feed.all_rows.items())
     # No other seller's row may stand in for it.
     return {name: now for name, row, now in found if now and rows[now]["seller"] == row["seller"]}
 
 
 def asked_names(pin: PriceTable, table: PriceTable) -> dict[str, tuple[str, str]]:
     """Give each name that a pin remembers with its row there and its seller's row in `table`."""
-    terms, rows = pin.header["pin"], all_rows(pin.feed)
+    terms, rows = pin.header["pin"], pin.feed.all_rows
     then, now = resolver(pin.feed), resolver(table.feed)
     return {
         name: (was, found)
@@ -46,7 +42,7 @@ def asked_names(pin: PriceTable, table: PriceTable) -> dict[str, tuple[str, str]
 
 def name_fields(whole: Feed, pin: Feed, asked: Mapping[str, str]) -> Json:
     """Give the `names`, `aliases` and `omitted` of docs/pinning.md."""
-    rows, in_whole, in_pin = all_rows(pin), resolver(whole), resolver(pin)
+    rows, in_whole, in_pin = pin.all_rows, resolver(whole), resolver(pin)
     # Only the whole feed knows that no other seller has a name.
     bare = {n: i for i, row in rows.items() for n in names_of(row) if in_pin(n, "") != i}
     names = bare | {name.strip().lower(): row for name, row in asked.items() if name != row}
@@ -57,7 +53,7 @@ def name_fields(whole: Feed, pin: Feed, asked: Mapping[str, str]) -> Json:
     sellers = {row["seller"] for row in rows.values()}
     near = [
         (name, row["seller"])
-        for row in all_rows(whole).values()
+        for row in whole.all_rows.values()
         if row["seller"] in sellers
         for name in names_of(row)
     ]

@@ -37,7 +37,7 @@ def choice_of(pin: PriceTable, table: PriceTable, without: Sequence[str] = ()) -
     terms, models = pin.header["pin"], {}
     if terms.get("subset", True) or without:
         present = present_ids(pin, table)
-        for name in sorted({*pin.rows, *pin.unit_rows} - {*without}):
+        for name in sorted(pin.feed.all_rows.keys() - without):
             if name in table.feed.unreadable:
                 raise FeedError(f"only a later release can price {name} now; upgrade ratecard")
             if name not in present:
@@ -74,7 +74,9 @@ def pin_document(table: PriceTable, choice: Choice, earlier: PriceTable | None =
         header.setdefault("url", earlier.header["url"])
     if not ids and "withheld" in feed.header:
         header["withheld"] = feed.header["withheld"]
-    made = feed.subset(cast(Header, header), rows, unit_rows, history=choice.history)
+    parts = {"unit_prices": {"models": unit_rows}}
+    parts |= {} if choice.history else {"history": {}, "unit_history": {}}
+    made = Feed(cast(Header, header), rows, lambda key: parts.get(key, feed.companion(key)))
     inherited = table.header.get("pin", {})
     if ids or inherited.get("subset"):
         terms["subset"] = True

@@ -1,6 +1,7 @@
 """Checking a pin against the snapshot that it names. Its seal alone shows only accidents."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from ratecard import FeedError, PriceTable
 from ratecard.drift.rule_changes import rule_changes
@@ -10,12 +11,27 @@ from ratecard.feedfile.reader import Reader, parse
 from ratecard.feedfile.snapshot import snapshot_of
 from ratecard.model.price import Json
 from ratecard.pins.flat import flat_fields
-from ratecard.pins.names import all_rows
 from ratecard.pins.pins import TABLES, choice_of, gist, pin_document
 from ratecard.table import MAX_BYTES, TIMEOUT
 
 
-def find_snapshot(name: str, feed: str) -> PriceTable:
+def trace(file: Path, document: Json, feed: str | None) -> bool:
+    """Raise FeedError if a pin was changed. Give False if its snapshot is not to be had."""
+    name, pin = document["pin"]["snapshot"], PriceTable.load(file)
+    if "flat" in document["pin"] or "prices" in document:
+        for field, made in flat_fields(pin.feed).items():
+            if document.get(field) != made:
+                raise FeedError(f"its {field} are not what this release works out from its rows")
+    snapshot = _find_snapshot(name, feed) if feed else PriceTable()
+    if not feed and snapshot_of(snapshot.feed) != name:
+        return False
+    if parts := list(_differences(pin, snapshot)):
+        more = f" and {len(parts) - 5:,} more" if len(parts) > 5 else ""
+        raise FeedError(f"they differ in {', '.join(parts[:5])}{more}")
+    return True
+
+
+def _find_snapshot(name: str, feed: str) -> PriceTable:
     """Give the snapshot that is listed beside `feed`, or the feed if it is that snapshot."""
     index = beside(feed, "snapshots/index.json")
     content = Reader(TIMEOUT, MAX_BYTES).find(index)
@@ -38,19 +54,6 @@ def find_snapshot(name: str, feed: str) -> PriceTable:
     return table
 
 
-def check_flat(document: Json, pin: PriceTable) -> None:
-    if "flat" in document["pin"] or "prices" in document:
-        for field, made in flat_fields(pin.feed).items():
-            if document.get(field) != made:
-                raise FeedError(f"its {field} are not what this release works out from its rows")
-
-
-def check_rows(pin: PriceTable, snapshot: PriceTable) -> None:
-    if parts := list(_differences(pin, snapshot)):
-        more = f" and {len(parts) - 5:,} more" if len(parts) > 5 else ""
-        raise FeedError(f"they differ in {', '.join(parts[:5])}{more}")
-
-
 def _differences(pin: PriceTable, snapshot: PriceTable) -> Iterator[str]:
     """Name each part of a pin that pinning from the snapshot would not give."""
     held, made = whole_document(pin.feed), pin_document(snapshot, choice_of(pin, snapshot))
@@ -62,7 +65,7 @@ def _differences(pin: PriceTable, snapshot: PriceTable) -> Iterator[str]:
         for name in sorted({*held[key], *rows}):
             if gist(held[key].get(name)) != gist(made.get(key, {}).get(name)):
                 yield f"{key} > {name}"
-    for change in rule_changes(pin.feed, snapshot.feed, all_rows(pin.feed)):
+    for change in rule_changes(pin.feed, snapshot.feed, pin.feed.all_rows):
         yield f"billing_rules > {change['kind']} {change['subject']}"
     names = held["pin"].get("names", {}).items() - made["pin"].get("names", {}).items()
     yield from (f"pin > names > {name}" for name, _ in sorted(names))

@@ -13,7 +13,7 @@ from ratecard.feedfile.files import feed_of, write_document
 from ratecard.model.price import Json
 from ratecard.model.times import today
 from ratecard.pins.flat import flat_fields
-from ratecard.pins.names import all_rows, asked_names, present_ids
+from ratecard.pins.names import asked_names, present_ids
 from ratecard.pins.pins import Choice, priced_feed
 from ratecard.wording.facts import ending_text
 
@@ -57,7 +57,7 @@ def pin_drift(pin: PriceTable, table: PriceTable, shutdown_within: int | None = 
 
 def warnings(pin: Feed) -> Iterator[str]:
     """Say what a person should know of the models that they have just pinned."""
-    for name, row in all_rows(pin).items():
+    for name, row in pin.all_rows.items():
         if row["status"] in ("held", "disputed", "retired"):
             yield f"{name} is {row['status']}; see `ratecard explain`"
     for one in check_pin(pin, pin, today(), None).ending:

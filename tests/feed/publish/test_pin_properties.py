@@ -150,7 +150,7 @@ def test_a_negotiated_pin_bills_as_report_does(cli, tmp_path):
     models = ("claude-sonnet-4-5", "gemini-3.8-flash", "gemini-2.5-pro", "gpt-5.5", "o3", "gpt-4o")
     (terms := tmp_path / "discounts.toml").write_text(DISCOUNTS)
     result = cli("pin", *models, "--discounts", terms, "--to", tmp_path / "pin.json")
-    assert "6 rows, 5 at negotiated prices" in result.output
+    assert "6 rows, 5 negotiated" in result.output
     pin, chance = PriceTable.load(tmp_path / "pin.json"), random.Random(5)
     calls, total = [], Decimal(0)
     for model in models * 40:

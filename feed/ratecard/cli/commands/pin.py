@@ -104,8 +104,7 @@ def pin(
         fail(error, ERROR)
     for note in warnings(made) if choice.models else ():
         err.print(printable(f"note: {note}"))
-    rows = [*made.rows.values(), *made.unit_rows.values()]
-    size = counted(len({*made.rows, *made.unit_rows}), "row")
+    size = counted(len(made.all_rows), "row")
     if choice.discounts:
-        size += f", {sum('negotiated' in row for row in rows):,} at negotiated prices,"
+        size += f", {sum('negotiated' in row for row in made.all_rows.values()):,} negotiated,"
     err.print(f"Pinned {size} from {origin} in {to} ({to.stat().st_size:,} bytes)")

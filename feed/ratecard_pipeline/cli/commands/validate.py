@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ratecard import FeedError, PriceTable, RatecardError
+from ratecard import FeedError, RatecardError
 from ratecard.cli.console import fail, out
 from ratecard.feedfile.checks import FLAT_SCHEMA, SCHEMA
 from ratecard.feedfile.checksum import verify_checksum, without_repeats
@@ -39,6 +39,7 @@ def validate(
     """Check a feed's schema and gates, or a pin's seal and snapshot. Exits 1 if it fails."""
     from ratecard.feedfile.schemas import schema_faults
     from ratecard.model.times import today
+    from ratecard.pins.trace import trace
     from ratecard_pipeline.cli.build_errors import reported
     from ratecard_pipeline.errors import FeedRefused
     from ratecard_pipeline.feed_gates import feed_faults
@@ -50,26 +51,17 @@ def validate(
     with reported(f" in {file}"):
         if faults := feed_faults(feed, previous, today()):
             raise FeedRefused(faults)
-    traced = _traced(file, feed, against, offline) if "pin" in feed else ""
-    out.print(f"{file} is valid: {len(feed['models']):,} rows, dated {feed['date']}{traced}")
-
-
-def _traced(file: Path, document: Json, against: str | None, offline: bool) -> str:
-    from ratecard.feedfile.snapshot import snapshot_of
-    from ratecard.pins.trace import check_flat, check_rows, find_snapshot
-
-    name = document["pin"]["snapshot"]
-    try:
-        pin, snapshot = PriceTable.load(file), PriceTable()
-        check_flat(document, pin)
-        if feed := against or (not offline and document.get("url")):
-            snapshot = find_snapshot(name, feed)
-        elif snapshot_of(snapshot.feed) != name:
-            return f". Its prices were NOT checked against the snapshot {name}: give --against"
-        check_rows(pin, snapshot)
-    except RatecardError as error:
-        fail(printable(f"{file} cannot be traced to the snapshot {name}: {error}"))
-    return f", with the prices of the snapshot {name}"
+    verdict = f"{file} is valid: {len(feed['models']):,} rows, dated {feed['date']}"
+    if "pin" in feed:
+        snapshot = f"the snapshot {feed['pin']['snapshot']}"
+        try:
+            if trace(file, feed, against or (None if offline else feed.get("url"))):
+                verdict += f", with the prices of {snapshot}"
+            else:
+                verdict += f". Its prices were NOT checked against {snapshot}: give --against"
+        except RatecardError as error:
+            fail(printable(f"{file} cannot be traced to {snapshot}: {error}"))
+    out.print(verdict)
 
 
 def _read(place: str) -> Json:

@@ -82,10 +82,10 @@ def export(feed: Feed, listings: Sequence[Listing], own_map: bytes) -> bytes:
 
 def _held_back(feed: Feed, theirs: Json) -> Iterator[str]:
     """Give the map's keys whose row is withheld, or has a price that waits."""
-    rows = [*feed.rows.items(), *feed.unit_rows.items()]
+    rows = [*feed.unit_rows.items(), *feed.rows.items()]
     held = {name for name, row in rows if "held" in row}
     held |= {*feed.header.get("withheld", ()), *feed.units.header["withheld"]}
-    known = held | {name for name, _ in rows}
+    known = held | feed.all_rows.keys()
     by_key = {row.get("keys", {}).get("litellm"): name for name, row in rows}
     for key, entry in theirs.items():
         if isinstance(entry, dict) and "litellm_provider" in entry:
