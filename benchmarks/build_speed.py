@@ -98,25 +98,22 @@ def write_tenfold(captures: dict[str, Capture], folder: Path) -> None:
 
 
 def aged(store: Store, days: int) -> Store:
-    """Put made-up years before the real log, each source's beginning with its newest claims."""
-    pick, recent = random.Random(0), days_after(store.date, -182)
-    for log in store.logs.values():
-        if not log.readings:
-            continue
-        real, claims = log.readings, dict(log.content().claims)
-        claims = {key: claim for key, claim in claims.items() if claim}
-        daily = sum(len(r.changes.claims) for r in real[1:] if r.day > recent) / 182
-        first, keys = days_after(real[0].day, -days), sorted(claims)
-        made = [Reading(first, "0", changes=Content(dict(claims)))]
-        for day in range(1, days):
+    """Move the real log back, and fill the years since with made-up daily readings."""
+    pick, end = random.Random(0), store.date
+    store.openings.clear()
+    for log in filter(lambda log: log.readings, store.logs.values()):
+        claims = {key: claim for key, claim in log.content().claims.items() if claim}
+        recent = (r for r in log.readings[1:] if r.day > days_after(end, -182))
+        daily, keys = sum(len(r.changes.claims) for r in recent) / 182, sorted(claims)
+        for reading in log.readings:
+            reading.day = days_after(reading.day, -days)
+        for day in range(1 - days, 0):
             changes = Content()
             for key in pick.sample(keys, min(int(daily + pick.random()), len(keys) // 10)):
-                factor = Decimal(pick.randrange(50, 200)) / 100
-                old = decoded(claims[key].price)
+                factor, old = Decimal(pick.randrange(50, 200)) / 100, decoded(claims[key].price)
                 price = {w: {n: r * factor for n, r in rates.items()} for w, rates in old.items()}
-                changes.claims[key] = replace(claims[key], price=encoded(price))
-            made.append(Reading(days_after(first, day), str(day), changes=changes))
-        log.readings = made + real
+                changes.claims[key] = replace(claims[key], price=encoded(price), as_of=None)
+            log.readings.append(Reading(days_after(end, day), f"{-day:064}", changes=changes))
     return store
 
 
@@ -139,13 +136,10 @@ def build(captures: Path, store: Store | None, *options: str) -> tuple[float, fl
         if store:
             folder.mkdir()
             commit({folder: files.changes(store, folder)})
-        command = ["-m", "ratecard", "build", "--captures", str(captures), "--allow-loss"]
+        command = [sys.executable, "-m", "ratecard", "build", "--captures", str(captures)]
+        command += ["--allow-loss", "--max-mb", "1000", *options]
         start = time.perf_counter()
-        child = subprocess.Popen(
-            [sys.executable, *command, "--max-mb", "1000", *options],
-            cwd=work,
-            stdout=subprocess.DEVNULL,
-        )
+        child = subprocess.Popen(command, cwd=work, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start
         if status:

@@ -55,9 +55,13 @@ def _contradiction(
                 returns += has_dropped or track.said[-1].day < source.checked
     if against < MANY_ROWS:
         return None
-    # Prices drift apart between readings, so more may differ after a long gap.
+    # A catalog's prices drift between readings, so more may differ after a gap. A lab's do not.
     is_recent = source.checked and after(source.checked, 2 * thresholds.WEEK) >= source.last.day
-    share = thresholds.CONTRADICTS if is_recent else thresholds.CONTRADICTS_AFTER_A_GAP
+    share = (
+        thresholds.CONTRADICTS
+        if is_recent or source.is_page
+        else thresholds.CONTRADICTS_AFTER_A_GAP
+    )
     if against > share * joined:
         return "contradicts", f"it contradicts {against:,} of {joined:,} published prices", set()
     if returns >= NEARLY_ALL * against:
