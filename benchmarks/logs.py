@@ -1,9 +1,10 @@
 """Time `ratecard report` on synthetic logs, beside ccusage and beside a bare `json.loads` loop.
 
-    npm install --prefix /some/folder ccusage@20.0.24
-    python benchmarks/logs.py --ccusage /some/folder/node_modules/.bin/ccusage
+    python benchmarks/logs.py [--ccusage PROGRAM]
 
-Each time is the best of three, taken in turns. Exits 1 if a target is missed.
+Without --ccusage, ccusage is installed with npm into a temporary folder.
+Each time is the best of three, taken in turns. Memory is the main process's.
+Exits 1 if a target is missed.
 """
 
 import argparse
@@ -23,6 +24,7 @@ from timing import Run, run, target
 REPORT = "from ratecard.cli import main; main()"
 PARSE = "import json\nfor line in open(sys.argv[1]): json.loads(line)"
 CALLS_PER_MEGABYTE = 250
+CCUSAGE = "ccusage@20.0.24"
 
 
 def moment(number: int, total: int) -> str:
@@ -97,7 +99,7 @@ def beside_ccusage(folder: Path, ccusage: str, megabytes: int) -> list[bool]:
     print(f"  ratecard {ours.seconds:6.2f} s   ${totals[1]}   {ours.mib:.0f} MiB")
     return [
         target("dollars apart", abs(totals[0] - float(totals[1])), 0.01),
-        target("time over ccusage's", ours.seconds / theirs.seconds, 1.25),
+        target("time over ccusage's", ours.seconds / theirs.seconds, 1),
     ]
 
 
@@ -136,12 +138,15 @@ def beside_json_loads(folder: Path, total: int) -> list[bool]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ccusage", default="ccusage")
+    parser.add_argument("--ccusage")
     parser.add_argument("--megabytes", type=int, default=400)
     parser.add_argument("--lines", type=int, default=1_000_000)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        met = beside_ccusage(Path(folder, "agent"), options.ccusage, options.megabytes)
+        if not options.ccusage:
+            subprocess.run(["npm", "install", "--silent", "--prefix", folder, CCUSAGE], check=True)
+        ccusage = options.ccusage or f"{folder}/node_modules/.bin/ccusage"
+        met = beside_ccusage(Path(folder, "agent"), ccusage, options.megabytes)
         met += beside_json_loads(Path(folder), options.lines)
         memory_per_id(Path(folder), options.megabytes)
     sys.exit(not all(met))

@@ -23,9 +23,7 @@ Opener = Callable[[str], AbstractContextManager[BinaryIO]]
 _NAMED = 5
 _FIRST_LOOK = 200
 _PASSED_OVER = Summary("", {})
-_BACKUP = Problem(
-    1, "unread file", "it looks like a log's backup: name it to have it read, or move it"
-)
+_BACKUP = Problem(1, "unread file", "it looks like a backup: name it to have it read, or move it")
 
 
 def open_log(path: str) -> AbstractContextManager[BinaryIO]:
@@ -45,6 +43,7 @@ def read_logs(
     `wanted` names the fields that become a record's labels.
     """
     once, files = _Once(), files_in(paths)
+    formats.named(log_format or formats.CALLS)
     read = partial(_entries, log_format, tuple(wanted))
     for file, entries in read_files(files, read, partial(read, opener=opener), may_spawn=may_spawn):
         yield file.name, once.without_held(file.name, entries)
@@ -72,15 +71,12 @@ def _entries(
         if file.role == "named" or not (is_foreign or isinstance(error, NoLog | Closed)):
             raise
         yield Problem(1, "unread file", str(error)) if type(error) is Closed else _PASSED_OVER
-    except MemoryError:
-        raise LogError(f"cannot read {file.name}: there is not enough memory") from None
     except Exception as error:
         # Each kind of compression has an error of its own.
         if not isinstance(error, OSError | EOFError) and type(error).__module__ == "builtins":
             raise
-        raise LogError(
-            f"cannot read {file.name}: {getattr(error, 'strerror', None) or error}"
-        ) from error
+        reason = getattr(error, "strerror", None) or error
+        raise LogError(f"cannot read {file.name}: {reason}") from error
 
 
 def _check(file: File, first: list[Entry]) -> None:

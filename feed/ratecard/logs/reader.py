@@ -4,7 +4,8 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from functools import partial
+from itertools import chain, starmap
 from typing import Any, BinaryIO
 
 from ratecard.errors import LogError
@@ -17,16 +18,22 @@ from ratecard.logs.formats import flat_names
 from ratecard.logs.formats.calls import Calls, from_table, is_total
 from ratecard.logs.formats.format import Format, Quick, Read, guarded, unless_counted
 from ratecard.logs.formats.plain_rows import quick_reader
-from ratecard.logs.records import SHORT, Charge, Entry, Pending, Problem, Record, Summary, field_of
+from ratecard.logs.records import (
+    Charge,
+    Entry,
+    Pending,
+    Problem,
+    Record,
+    Rows,
+    Summary,
+    field_of,
+    shortened,
+)
 from ratecard.model.note import Note
 from ratecard.model.price import Json
-from ratecard.usage.counts import Usage, with_note
+from ratecard.usage.counts import with_note
 
-_NOTHING_MORE = Usage()[SHORT:]
-_ROUNDED = Note(
-    "rounded_count",
-    "a count such as 1.25E+04 was rounded by a spreadsheet, and is taken as written",
-)
+_ROUNDED = Note("rounded_count", "a count such as 1.25E+04 was rounded, and is taken as written")
 _COUNTS_IN_TEXT = re.compile(rb"\A[^\n]*(token|usage|model|prompt)|tokens\W{1,4}\d", re.IGNORECASE)
 
 
@@ -35,10 +42,9 @@ class Reader:
 
     def __init__(self, name: str, log_format: str | None, wanted: tuple[str, ...]) -> None:
         self._name, self._wanted = name, wanted
-        self._is_asked, self._asked = bool(log_format), log_format and formats.named(log_format)
+        self._asked = log_format  # or the one that a table's header shows
         self._calls = Calls(name)
-        self._readers: dict[str, Read] = {formats.CALLS: self._calls}
-        self._quick: dict[str, Quick] = {}
+        self._readers: dict[str, Read] = {}
         self._format: Format | None = None  # of the latest row
         self._used: dict[str, bool] = {}  # by format: whether it found a call
         self._skipped = Counter[str]()
@@ -49,25 +55,26 @@ class Reader:
         return any(self._used.values()) or self._calls.tokens > 0
 
     def entries(self, stream: BinaryIO) -> Iterator[Entry]:
-        """Raise LogError, while iterating, if the log as a whole cannot be read."""
+        """Raise LogError, at once or while iterating, if the log as a whole cannot be read."""
         binary = opening.unpacked(stream)
         if binary.peek(4).startswith(parquet_rows.MARK):
-            for line, row in parquet_rows.parquet_rows(binary, self._name):
-                yield from self._row(line, row)
-        else:
-            rest = opening.blocks(binary, self._name)
-            head = next(rest, b"")
-            blocks, kind = chain([head], rest), opening.kind_of(head, self._name)
-            if kind == "json":
-                for line, row in json_document(blocks, self._name):
-                    yield from self._row(line, row)
-            else:
-                yield from self._table(blocks, head) if kind == "csv" else self._lines(blocks)
-        if self._pages:
-            yield pages.end_of(*self._pages)
+            return chain(self._rows(parquet_rows.parquet_rows(binary, self._name)), self._end())
+        rest = opening.blocks(binary, self._name)
+        head = next(rest, b"")
+        blocks, kind = chain([head], rest), opening.kind_of(head, self._name)
+        if kind == "json":
+            return chain(self._rows(json_document(blocks, self._name)), self._end())
+        return chain(
+            self._table(blocks, head) if kind == "csv" else self._lines(blocks), self._end()
+        )
+
+    def _end(self) -> Iterator[Entry]:
+        yield from [pages.end_of(*self._pages)] if self._pages else ()
         used = [name for name in self._used if self._used[name]]
-        makers = [name for name in self._used if name != formats.CALLS]
-        yield Summary(" and ".join(used or makers[:1] or [formats.CALLS]), self._skipped)
+        yield Summary(" and ".join(used or [*self._used, formats.CALLS][:1]), self._skipped)
+
+    def _rows(self, rows: Rows) -> Iterator[Entry]:
+        return chain.from_iterable(starmap(self._row, rows))
 
     def _lines(self, blocks: Iterator[bytes]) -> Iterator[Entry]:
         quick, skipped = None, self._skipped
@@ -84,11 +91,12 @@ class Reader:
     def _quick_after(self, row: Any) -> Quick | None:
         """The next line is most likely like this one."""
         if one := self._format:
-            if one.quick and not self._wanted and one.name not in self._quick:
-                self._quick[one.name] = one.quick()
-            return self._quick.get(one.name)
-        is_own = type(row) is dict and not self._asked
-        return quick_reader(self._calls, row, self._wanted, is_json=True) if is_own else None
+            return one.quick() if one.quick and not self._wanted else None
+        return (
+            quick_reader(self._calls, row, self._wanted, is_json=True)
+            if type(row) is dict
+            else None
+        )
 
     def _table(self, blocks: Iterator[bytes], head: bytes) -> Iterator[Entry]:
         lines = lines_of(blocks)
@@ -97,74 +105,71 @@ class Reader:
                 f"{self._name} is neither JSON Lines nor CSV with a header such as "
                 f"model,input_tokens,output_tokens. {formats.ADVICE}"
             )
-        maker = self._asked if self._is_asked else _maker_of(header.columns)
-        columns = (
-            _lower_case(header.columns) if maker else list(flat_names.usual_names(*header.columns))
-        )
+        names = header.columns
+        maker = formats.named(self._asked) if self._asked else _maker_of(names)
+        self._asked = maker.name if maker else formats.CALLS
+        columns = _lower_case(names) if maker else list(flat_names.usual_names(*names))
         cells = Cells(columns, header.delimiter, _is_makers_count if maker else flat_names.is_count)
-        quick = None if maker else quick_reader(self._calls, columns, self._wanted, is_json=False)
-        self._is_asked, self._asked = True, maker
+        quick: Any = None
+        may_be_plain = not maker
         for line, row in csv_rows(lines, self._name, header):
             if type(row) is Problem:
                 yield row
             elif quick and (entry := quick(line, row)):
                 yield entry
-            elif not is_blank_or_header(row, header.columns):
+            elif not is_blank_or_header(row, names):
+                # A column that holds JSON may hold counts or terms.
+                may_be_plain &= not any(cell.startswith("{") for cell in row)
+                quick = may_be_plain and quick_reader(
+                    self._calls, columns, self._wanted, is_json=False
+                )
                 for ready in cells.read(line, row):
-                    yield from self._table_row(*ready)
+                    yield from self._object(*ready, in_table=True)
         for ready in cells.rest():
-            yield from self._table_row(*ready)
-
-    def _table_row(self, line: int, row: Json, is_rounded: bool) -> Iterator[Entry]:
-        if is_total(row):
-            self._skipped["total"] += 1
-            return
-        try:
-            row = row if self._asked else from_table(row)
-        except (ValueError, TypeError, RecursionError):
-            yield Problem(line, "invalid usage", "the usage cell is not a JSON object")
-            return
-        for entry in self._row(line, row):
-            inner = entry.entry if type(entry) is Pending else entry
-            if is_rounded and type(inner) is Record:
-                inner.counts = with_note(inner.usage, _ROUNDED)
-            yield entry
+            yield from self._object(*ready, in_table=True)
 
     def _row(self, line: int, row: Any) -> Iterator[Entry]:
         if pages.is_page(row):
-            self._pages = [self._pages[0] if self._pages else row, row, line]
-        for item in row["data"] if pages.is_page(row) else row if type(row) is list else [row]:
+            self._pages, row = [self._pages[0] if self._pages else row, row, line], row["data"]
+        for item in row if type(row) is list else [row]:
             if type(item) is dict:
                 yield from self._object(line, item)
-            elif type(item) is Problem:
-                yield item
             else:
-                yield Problem(line, "unreadable line", "it is not a JSON object")
+                other = Problem(line, "unreadable line", "it is not a JSON object")
+                yield item if type(item) is Problem else other
 
-    def _object(self, line: int, row: Json) -> Iterator[Entry]:
-        try:
-            claimed = formats.claiming(row)
-        except (ValueError, TypeError, RecursionError):
-            claimed = None
-        one = self._format = (self._asked or None) if self._is_asked else claimed
-        name = one.name if one else formats.CALLS
-        if one and name not in self._readers:
-            self._readers[name] = one.start()
-        self._used.setdefault(name, False)
-        for entry in guarded(self._readers[name], line, row):
-            if entry == "no call" and one and one is not claimed:
-                entry = unless_counted(line, row)
+    def _object(
+        self, line: int, row: Json, is_rounded: bool = False, *, in_table: bool = False
+    ) -> Iterator[Entry]:
+        for entry in guarded(partial(self._read, in_table), line, row):
             if isinstance(entry, str):
                 self._skipped[entry] += 1
                 continue
             inner = entry.entry if type(entry) is Pending else entry
             if isinstance(inner, Record | Charge):
-                self._used[name] = True
+                self._used[self._format.name if self._format else formats.CALLS] = True
                 inner.labels = tuple(field_of(inner.fields or row, path) for path in self._wanted)
                 inner.fields = None
-            if type(inner) is Record and inner.counts[SHORT:] == _NOTHING_MORE:
-                inner.counts = inner.counts[:SHORT]
+            if type(inner) is Record:
+                inner.counts = (
+                    with_note(inner.usage, _ROUNDED) if is_rounded else shortened(inner.counts)
+                )
             yield entry
+
+    def _read(self, in_table: bool, line: int, row: Json) -> Entry | Iterator[Entry]:
+        if in_table and is_total(row):
+            return "total"
+        claimed = formats.claiming(row)
+        if not (one := formats.named(self._asked) if self._asked else claimed):
+            self._format = None
+            return self._calls(line, from_table(row) if in_table else row)
+        if one.name not in self._readers:
+            self._readers[one.name], self._used[one.name] = one.start(), False
+        self._format, found = one, guarded(self._readers[one.name], line, row)
+        # A format that was forced on a row may not know where its counts are.
+        return (
+            unless_counted(line, row) if e == "no call" and one is not claimed else e for e in found
+        )
 
 
 def _lower_case(columns: list[str]) -> list[str]:

@@ -15,6 +15,7 @@ from ratecard.usage.counts import Usage
 ENVELOPES = ("response", "body", "result", "message", "modelOutput")
 # Most calls have only the first fields of Usage, and so short a tuple is cheap to keep and send.
 SHORT = 8
+_NOTHING_MORE = Usage()[SHORT:]
 
 decode = msgspec.json.Decoder(float_hook=Decimal).decode
 encode = msgspec.json.Encoder(decimal_format="number", enc_hook=str).encode
@@ -22,7 +23,7 @@ encode = msgspec.json.Encoder(decimal_format="number", enc_hook=str).encode
 Group = tuple[str | None, ...]
 
 
-class Record(msgspec.Struct, gc=False, array_like=True):
+class Record(msgspec.Struct, gc=False):
     line: int
     model: str | None
     counts: tuple[Any, ...]  # a Usage, or its first SHORT fields
@@ -98,6 +99,10 @@ Skip = Literal["no call", "free", "repeated", "total", "outside the dates"]
 Entry = Record | Charge | Problem | Pending | Notice | Summary | Skip
 Held = tuple[str, Any, Any]  # a log's name, and a Pending's entry and `about`
 Rows = Iterable[tuple[int, Any]]  # a line's number, and its fields or its Problem
+
+
+def shortened(counts: tuple[Any, ...]) -> tuple[Any, ...]:
+    return counts[:SHORT] if counts[SHORT:] == _NOTHING_MORE else counts
 
 
 def nested(fields: Json, name: str) -> Json:

@@ -147,6 +147,9 @@ def test_codex_bills_fast_mode_and_compactions(total):
         ({**WRAPPED, "prompt_tokens": 10**6, "total_tokens": 10**6}, "2.5"),
         ({**WRAPPED, "model": "claude-sonnet-4-6", "web_searches": 10}, "3.1"),
         ({**CALL, "batch": "Y"}, "1.25"),
+        ({**CALL, "metadata": {"batch": True}}, "1.25"),
+        ({**CALL, "model": "gpt-5", "Service Tier": "flex"}, "0.625"),
+        ({**WRAPPED, "model": "gpt-5", "request": {"service_tier": "flex"}}, "0.625"),
         ({**CALL, "batch": "WAHR"}, "1.25"),
         ({**CALL, "cache_hit": 800_000}, "1.5"),
         ({**CALL, "Cached %": 80}, "1.5"),
@@ -196,6 +199,11 @@ def test_a_field_that_changes_the_bill_is_read(total, write, record, amount):
 def test_a_field_that_may_change_the_bill_is_refused(run, write, record, named):
     result = run(write(record))
     assert (result.exit_code > 0, named in result.stderr) == (True, True)
+
+
+def test_a_transcripts_bookkeeping_is_no_error(total):
+    others = ({"type": "pr-link", "promptId": "p1"}, {"type": "cost-state", "usage_x": {"in": 9}})
+    assert total(jsonl(*others, logs.turn("a"))) == Decimal("0.015")
 
 
 def test_litellm_gives_the_tier(total):

@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
-from urllib.parse import urlsplit
 
 from ratecard.errors import InvalidTime
 from ratecard.identity.sellers import region_at, seller_at
 from ratecard.logs.dates import when
 from ratecard.logs.formats.flat_names import layout_of
-from ratecard.logs.formats.format import counts_in, is_true, seller_of, unless_counted
+from ratecard.logs.formats.format import is_true, seller_of, unless_counted
 from ratecard.logs.formats.own_counts import Layers, usage_in
 from ratecard.logs.formats.tables import words
-from ratecard.logs.records import ENVELOPES, Entry, Hint, Problem, Record, nested
+from ratecard.logs.records import Entry, Hint, Problem, Record, nested
 from ratecard.model.price import Json
 from ratecard.usage.responses import USAGE_KEYS
 from ratecard.usage.shapes import top_level_fields
@@ -23,7 +22,6 @@ _PROVIDERS_ID = re.compile(r"(chatcmpl|cmpl|gen)-|(msg|resp)_")
 # Shorter ids are row numbers, or come from local servers, which reuse them.
 _UNIQUE_ID = re.compile(r"(?=.*[1-9A-Za-z])[\w+/=.:-]{16,}")
 _GEMINI_BATCH = frozenset(("key", "response", "request", "metadata", "error", "status"))
-_CALL_WORDS = re.compile(r"token|usage|model|prompt|completion", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}[-/.]\d\d?\b|\w{3,9}\.? \d|\d\d?[ -]\w{3}|1\d{9}")
 _TIME_WORDS = re.compile(r"(_|\b)(at|ts|on|when|epoch)$|time|date|[a-z]At$")
 _OTHER_TIMES = re.compile(r"expir|release|sign|birth|due|updat|modif|version|reset|cutoff", re.I)
@@ -58,34 +56,35 @@ class Calls:
 
     def _entry(self, line: int, fields: Json) -> Entry:
         """The outermost model and time count, since a wrapper may know better."""
-        layers = _layers(fields)
-        models = (layer[key] for layer, layout in layers for key in layout.model)
-        model = next(filter(None, models), None)
+        layers, model = _layers(fields), None
+        for layer, layout in layers:
+            for key in layout.model:
+                model = model or layer[key]
         model = model or part(layers[-1][0], "response_metadata").get("model_name")
         usage = usage_in(layers, model if type(model) is str else "")
         day, moment = _time(layers)
         own = self._call_id(layers, day, usage and (usage[:5], moment))
         if usage is None:
             return _without_usage(line, layers, own)
-        labels = {key: fields[name] for key, name in layers[0][1].labels.items()}
-        # A gateway's own response names the host behind it, which does not bill the caller.
-        seller, region = _seller({} if usage.seller and len(layers) == 1 else labels, model)
-        seller = seller if labels.get("seller") in (None, "") else labels["seller"]
-        region = region if labels.get("region") in (None, "") else labels["region"]
-        tier = labels.get("tier")
-        if (by := _batch_seller(fields)) is not None or is_true(labels.get("batch"), "batch"):
-            seller, tier = (
-                labels.get("seller") or by or seller,
-                "batch" if tier in (None, "", "standard") else tier,
-            )
+        record = Record(
+            line,
+            model,
+            usage._replace(at=None) if day and usage.at else usage,
+            day,
+            moment,
+            call_id=own,
+        )
         if not day:
-            day, moment = when(usage.at)
-        usage = usage._replace(at=None) if usage.at else usage
-        return Record(line, model, usage, day, moment, seller, tier, region, own)
+            record.day, record.moment = when(usage.at)
+        if len(layers) > 1 or layers[0][1].has_terms:
+            _add_terms(record, layers)
+        return record
 
     def _call_id(self, layers: Layers, day: object, content: object) -> str | None:
         """Two lines are one call only by an id that a provider gave."""
         for layer, layout in reversed(layers):
+            if layout.labels.keys().isdisjoint(words("calls", "ids")):
+                continue
             given = layer.get("responseId") or layer.get(layout.labels.get("response_id", ""))
             own = layer.get("id")
             is_response = "object" in layer or "choices" in layer or "stop_reason" in layer
@@ -104,14 +103,15 @@ class Calls:
 
 
 def _layers(fields: Json) -> Layers:
-    layers = [(fields, layout_of(*fields))]
+    layers, has_usage = [(fields, layout_of(*fields))], False
     for layer, layout in layers:
-        inner = next((layer[key] for key in layout.envelopes if type(layer[key]) is dict), None)
-        if inner is not None:
-            layers.append((inner, layout_of(*inner)))
-    if not any(layer[key] for layer, layout in layers for key in (*layout.usage, *layout.counts)):
-        holders = list(_holders(fields))
-        layers += [(holders[0], layout_of(*holders[0]))] if len(holders) == 1 else []
+        has_usage = has_usage or bool(layout.counts) or any(map(layer.get, layout.usage))
+        for key in layout.envelopes:
+            if type(inner := layer[key]) is dict:
+                layers.append((inner, layout_of(*inner)))
+                break
+    if not has_usage and len(holders := list(_holders(fields))) == 1:
+        layers.append((holders[0], layout_of(*holders[0])))
     return layers
 
 
@@ -146,16 +146,30 @@ def _time(layers: Layers) -> tuple[Any, Any]:
     return next(iter(found.values()), (None, None))
 
 
-def _seller(labels: Json, model: Any) -> tuple[Any, str | None]:
-    for name in (name for name in words("calls", "endpoints") if type(labels.get(name)) is str):
-        with suppress(ValueError):
-            host = urlsplit(labels[name]).hostname or ""
-            if seller_at(host):
-                return seller_at(host), region_at(host)
-    if provider := seller_of(labels.get("provider"), model):
-        return provider, None
-    hints = (seller_of(labels.get(name), model) for name in words("calls", "hints"))
-    return Hint("\n".join(hint for hint in hints if type(hint) is str)) or None, None
+def _add_terms(record: Record, layers: Layers) -> None:
+    """Find the seller, tier and region, in the line itself or in what it says of the request."""
+    (fields, layout), usage = layers[0], record.usage
+    get = {key: fields[name] for key, name in layout.labels.items()}.get
+    inner = part(fields, "request") | part(fields, "meta") | part(fields, "metadata")
+    urls = (get(name) for name in words("calls", "endpoints"))
+    hosts = (re.sub(r"^\w+://|[:/].*", "", url) for url in urls if type(url) is str)
+    host = next(filter(seller_at, hosts), "")
+    named = (*map(get, words("calls", "hints")), inner.get("provider"))
+    hints = "\n".join(name for name in named if type(name) is str and seller_of(name, record.model))
+    # A gateway's own response names the host behind it, which does not bill the caller.
+    provider = (
+        None if usage.seller and len(layers) == 1 else seller_of(get("provider"), record.model)
+    )
+    batch = _batch_seller(fields)
+    seller = batch or seller_at(host) or provider or Hint(hints) or None
+    record.seller = seller if get("seller") in (None, "") else get("seller")
+    record.region = region_at(host) if get("region") in (None, "") else get("region")
+    record.tier = get("tier")
+    is_batch = batch is not None or is_true(get("batch"), "batch") or inner.get("batch") is True
+    if is_batch and record.tier in (None, "", "standard"):
+        record.tier = "batch"
+    if not usage.tier and (asked := get("service_tier") or inner.get("service_tier")):
+        record.counts = usage._replace(tier=asked if asked != "auto" else None)
 
 
 def _batch_seller(fields: Json) -> str | None:
@@ -178,16 +192,9 @@ def _without_usage(line: int, layers: Layers, call_id: str | None) -> Entry:
         has_failed = layer.get("error") or (type(status) is int and status >= 400)
         if has_failed or layer.get("type") in ("errored", "canceled", "expired"):
             return unless_counted(line, fields, "free")
-    if not any(counts_in(fields)) and (call_id or _names_a_call(fields)):
-        return Problem(line, "no usage", "it has neither a usage object nor token counts", call_id)
-    return unless_counted(line, fields)
-
-
-def _names_a_call(value: Any) -> bool:
-    """What a user wrote may speak of tokens, so only the fields' names count."""
-    if type(value) is dict:
-        return any(_CALL_WORDS.search(name) or _names_a_call(value[name]) for name in value)
-    return type(value) is list and any(map(_names_a_call, value))
+    is_call = any(layout.model or layout.usage or layout.counts for _, layout in layers)
+    missing = Problem(line, "no usage", "it has neither a usage object nor token counts", call_id)
+    return unless_counted(line, fields, missing if call_id or is_call else "no call")
 
 
 def _texts(row: Json) -> list[str]:
@@ -207,8 +214,8 @@ def from_table(row: Json) -> Json:
     """Rebuild objects from cells of JSON and from columns such as `usage.input_tokens`."""
     fields: Json = {}
     for column, cell in row.items():
-        if column in ("usage", "options", *ENVELOPES) and type(cell) is str and cell[:1] == "{":
-            cell = nested(row, column)
+        with suppress(*([] if column == "usage" else [ValueError])):
+            cell = nested(row, column) or cell
         *path, last = column.split(".") if column.startswith("usage.") else (column,)
         # An empty count is kept, since it is not a zero.
         if cell not in (None, "") or last in top_level_fields("input", "output"):

@@ -14,16 +14,13 @@ from ratecard.logs.formats.format import (
     call,
     unless_counted,
 )
+from ratecard.logs.formats.tables import words
 from ratecard.logs.records import Entry, Problem, Record
 from ratecard.model.price import Json
-from ratecard.usage.normalize import read_as
-from ratecard.usage.responses import with_response
+from ratecard.usage.normalize import normalize_usage
 from ratecard.usage.values import MAX_COUNT, part
 
-_MARKS = ("parentUuid", "leafUuid", "isSidechain")
-_BOOKKEEPING = ("file-history-snapshot", "queue-operation", "permission-mode", "last-prompt")
-# With one of these, a line is from a log of one's own.
-_FOREIGN = ("seller", "provider", "tier", "region", "usage", "input_tokens", "prompt_tokens")
+_MARKS, _FOREIGN = words("claude-code", "marks"), words("claude-code", "foreign")
 
 
 def _start() -> Read:
@@ -42,7 +39,7 @@ def _start() -> Read:
             own = (fields | message).items()
             return unless_counted(line, {k: v for k, v in own if not isinstance(v, dict | list)})
         sessions.add(session)
-        usage = with_response(read_as("anthropic", message["usage"]), message)
+        usage = normalize_usage(message, model)
         at = turn.get("timestamp") or fields.get("timestamp")
         record = call(line, fields, model, usage, at, charge=turn.get("costUSD"))
         # The lines of one message differ in their times.
@@ -58,7 +55,11 @@ def _claims(row: Json) -> bool:
     if not row.keys().isdisjoint(_FOREIGN):
         return kind == "result" and "num_turns" in row
     is_turn = kind in ("user", "assistant") and type(row.get("message")) is dict
-    return is_turn or kind in _BOOKKEEPING or any(mark in row for mark in _MARKS)
+    return (
+        is_turn
+        or kind in words("claude-code", "bookkeeping")
+        or any(mark in row for mark in _MARKS)
+    )
 
 
 # An ordinary line, typed so that the decoder skips its text and checks its counts.

@@ -36,6 +36,7 @@ class Layout(NamedTuple):
     time: tuple[str, ...]
     labels: dict[str, str]  # the line's names for seller, tier, region and so on
     is_response: bool
+    has_terms: bool  # whether it may name a seller, tier or region
 
 
 @lru_cache(maxsize=1024)
@@ -54,7 +55,9 @@ def layout_of(*names: str) -> Layout:
     others = tuple(name for name in names if name not in known)
     doubtful = tuple(filter(_may_be_a_count, others))
     is_response = any(key in names and key not in counts for key in (*RESPONSE_KEYS, *MEDIA_KEYS))
-    return Layout(envelopes, usage, counts, doubtful, others, model, time, labels, is_response)
+    has_terms = bool(labels.keys() - _IDS or {"request", "meta", "metadata"} & {*names})
+    fields = (envelopes, usage, counts, doubtful, others, model, time, labels)
+    return Layout(*fields, is_response, has_terms)
 
 
 def _folded(name: str) -> str:
@@ -65,7 +68,7 @@ def _folded(name: str) -> str:
 @cache
 def _known() -> dict[str, str]:
     """Sorted, so that a loose spelling such as `Input Tokens` gets the snake_case name."""
-    others = ("usage", "service_tier", "total_tokens", "response_id")
+    others = ("usage", "requests", "total_tokens", "response_id")
     names = sorted((*top_level_fields(), *_MODELS, *_TIMES, *_LABELS, *others))
     return {_folded(name): name for name in names} | {name: name for name in (*names, *_IDS)}
 

@@ -56,8 +56,12 @@ def guarded(read: Read, line: int, fields: Json) -> Iterator[Entry]:
 def counts_in(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
     """Find the numbers, at any depth, whose names say that they count tokens."""
     if type(value) is dict:
-        for name, inner in value.items():
-            yield from counts_in(inner, f"{path}.{name}" if path else name)
+        # OpenTelemetry lists an attribute's name as its `key`.
+        pairs = (
+            [(value["key"], value["value"])] if value.keys() == {"key", "value"} else value.items()
+        )
+        for name, inner in pairs:
+            yield from counts_in(inner, f"{path}.{name}".lstrip("."))
     elif type(value) is list:
         for inner in value:
             yield from counts_in(inner, path)

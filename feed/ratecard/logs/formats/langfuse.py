@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ratecard.logs.formats.format import Format, call, guarded
+from ratecard.logs.formats.format import Format, call, guarded, unless_counted
 from ratecard.logs.formats.tables import by_word, shape
 from ratecard.logs.formats.traces import Kind, in_trace
 from ratecard.logs.records import Entry, Problem, nested
@@ -60,7 +60,7 @@ def _call(line: int, fields: Json) -> Entry:
         model = get("providedmodelname") or get("model")
         return call(line, fields, model, usage, get("starttime"), charge=stated)
     if get("type", "GENERATION") not in _KINDS:
-        return "no call"
+        return unless_counted(line, {name: get(name) for name in ("usage", "prompttokens")})
     is_free = counts or get("level") == "ERROR"
     return "free" if is_free else Problem(line, "no usage", "a generation has no usage_details")
 

@@ -10,7 +10,7 @@ from ratecard.model.note import Note
 from ratecard.model.price import Json
 from ratecard.usage.counts import Usage, with_note
 from ratecard.usage.normalize import normalize_usage
-from ratecard.usage.responses import RESPONSE_KEYS, USAGE_KEYS, read, with_response
+from ratecard.usage.responses import RESPONSE_KEYS, read, with_response
 from ratecard.usage.shapes import top_level_fields
 from ratecard.usage.values import exact_number, is_nonzero_number, part, whole_number
 
@@ -26,15 +26,15 @@ _TOKEN_WORDS = re.compile(r"tok|cach|search", re.IGNORECASE)
 
 def usage_in(layers: Layers, model: str) -> Usage | None:
     """The innermost usage object counts, with any counts that stand beside it or around it."""
-    holders = [pair for pair in layers if any(pair[0][key] for key in pair[1].usage)]
+    holders = [pair for pair in layers if any(map(pair[0].get, pair[1].usage))]
     inner, layout = holders[-1] if holders else layers[-1]
     # A provider's own response has no counts but those that its reader knows.
     own = [pair for pair in layers if not pair[1].usage or _PROVIDERS.isdisjoint(pair[0])]
     counts = _counts(own)
     if holders:
-        given = next(inner[key] for key in layout.usage if inner[key])
-        whole = {key: value for key, value in inner.items() if key not in USAGE_KEYS}
-        usage = _with_those_beside(whole, given, counts, model)
+        given = next(filter(None, map(inner.get, layout.usage)))
+        usage = normalize_usage({**inner, "usage": given}, model)
+        usage = _with_those_beside(usage, inner, given, counts, model) if counts else usage
     elif counts.keys() - _SETTINGS:
         usage, inner = normalize_usage(counts, model), {}
         if usage.input_tokens and top_level_fields("output", "total").isdisjoint(counts):
@@ -48,7 +48,11 @@ def usage_in(layers: Layers, model: str) -> Usage | None:
     for layer, layout in reversed(layers):
         if layout.is_response and layer is not inner:
             usage = with_response(usage, layer, model)
-    options = part(layers[0][0], "options") | _options(layers[0][0], usage)
+    names, get = ("size", "quality", "resolution", "audio") if usage.units else (), layers[0][0].get
+    options = {
+        name: str(get(name)).lower() for name in names if get(name) not in (None, "", "auto")
+    }
+    options = part(layers[0][0], "options") | options
     return usage._replace(options={**usage.options, **options}) if options else usage
 
 
@@ -58,17 +62,14 @@ def _counts(layers: Layers) -> Json:
     for layer, layout in layers:
         for name, usual in layout.counts.items():
             value = layer[name]
-            if name == usual or not isinstance(value, list | dict):
+            if name == usual or not (value is False or isinstance(value, list | dict)):
                 if counts.get(usual) not in (None, value) and value is not None:
                     raise _refusal(name)
                 counts[usual] = counts.get(usual) if value is None else value
     return counts
 
 
-def _with_those_beside(response: Json, given: Any, beside: Json, model: str) -> Usage:
-    usage = normalize_usage({**response, "usage": given}, model)
-    if not beside:
-        return usage
+def _with_those_beside(usage: Usage, response: Json, given: Any, beside: Json, model: str) -> Usage:
     more = {
         name: value
         for name, value in beside.items()
@@ -140,8 +141,3 @@ def _refusal(name: str) -> InvalidUsage:
         f"cannot tell how {name:.100} is billed: give it a name of ratecard.Usage, "
         "such as output_tokens or cache_read_tokens, or leave it out"
     )
-
-
-def _options(fields: Json, usage: Usage) -> Json:
-    names = ("size", "quality", "resolution", "audio") if usage.units else ()
-    return {n: str(fields[n]).lower() for n in names if fields.get(n) not in (None, "", "auto")}
