@@ -82,7 +82,8 @@ def test_a_short_name_is_a_whole_word(visit):
 @pytest.mark.parametrize(
     ("query", "today", "text"),
     [
-        ("q=us.anthropic.claude-opus-4-7-v1:0", site_feed.DATE, r"region us .* \$18.15 \$82.50"),
+        ("q=us.anthropic.claude-opus-4-7-v1:0+price", site_feed.DATE, r"us .* \$18.15 \$82.50"),
+        ("q=whisper", "2026-06-01", r"\$0.18 per audio hour"),
         ("q=gemini-image", site_feed.DATE, r"\$0.50 \$60.00 image output text \$3.00"),
         ("q=gemini-transcribe", site_feed.DATE, r"\$6.00 audio input text \$2.50 \$10.00"),
         ("q=gpt-4o", "2026-05-31", r"\$2.50 \$10.00"),

@@ -14,6 +14,8 @@ from support.site_feed import EARLIER_CAPTURE
 QUIET_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
+    # Each new window would otherwise draw its address bar's pop-ups, in processes of their own.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     "--disable-gpu",
     "--disable-quic",
     "--disable-sync",

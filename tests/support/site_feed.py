@@ -240,5 +240,7 @@ def small(**header):
             ("whisper-1", "per_audio_hour", "0.36"),
         )
     }
+    due = {"from": "2026-06-01", "source": "lister", "rates": {"per_audio_hour": "0.18"}}
+    units["whisper-1"]["scheduled"] = [due]
     companions = {"history": periods, "unit_prices": units, "facts": FACTS}
     return Feed(feed, models, lambda key: {"models": companions[key]} if key in companions else {})

@@ -59,7 +59,9 @@ export function bindPicker(changed) {
       const { entries = [], named } = matches ?? {};
       const found = entries
         .filter(({ rates }) => rates.input)
-        .map((entry) => (entry === named?.entry && (named.region || named.tier) ? text : entry.id))
+        .map((entry) =>
+          entry === named?.entry && (named.region || named.tier) ? named.name : entry.id,
+        )
         .filter((id) => !chosen.includes(id))
         .slice(0, SUGGESTED);
       fill(

@@ -42,7 +42,7 @@ async function find(text) {
   const { entries, named, withheld } = (await loadSearch()).find(text);
   if (!named?.region && !named?.tier) return { entries, named, withheld };
   const { findOffer, quoted } = await import("../shared/offers.js");
-  const offer = await findOffer(text);
+  const offer = await findOffer(named.name);
   const first = offer && (await quoted(offer));
   return { entries: first ? entries.with(0, first) : entries, named, withheld };
 }

@@ -2,6 +2,7 @@
 import { el, fact } from "../shared/dom.js";
 import { figure } from "../shared/figures.js";
 import { badge, capitalized, modelLink, query, rangeText, rateName } from "../shared/labels.js";
+import { unitsNow } from "../shared/price-text.js";
 
 /** @import { Child, Offer } from "../shared/types.js" */
 
@@ -16,7 +17,8 @@ function soldBy({ seller, lab, resale, aliases, rowId }) {
 }
 
 /** @param {Offer} offer */
-function tiles({ rates, media = [], units = [] }) {
+function tiles(offer) {
+  const { rates, media = [] } = offer;
   const tokens = "input" in rates ? [...media, "input", "output", "cache_read"] : [];
   return [
     tokens.map((name) =>
@@ -26,7 +28,7 @@ function tiles({ rates, media = [], units = [] }) {
         name in rates ? "per million tokens" : "not listed",
       ),
     ),
-    units.map(([name, low, high]) =>
+    unitsNow(offer).map(([name, low, high]) =>
       fact(capitalized(rateName(name)), rangeText(low, high), low !== high && "by option"),
     ),
   ];

@@ -51,8 +51,9 @@ export async function tableOf(offer) {
 /** Give a token offer as the client bills it on a day, in its region and tier, or throw UnknownRate.
  * @param {Offer} offer @returns {Promise<Offer>} */
 export async function quoted(offer, at = today()) {
-  if (!offer.rates.input) return offer;
   const { id, askedAs = id, region, tier } = offer;
+  const base = region || tier ? ["this is the base price; any for a region or tier is below"] : [];
+  if (!offer.rates.input) return { ...offer, region: "", tier: "", notes: base };
   const quote = (await tableOf(offer)).quote(askedAs, { at, region, tier });
   const names = Object.keys(offer.rates).filter((name) => quote.get(name));
   const rates = Object.fromEntries(names.map((name) => [name, quote.rate(name).toFixed()]));

@@ -3,7 +3,7 @@ import { el } from "./dom.js";
 import { header } from "./feed.js";
 import { briefCount, briefDollars, figure, missing } from "./figures.js";
 import { STATUSES, lifeTag, modelUrl, rangeText, rateName, statusBadge, tags } from "./labels.js";
-import { billedBy, ratesNow, unitText } from "./price-text.js";
+import { billedBy, ratesNow, unitText, unitsNow } from "./price-text.js";
 import { sortable, sorted } from "./table.js";
 
 /** @import { Child, Entry } from "./types.js" */
@@ -24,7 +24,7 @@ const model = (entry) => [
 function rate(entry, side) {
   const [rates, name] = [ratesNow(entry), billedBy(entry, side)];
   const { cache_read: cached, [side]: text } = rates;
-  const [unit] = entry.units ?? [];
+  const [unit] = unitsNow(entry);
   const hasUnit = unit && side === (/image|pixel|video/.test(unit[0]) ? "output" : "input");
   if (hasUnit && !text) return [rangeText(unit[1], unit[2]), el("small", {}, rateName(unit[0]))];
   return [
@@ -69,9 +69,10 @@ const COLUMNS = {
 };
 const KEYS = new Map(Object.entries(COLUMNS).map(([key, column]) => [key, column[2]]));
 // Prices of one unit stand together, since those of two units do not compare.
-KEYS.set("unit", ({ units }) =>
-  units ? header.unitRates.indexOf(units[0][0]) * 1e6 + Number(units[0][1]) : null,
-);
+KEYS.set("unit", (entry) => {
+  const [[name, lowest] = []] = unitsNow(entry);
+  return name ? header.unitRates.indexOf(name) * 1e6 + Number(lowest) : null;
+});
 
 /** Prices by the unit follow those by the token.
  * @template {Entry} Item @param {Item[]} entries @param {string} sort */

@@ -54,9 +54,15 @@ export function unitRanges({ rates = {}, variants = [] }) {
   });
 }
 
+/** @param {Json} priced @returns {[string, string, string][]} */
+export function unitsNow(priced) {
+  const due = unitRanges(dueNow(priced) ?? {});
+  return due.length ? due : (priced.units ?? unitRanges(priced));
+}
+
 /** Give what most people came for: the rates that the model is billed by. @param {Json} priced */
 export function headlineText(priced) {
-  const { media = [], units = unitRanges(priced) } = priced;
+  const [{ media = [] }, units] = [priced, unitsNow(priced)];
   const rates = ratesNow(priced);
   const tokens = [...media, "input", "output"]
     .filter((name) => rates.input && name in rates)
@@ -78,5 +84,5 @@ export function briefPrice(entry) {
     .map((side) => billedBy(entry, side))
     .filter((name) => name in rates);
   const tokens = names.map((name) => `${briefDollars(rates[name])} ${rateName(name)}`);
-  return [...tokens, ...(entry.units ?? []).slice(0, 1).map(unitText)].join(" · ");
+  return [...tokens, ...unitsNow(entry).slice(0, 1).map(unitText)].join(" · ");
 }

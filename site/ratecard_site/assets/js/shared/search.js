@@ -5,7 +5,7 @@ import { Feed } from "ratecard/feed/feed.js";
 import { readId } from "ratecard/identity/logged-ids.js";
 import { labOf, sellerName } from "ratecard/identity/names.js";
 import { groupOf } from "./groups.js";
-import { holdsPart, holdsWhole, isOneSlipFrom, searchable, wordsOf } from "./words.js";
+import { holdsAll, holdsPart, holdsWhole, isOneSlipFrom, searchable, wordsOf } from "./words.js";
 
 /** @import { Entry, Json, Named } from "./types.js" */
 
@@ -57,7 +57,11 @@ export class Search {
     const match = unlessUnknown(() => this.#pricer.match(name.trim(), null));
     if (!match) return undefined;
     const snapshot = this.#pricer.factRow(name.trim(), match);
-    return { ...match, entry: /** @type {any} */ (snapshot.id ? snapshot : match.row) };
+    return {
+      ...match,
+      name: name.trim(),
+      entry: /** @type {any} */ (snapshot.id ? snapshot : match.row),
+    };
   }
 
   /** Give the feed's name for a seller that was typed, such as `bedrock` for AWS. @param {string} typed */
@@ -77,7 +81,7 @@ export class Search {
     // A maker's path, a region or a host's suffix is no part of the model's name.
     const model = /[/:]|\d.*-/.test(text) && unlessUnknown(() => groupOf(readId(text).model));
     const withheld = Object.keys(this.withheld).filter((id) =>
-      wordsOf(model || plain).every((term) => holdsWhole(searchable(id), term)),
+      holdsAll(searchable(id), wordsOf(model || plain)),
     );
     let found = this.#having(terms);
     if (!named && !found.length && model) found = this.#having((terms = wordsOf(model)));
@@ -100,9 +104,7 @@ export class Search {
 
   /** @param {string[]} terms */
   #having(terms, holds = holdsWhole) {
-    return this.entries.filter(
-      (_, at) => terms.length && terms.every((term) => holds(this.#words[at], term)),
-    );
+    return this.entries.filter((_, at) => holdsAll(this.#words[at], terms, holds));
   }
 
   /** @param {string[]} terms */

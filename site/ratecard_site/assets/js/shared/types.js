@@ -36,7 +36,7 @@
  * @property {string} [askedAs] The id that was typed, which may name a `region` or `tier`.
  * @property {string} [region]
  * @property {string} [tier]
- * @typedef {{ entry: Entry, region: string, tier: string }} Named
+ * @typedef {{ name: string, entry: Entry, region: string, tier: string }} Named
  */
 
 /**

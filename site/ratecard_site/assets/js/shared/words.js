@@ -24,6 +24,10 @@ export const holdsWhole = (words, term) =>
 export const holdsPart = (words, term) =>
   words.includes(/^\p{L}{3}|\./u.test(term) ? term : ` ${term}`);
 
+/** @param {string} words @param {string[]} terms */
+export const holdsAll = (words, terms, holds = holdsWhole) =>
+  terms.length > 0 && terms.every((term) => holds(words, term));
+
 /** Tell whether one slip (a letter too many, missing, wrong or swapped) parts two words.
  * @param {string} typed @param {string} word */
 export function isOneSlipFrom(typed, word) {
