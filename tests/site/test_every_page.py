@@ -3,6 +3,7 @@ from urllib.parse import quote
 
 import pytest
 
+from ratecard import PriceTable
 from support.site_feed import HOSTILE_ID, HTML, SCRIPT
 
 PAGES = [
@@ -19,7 +20,7 @@ PHONE_DARK = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
 
 
 @pytest.mark.parametrize("screen", [DESKTOP_LIGHT, PHONE_DARK], ids=["desktop", "phone"])
-@pytest.mark.parametrize("path", PAGES)
+@pytest.mark.parametrize("path", [*PAGES, "?q=image&sort=output", "changes.html?cause=seller"])
 def test_real_pages_pass_axe_and_fit_the_screen(visit, real_site, path, screen):
     from axe_playwright_python.sync_playwright import Axe
 
@@ -37,6 +38,15 @@ def test_a_small_phone_with_large_text_shows_every_link_of_the_navigation(visit,
     page.evaluate("document.documentElement.style.fontSize = '200%'")
     for link in page.locator("nav a").all():
         expect(link).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_real_rows_with_the_longest_words_fit_a_small_phone(visit, real_site):
+    rows = PriceTable().rows
+    for field in ("model", "aliases", "keys", "cites", "held", "correction", "changed"):
+        longest = max(rows, key=lambda name: max(map(len, str(rows[name].get(field)).split())))
+        screen = {"width": 320, "height": 740}
+        page = visit(f"model.html?id={quote(longest)}", at=real_site, viewport=screen)
+        assert page.evaluate("document.documentElement.scrollWidth") == 320, longest
 
 
 @pytest.mark.parametrize("path", ["", "changes.html", "shutdowns.html"])
