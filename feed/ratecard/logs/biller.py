@@ -16,10 +16,7 @@ from ratecard.model.times import days_after
 from ratecard.table import PriceTable
 from ratecard.usage.counts import with_note
 
-_WINDOW = Note(
-    "window_unclear",
-    "the model's price rises within the export's 0-200k window; these sums are taken as under it",
-)
+_WINDOW = Note("window_unclear", "its price rises within the 0-200k window; the lower one is used")
 _MONTH = Note("sum_or_call", "the price changed within this month; its first day's is used")
 
 
@@ -45,18 +42,14 @@ class Biller:
     def key_of(self, record: Record) -> OfferKey:
         seller = record.seller
         if isinstance(seller, Hint):
-            seller = next(
-                (one for one in seller.split("\n") if seller_name(one) in self._sellers), None
-            )
+            seller = next((n for n in seller.split("\n") if seller_name(n) in self._sellers), None)
         given = (record.model, seller, record.tier, record.region)
         model, seller, tier, region = (
             default if value in (None, "") else value
             for value, default in zip(given, self._defaults, strict=True)
         )
         if model is None:
-            raise UnknownModel(
-                "the record names no model; --model gives one, or export it grouped by model"
-            )
+            raise UnknownModel("the record names no model: give --model, or export it by model")
         if type(model) is str and model.strip().count(" ") > 4:  # It may be a prompt.
             raise UnknownModel("the record's model is a sentence, not an id")
         day = record.day and f"{record.day}-01"[:10]
@@ -65,18 +58,16 @@ class Biller:
     def cost(self, record: Record, key: OfferKey | None = None) -> Cost:
         """A sum that may be billed in two ways gets a note that makes it incomplete."""
         key, usage, size = key or self.key_of(record), record.usage, record.prompt_size
-        other_key, other_size, doubt = key, size, _WINDOW
         if size == WINDOW:
-            size, other_size = 0, min(size, usage.prompt_tokens)
+            size, other, doubt = 0, (key, min(size, usage.prompt_tokens)), _WINDOW
         elif key[6] and key[6] != record.day:
+            size = None if usage.requests else 0
             last_day = days_after(f"{days_after(key[6], 31):.7}-01", -1)
-            size = other_size = size if usage.requests else size or 0
-            other_key, doubt = (*key[:6], last_day), _MONTH
-        cost = bill(self.pricer, key, usage, record.moment, None, size)
-        is_sure = (other_key, other_size) == (key, size)
-        if (
-            is_sure
-            or bill(self.pricer, other_key, usage, None, None, other_size).total == cost.total
-        ):
-            return cost
-        return bill(self.pricer, key, with_note(usage, doubt), None, None, size)
+            other, doubt = ((*key[:6], last_day), size or 0), _MONTH
+        else:
+            return bill(self.pricer, key, usage, record.moment, None, size)
+        ways = (
+            bill(self.pricer, k, usage, None, None, n).total for k, n in ((key, size or 0), other)
+        )
+        usage = usage if len({*ways}) == 1 else with_note(usage, doubt)
+        return bill(self.pricer, key, usage, None, None, size)

@@ -92,22 +92,14 @@ class Discounts:
         fitting = [one for one in self.entries if self._is_for(one, quote)]
         if day is None and any(one.start or one.until for one in fitting):
             raise UnknownRate(f"a discount on {quote.row_id} has dates, and the record has no time")
-        fitting = [
-            one for one in fitting if str(one.start or "") <= (day or "") < str(one.until or "9999")
-        ]
-        found = max(
-            fitting,
-            key=lambda one: (
-                bool(self._rows[one]),
-                bool(one.model),
-                bool(one.seller),
-                str(one.start or ""),
-                bool(one.until),
-            ),
-            default=None,
-        )
+        fitting = [d for d in fitting if str(d.start or "") <= (day or "") < str(d.until or "9999")]
+        found = max(fitting, key=self._rank, default=None)
         self._used.update([found] if found else ())
         return found
+
+    def _rank(self, one: Discount) -> tuple[object, ...]:
+        named = map(bool, (self._rows[one], one.model, one.seller))
+        return *named, str(one.start or ""), bool(one.until)
 
     def _is_for(self, one: Discount, quote: Quote) -> bool:
         if one.seller and seller_name(one.seller) != quote.provenance.seller:
@@ -117,11 +109,8 @@ class Discounts:
         return _matches(one.model or "*", quote.row_id)
 
     def unused(self) -> list[str]:
-        return [
-            f"discount {number} applied to no call"
-            for number, one in enumerate(self.entries, 1)
-            if one not in self._used
-        ]
+        numbers = (n for n, one in enumerate(self.entries, 1) if one not in self._used)
+        return [f"discount {number} applied to no call" for number in numbers]
 
 
 def _read(path: Path) -> Json:

@@ -4,24 +4,25 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ratecard.errors import LogError
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 STANDARD_INPUT = "-"
-# A rotated log keeps its suffix before its number or date.
-_LOG_NAME = re.compile(r"[^.].*\.(jsonl|ndjson|json|csv|tsv|parquet|log)([.-][\w.:-]*)?", re.I)
-_BACKUP = re.compile(r".*(\.(bak|backup|orig|old|tmp)|~)", re.IGNORECASE)
+# What a file in a folder is, by its name. A rotated log keeps its suffix before its number.
+_ROLES = {
+    "backup": r".*(\.(bak|backup|orig|old|tmp)|~)",
+    "likely": r"[^.].*\.(jsonl|ndjson|json|csv|tsv|parquet|log)([.-][\w.:-]*)?",
+}
 # Claude Code keeps what its tools printed beside its transcripts.
 _NOT_ENTERED = (".git", "tool-results")
 
 
 class File(NamedTuple):
     path: str
-    # In a folder, a file with a log's name is `likely` one, and any other is read if it `may be`.
-    role: Literal["named", "likely", "may be", "backup"]
+    role: str  # `named`; or in a folder one of _ROLES, or else `may be` a log
     size: int  # in bytes; 0 for a pipe
 
     @property
@@ -32,8 +33,8 @@ class File(NamedTuple):
 def files_in(paths: Paths) -> list[File]:
     """A file that is named twice, or also lies in a folder that is named, is read once."""
     found: dict[Path, File] = {}
-    for path in map(str, [paths] if isinstance(paths, str | os.PathLike) else paths):
-        if path == STANDARD_INPUT:
+    for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        if (path := os.fspath(given)) == STANDARD_INPUT:
             found[Path(path)] = File(path, "named", 0)
         elif Path(path).is_dir():
             if not (files := sorted(_walk(path))):
@@ -54,16 +55,8 @@ def _walk(folder: str) -> Iterator[File]:
     entered = set()
     for at, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
         entered.add(Path(at).resolve())
-        folders[:] = [
-            n for n in folders if n not in _NOT_ENTERED and Path(at, n).resolve() not in entered
-        ]
-        for path in (Path(at, name) for name in names):
-            if path.is_file():
-                role: Literal["likely", "may be"] = (
-                    "likely" if _LOG_NAME.fullmatch(path.name) else "may be"
-                )
-                yield File(
-                    str(path),
-                    "backup" if _BACKUP.fullmatch(path.name) else role,
-                    path.stat().st_size,
-                )
+        new = (name for name in folders if Path(at, name).resolve() not in entered)
+        folders[:] = [name for name in new if name not in _NOT_ENTERED]
+        for path in filter(Path.is_file, map(Path(at).joinpath, names)):
+            roles = (role for role, name in _ROLES.items() if re.fullmatch(name, path.name.lower()))
+            yield File(str(path), next(roles, "may be"), path.stat().st_size)

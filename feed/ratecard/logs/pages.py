@@ -30,14 +30,10 @@ def end_of(first: Json, last: Json, line: int) -> Pending:
         end = time_of(entries(last, "data")[-1], ENDS)
     if type(page) is int:
         start, end = (part(first, "meta") or first).get("page"), page + 1  # type: ignore[assignment]
-    return Pending(
-        _settle, Problem(line, "missing pages", _MORE) if has_more else None, (start, end)
-    )
+    problem = Problem(line, "missing pages", _MORE) if has_more else None
+    return Pending(_settle, problem, (start, end))
 
 
 def _settle(held: list[Held]) -> Iterator[tuple[str, Entry]]:
-    for log, problem, (_, end) in held:
-        if problem and not (
-            end and any(start == end for other, _, (start, _) in held if other != log)
-        ):
-            yield log, problem
+    starts = {start for _, _, (start, end) in held if start and start != end}
+    return ((log, problem) for log, problem, (_, end) in held if problem and end not in starts)

@@ -7,7 +7,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import nullcontext
-from functools import partial
 
 from ratecard.logs.folders import File
 from ratecard.logs.records import Entry
@@ -36,7 +35,7 @@ def read_files(
     with pool or nullcontext():
         waiting: deque[tuple[list[File], Future[list[list[Entry]]]]] = deque()
         for batch in batches if pool else ():
-            waiting.append((batch, pool.submit(partial(_read_batch, read, batch))))  # type: ignore[union-attr]
+            waiting.append((batch, pool.submit(_read_batch, read, batch)))  # type: ignore[union-attr]
             while waiting and (len(waiting) > 3 * workers or batch is batches[-1]):
                 done, future = waiting.popleft()
                 yield from zip(done, future.result(), strict=True)
@@ -60,9 +59,8 @@ def _pool(workers: int, may_spawn: bool) -> Executor | None:
     can_fork = _PLATFORM == "linux" and threading.active_count() == 1
     if multiprocessing.current_process().daemon or not (can_fork or may_spawn):
         return None
+    context = multiprocessing.get_context("fork" if can_fork else "spawn")
     try:
-        return ProcessPoolExecutor(
-            workers, multiprocessing.get_context("fork" if can_fork else "spawn")
-        )
+        return ProcessPoolExecutor(workers, context)
     except (OSError, NotImplementedError):  # Some sandboxes have no semaphores.
         return None

@@ -9,7 +9,7 @@ from itertools import chain, starmap
 from typing import Any, BinaryIO
 
 from ratecard.errors import LogError
-from ratecard.logs import formats, pages
+from ratecard.logs import formats, pages, records
 from ratecard.logs.files import opening, parquet_rows
 from ratecard.logs.files.cells import Cells
 from ratecard.logs.files.csv_rows import csv_rows, find_header, is_blank_or_header, lines_of
@@ -18,17 +18,7 @@ from ratecard.logs.formats import flat_names
 from ratecard.logs.formats.calls import Calls, from_table, is_total
 from ratecard.logs.formats.format import Format, Quick, Read, guarded, unless_counted
 from ratecard.logs.formats.plain_rows import quick_reader
-from ratecard.logs.records import (
-    Charge,
-    Entry,
-    Pending,
-    Problem,
-    Record,
-    Rows,
-    Summary,
-    field_of,
-    shortened,
-)
+from ratecard.logs.records import Charge, Entry, Pending, Problem, Record, Summary, shortened
 from ratecard.model.note import Note
 from ratecard.model.price import Json
 from ratecard.usage.counts import with_note
@@ -44,6 +34,7 @@ class Reader:
         self._name, self._wanted = name, wanted
         self._asked = log_format  # or the one that a table's header shows
         self._calls = Calls(name)
+        self._plain = partial(quick_reader, self._calls, wanted=wanted)
         self._readers: dict[str, Read] = {}
         self._format: Format | None = None  # of the latest row
         self._used: dict[str, bool] = {}  # by format: whether it found a call
@@ -64,16 +55,15 @@ class Reader:
         blocks, kind = chain([head], rest), opening.kind_of(head, self._name)
         if kind == "json":
             return chain(self._rows(json_document(blocks, self._name)), self._end())
-        return chain(
-            self._table(blocks, head) if kind == "csv" else self._lines(blocks), self._end()
-        )
+        found = self._table(blocks, head) if kind == "csv" else self._lines(blocks)
+        return chain(found, self._end())
 
     def _end(self) -> Iterator[Entry]:
         yield from [pages.end_of(*self._pages)] if self._pages else ()
         used = [name for name in self._used if self._used[name]]
         yield Summary(" and ".join(used or [*self._used, formats.CALLS][:1]), self._skipped)
 
-    def _rows(self, rows: Rows) -> Iterator[Entry]:
+    def _rows(self, rows: records.Rows) -> Iterator[Entry]:
         return chain.from_iterable(starmap(self._row, rows))
 
     def _lines(self, blocks: Iterator[bytes]) -> Iterator[Entry]:
@@ -92,11 +82,7 @@ class Reader:
         """The next line is most likely like this one."""
         if one := self._format:
             return one.quick() if one.quick and not self._wanted else None
-        return (
-            quick_reader(self._calls, row, self._wanted, is_json=True)
-            if type(row) is dict
-            else None
-        )
+        return self._plain(row, is_json=True) if type(row) is dict else None
 
     def _table(self, blocks: Iterator[bytes], head: bytes) -> Iterator[Entry]:
         lines = lines_of(blocks)
@@ -120,9 +106,7 @@ class Reader:
             elif not is_blank_or_header(row, names):
                 # A column that holds JSON may hold counts or terms.
                 may_be_plain &= not any(cell.startswith("{") for cell in row)
-                quick = may_be_plain and quick_reader(
-                    self._calls, columns, self._wanted, is_json=False
-                )
+                quick = may_be_plain and self._plain(columns, is_json=False)
                 for ready in cells.read(line, row):
                     yield from self._object(*ready, in_table=True)
         for ready in cells.rest():
@@ -148,12 +132,13 @@ class Reader:
             inner = entry.entry if type(entry) is Pending else entry
             if isinstance(inner, Record | Charge):
                 self._used[self._format.name if self._format else formats.CALLS] = True
-                inner.labels = tuple(field_of(inner.fields or row, path) for path in self._wanted)
+                inner.labels = tuple(
+                    records.field_of(inner.fields or row, path) for path in self._wanted
+                )
                 inner.fields = None
             if type(inner) is Record:
-                inner.counts = (
-                    with_note(inner.usage, _ROUNDED) if is_rounded else shortened(inner.counts)
-                )
+                noted = with_note(inner.usage, _ROUNDED) if is_rounded else inner.counts
+                inner.counts = shortened(noted)
             yield entry
 
     def _read(self, in_table: bool, line: int, row: Json) -> Entry | Iterator[Entry]:
@@ -167,9 +152,8 @@ class Reader:
             self._readers[one.name], self._used[one.name] = one.start(), False
         self._format, found = one, guarded(self._readers[one.name], line, row)
         # A format that was forced on a row may not know where its counts are.
-        return (
-            unless_counted(line, row) if e == "no call" and one is not claimed else e for e in found
-        )
+        instead: Entry = "no call" if one is claimed else unless_counted(line, row)
+        return (instead if entry == "no call" else entry for entry in found)
 
 
 def _lower_case(columns: list[str]) -> list[str]:
@@ -182,9 +166,8 @@ def _maker_of(columns: list[str]) -> Format | None:
 
 def _is_header(columns: list[str]) -> bool:
     layout = flat_names.layout_of(*columns)
-    return bool(
-        _maker_of(columns) or layout.usage or {*layout.counts.values()} - {"requests", "speed"}
-    )
+    counts = {*layout.counts.values()} - {"requests", "speed"}
+    return bool(counts or layout.usage or _maker_of(columns))
 
 
 def _is_makers_count(column: str) -> bool:

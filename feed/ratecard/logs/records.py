@@ -1,8 +1,10 @@
 """What a log's lines come to: calls, charges, and lines that are neither."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
+from functools import reduce
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -58,10 +60,6 @@ class Charge(msgspec.Struct):
     labels: Group = ()
     fields: Json | None = None
 
-    @property
-    def size(self) -> Decimal:
-        return self.amount
-
 
 class Problem(NamedTuple):
     """A line that may hold a call, and could not be read."""
@@ -115,24 +113,12 @@ def nested(fields: Json, name: str) -> Json:
 
 def field_of(fields: Json, path: str) -> str | None:
     """Give any field as text. `metadata.team` looks inside; so does a name in an envelope."""
-    value = fields.get(path)
-    if value is None:
-        value = _inside(fields, path)
+    *parents, last = path.split(".")
+    value, layer = fields.get(path), fields
+    while value is None and layer:
+        with suppress(ValueError):
+            value = reduce(nested, parents, layer).get(last)
+        layer = next((layer[key] for key in ENVELOPES if type(layer.get(key)) is dict), {})
     if value is None:
         value = next((v for k, v in fields.items() if k.lower() == path.lower()), None)
     return None if value in (None, "") else value if type(value) is str else encode(value).decode()
-
-
-def _inside(layer: Json, path: str) -> Any:
-    *parents, last = path.split(".")
-    while layer:
-        holder = layer
-        try:
-            for name in parents:
-                holder = nested(holder, name)
-        except ValueError:
-            return None
-        if (value := holder.get(last)) is not None:
-            return value
-        layer = next((layer[key] for key in ENVELOPES if type(layer.get(key)) is dict), {})
-    return None

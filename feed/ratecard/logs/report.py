@@ -1,6 +1,6 @@
 """What a set of logs cost: by group, beside a bill, and with all that had to be assumed."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from ratecard.billing.cost import charges_differ
 from ratecard.billing.quote import EXACT, Quote, exact_sum
-from ratecard.logs.billed import Compared, Comparison, item_of
+from ratecard.logs.billed import Amounts, Compared, item_for, item_of, side_by_side
 from ratecard.logs.records import Charge, Entry, Group, Notice, Problem, Summary
 from ratecard.logs.totals import Rated, Totals, saved, saved_by_caching, tokens_in
 from ratecard.logs.unpriced import Unpriced
@@ -68,7 +68,7 @@ class Report:
         self.difference: Decimal | None = None  # billed less computed
         self._table = table
         self._has_discounts, self._has_what_if = has_discounts, has_what_if
-        self._compared = Comparison()
+        self._computed: Amounts = defaultdict(list)
         self._computed_where_stated = Decimal(0)
         self._kinds_of_note = Counter[tuple[str, str]]()
 
@@ -97,8 +97,9 @@ class Report:
         main = tally.main
         known = (main.row_id, main.provenance.seller, main.tier)
         self._add_totals(known, tally.day, tally.labels, totals)
-        amounts = {name: rated.total({name: count}) for name, count in split.items()}
-        self._compared.add_computed(tally.day, quote.row_id, amounts)
+        for name, count in split.items():
+            amounts = self._computed[tally.day, item_for(name, quote.row_id)]
+            amounts[:] = [exact_sum((*amounts, rated.total({name: count})))]
         for note in (*tally.notes, *([] if day else [_UNDATED])):
             kind = (getattr(note, "code", ""), quote.row_id)
             self._kinds_of_note[kind] += note not in self.notes
@@ -134,9 +135,10 @@ class Report:
             self.notes[f"{log}: {entry.text}" if log else entry.text] = None
 
     def compare_with(self, charges: Iterable[Charge]) -> None:
+        billed: Amounts = defaultdict(list)
         for charge in charges:
-            self._compared.add_billed(charge.day, item_of(charge, self._table), charge.amount)
-        self.comparison = self._compared.lines()
+            billed[charge.day, item_of(charge, self._table)].append(charge.amount)
+        self.comparison = side_by_side(self._computed, billed)
         self.billed = exact_sum(line.billed for line in self.comparison)
         self.difference = exact_sum(line.difference for line in self.comparison)
 

@@ -88,6 +88,7 @@ def export(start=0, hours=24, **changed):
 
 def test_exports_are_added_unless_they_show_the_same_use(total, report, saved):
     assert total(export(), export(input_tokens=2 * 10**6)) == Decimal("7.5")
+    assert total(export(), export(input_tokens=0, output_tokens=10**6)) == Decimal("12.5")
     assert total(export(project_id="a"), export(project_id="b")) == 5
     halves = [export(hour, 1, input_tokens=500_000) for hour in (3, 4)]
     assert total(export(), "".join(halves)) == Decimal("2.5")

@@ -11,10 +11,8 @@ from ratecard.model.price import Json
 NULLS = frozenset(("NULL", "null", "\\N", "None", "NaN", "nan", "N/A", "n/a"))
 _MONEY = re.compile(r"cost|amount|spend|price|charge|byok_usage", re.IGNORECASE)
 # Thousands. Where cells end in `;`, a comma is the decimal mark, and 1.000 may be either.
-_GROUPED = re.compile(r"[1-9]\d{0,2}([, '’\u00a0\u202f]\d{3})+(\.\d+)?")
-_GROUPED_IN_EUROPE = re.compile(
-    r"(?![1-9]\d{0,2}\.000$)[1-9]\d{0,2}([. '’\u00a0\u202f]\d{3})+(,\d+)?"
-)
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,\s'’]\d{3})+(\.\d+)?")
+_GROUPED_IN_EUROPE = re.compile(r"(?!\d+\.000$)[1-9]\d{0,2}([.\s'’]\d{3})+(,\d+)?")
 _DECIMAL_COMMA = re.compile(r"-?\$?\d+,\d+(E[+-]?\d+)?", re.IGNORECASE)
 _SCIENTIFIC = re.compile(r"\d(\.\d{1,15})?E\+?\d\d?", re.IGNORECASE)
 
@@ -40,10 +38,7 @@ class Cells:
         }
         is_rounded = False
         for name in self._counts:
-            text = row[name]
-            if text.isdecimal() and len(text) < 20:
-                row[name] = int(text)
-            elif _SCIENTIFIC.fullmatch(text := self._number(text)):
+            if _SCIENTIFIC.fullmatch(text := self._number(row[name])):
                 row[name] = Decimal(text)
                 is_rounded |= row[name].as_tuple().exponent > 0
             else:
@@ -54,7 +49,7 @@ class Cells:
         for first, second in ((int(date[1]), int(date[2])) for date in dates.values()):
             self._orders |= {first > 12} if max(first, second) > 12 else set()
         self._waiting.append((line, row, is_rounded))
-        if not (dates or self._waiting[:-1]):
+        if not dates and len(self._waiting) == 1:
             yield self._waiting.pop()
         elif self._orders:
             yield from self.rest()

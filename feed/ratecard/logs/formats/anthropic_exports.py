@@ -74,6 +74,6 @@ def _is_cost(row: Json) -> bool:
 
 _KEYS = ("starting_at", "usage_date_utc", "actor")
 FORMATS = (
-    Format("anthropic-costs", _KEYS, _is_cost, by_result(_cost, "anthropic")),
-    Format("anthropic-usage", _KEYS, _is_usage, by_result(_usage, "anthropic")),
+    Format("anthropic-costs", _KEYS, _is_cost, lambda: by_result(_cost, "anthropic")),
+    Format("anthropic-usage", _KEYS, _is_usage, lambda: by_result(_usage, "anthropic")),
 )

@@ -1,10 +1,11 @@
 """What the vendors' usage and cost exports share: sums over a stretch of time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
 from decimal import Decimal
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
 from ratecard.errors import InvalidUsage
 from ratecard.logs.dates import when
@@ -40,7 +41,7 @@ def time_of(fields: Json, names: tuple[str, ...]) -> datetime | None:
     return moment or (datetime.fromisoformat(f"{f'{day}-01':.10}T00:00Z") if day else None)
 
 
-def by_result(read: Callable[[int, Json], Entry], vendor: str) -> Callable[[], Read]:
+def by_result(read: Callable[[int, Json], Entry], vendor: str) -> Read:
     def one(line: int, fields: Json) -> Entry:
         if not isinstance(entry := read(line, fields), Record | Charge):
             return entry
@@ -53,11 +54,7 @@ def by_result(read: Callable[[int, Json], Entry], vendor: str) -> Callable[[], R
         named = frozenset(pair for pair in given.items() if pair[1] not in ("none", "", "--"))
         return Pending(_settle, entry, _Bucket((vendor, type(entry).__name__), start, width, named))
 
-    def read_row(line: int, row: Json) -> Iterator[Entry]:
-        for result in results_of(row):
-            yield from guarded(one, line, result)
-
-    return lambda: read_row
+    return lambda line, row: (e for part in results_of(row) for e in guarded(one, line, part))
 
 
 def _settle(held: list[Held]) -> Iterator[tuple[str, Entry]]:
@@ -65,7 +62,7 @@ def _settle(held: list[Held]) -> Iterator[tuple[str, Entry]]:
     seen, occurrences = set[object](), Counter[object]()
     days: dict[object, dict[object, list[Held]]] = defaultdict(lambda: defaultdict(list))
     for log, entry, bucket in sorted(held, key=lambda one: one[0]):
-        same = (bucket, entry.size, entry.counts[:5] if type(entry) is Record else ())
+        same = (bucket, _figures([(log, entry, bucket)]))
         occurrences[log, same] += 1
         if (same, occurrences[log, same]) in seen:
             yield log, "repeated"
@@ -77,9 +74,8 @@ def _settle(held: list[Held]) -> Iterator[tuple[str, Entry]]:
         # The export that says most of each call prices it best.
         for rows in sorted(exports.values(), key=lambda rows: -len(_labels(rows))):
             rivals = [other for other in kept if _may_overlap(rows, other)]
-            sizes = [sum(entry.size for _, entry, _ in one) for one in (rows, *rivals)]
             log, _, bucket = rows[0]
-            if rivals and sizes[0] in (*sizes[1:], sum(sizes[1:])):
+            if rivals and _figures(rows) in map(_figures, (*rivals, chain(*rivals))):
                 yield from ((log, "repeated") for _ in rows)
             elif other := next((r[0][0] for r in rivals if r[0][2].width != bucket.width), None):
                 detail = f"{other} covers these hours in other buckets and amounts: give only one"
@@ -88,6 +84,11 @@ def _settle(held: list[Held]) -> Iterator[tuple[str, Entry]]:
                 kept.append(rows)
                 yield from ((log, entry) for _, entry, _ in rows)
                 yield from [("", _ADDED)] if rivals else ()
+
+
+def _figures(rows: Iterable[Held]) -> tuple[Any, ...]:
+    each = ((one.amount,) if type(one) is Charge else one.counts[:4] for _, one, _ in rows)
+    return tuple(map(sum, zip(*each, strict=True)))
 
 
 def _labels(rows: list[Held]) -> dict[str, set[str]]:

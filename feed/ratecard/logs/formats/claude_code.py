@@ -6,14 +6,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from ratecard.logs.dates import when
-from ratecard.logs.formats.format import (
-    MISREAD,
-    Format,
-    Quick,
-    Read,
-    call,
-    unless_counted,
-)
+from ratecard.logs.formats.format import MISREAD, Format, Quick, Read, call, unless_counted
 from ratecard.logs.formats.tables import words
 from ratecard.logs.records import Entry, Problem, Record
 from ratecard.model.price import Json
@@ -55,11 +48,7 @@ def _claims(row: Json) -> bool:
     if not row.keys().isdisjoint(_FOREIGN):
         return kind == "result" and "num_turns" in row
     is_turn = kind in ("user", "assistant") and type(row.get("message")) is dict
-    return (
-        is_turn
-        or kind in words("claude-code", "bookkeeping")
-        or any(mark in row for mark in _MARKS)
-    )
+    return is_turn or kind in words("claude-code", "bookkeeping") or bool(row.keys() & _MARKS)
 
 
 # An ordinary line, typed so that the decoder skips its text and checks its counts.
@@ -92,16 +81,9 @@ class _Message(Struct, gc=False):
     container: None = None
 
 
-_Line: Any = msgspec.defstruct(
-    "_Line",
-    [
-        ("type", Literal["user", "assistant"]),
-        ("message", _Message),
-        ("timestamp", str | None, None),
-        *((name, None, None) for name in (*_FOREIGN, "usageMetadata", "costUSD", "session_id")),
-    ],
-    gc=False,
-)
+_READ = [("type", Literal["user", "assistant"]), ("message", _Message), ("timestamp", str)]
+_ABSENT = [(name, None, None) for name in (*_FOREIGN, "usageMetadata", "costUSD", "session_id")]
+_Line: Any = msgspec.defstruct("_Line", [*_READ, *_ABSENT], gc=False)
 _decode_line, _decode_usage = (msgspec.json.Decoder(kind).decode for kind in (_Line, _Usage))
 
 

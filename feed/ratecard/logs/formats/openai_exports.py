@@ -56,6 +56,6 @@ def _is_cost(row: Json) -> bool:
 
 
 FORMATS = (
-    Format("openai-costs", ("start_time",), _is_cost, by_result(_cost, "openai")),
-    Format("openai-usage", ("start_time",), _is_usage, by_result(_usage, "openai")),
+    Format("openai-costs", ("start_time",), _is_cost, lambda: by_result(_cost, "openai")),
+    Format("openai-usage", ("start_time",), _is_usage, lambda: by_result(_usage, "openai")),
 )

@@ -16,23 +16,19 @@ from ratecard.logs.formats.flat_names import layout_of
 from ratecard.logs.formats.format import MISREAD, Quick
 from ratecard.logs.records import SHORT, Record, shortened
 from ratecard.model.times import read_moment
+from ratecard.usage.counts import Usage
 from ratecard.usage.normalize import normalize_usage
 from ratecard.usage.values import MAX_COUNT
 
 # The names that mean what Usage's own do, beside any other of them.
 _COUNTS = (
-    (
-        "input_tokens",
-        "output_tokens",
-        "cache_read_tokens",
-        "cache_write_tokens",
-        "reasoning_tokens",
-    ),
+    Usage._fields[:5],
     ("input_tokens", "output_tokens", "cached_tokens", "", "reasoning_tokens"),
     ("prompt_tokens", "completion_tokens", "cached_tokens", "", ""),
 )
 _LABELS = ("seller", "tier", "region")
 _MAY_NEST = frozenset(("request", "meta", "metadata", "options"))
+_Scalar = str | int | float | bool | None
 _UNSAID = NULLS | {""}
 # A row gets two more cells, which stand in for the counts and the labels that it lacks.
 _SPARE, _ZERO, _NONE = [0, None], -2, -1
@@ -57,9 +53,7 @@ def _plan(names: tuple[str, ...], wanted: tuple[str, ...]) -> tuple[Any, ...] | 
     labels += map(names.index, wanted)
     kinds: dict[Any, Any] = dict.fromkeys(places.values(), int) | {nested: dict}
     kinds |= dict.fromkeys((figures[0], *labels), str)
-    fields = [
-        (f"_{at}", kinds.get(at, str | int | float | bool | None)) for at in range(len(names))
-    ]
+    fields = [(f"_{at}", kinds.get(at, _Scalar)) for at in range(len(names))]
     renamed = {f"_{at}": name for at, name in enumerate(names)}
     try:
         row = msgspec.defstruct("Row", fields, rename=renamed, forbid_unknown_fields=True, gc=False)
@@ -81,35 +75,25 @@ def quick_reader(
             cells = [*astuple(decode(row)), 0, None] if is_json else row + _SPARE
             model, at, prompt, output, cached, written, thought, total = figures(cells)
             if not is_json:
-                prompt, output, cached = int(prompt), int(output), cached and int(cached)
-                written, thought, total = (
-                    written and int(written),
-                    thought and int(thought),
-                    total and int(total),
-                )
+                prompt, output, cached = int(prompt), int(output), int(cached)
+                if written != 0 or thought != 0 or total != 0:
+                    written, thought, total = int(written), int(thought), int(total)
             counts: Any = (prompt, output, cached, written, thought, None, None, 0)
             if nested is not None:
                 if len(counts := shortened(normalize_usage(cells[nested], model))) > SHORT:
                     return None
                 prompt, output, cached, written, thought = counts[:5]
-            size = prompt + output + written
-            if not (
-                0 <= cached <= prompt
-                and 0 <= thought <= output
-                and written >= 0
-                and total <= size < MAX_COUNT
-            ):
-                return None
             day, moment = read_moment(at)
-        except MISREAD:  # An empty cell is among these, as text that cannot be compared.
+        except MISREAD:
             return None
-        record = Record(line, model, counts, day, moment)
+        size, record = prompt + output + written, Record(line, model, counts, day, moment)
+        is_sound = 0 <= cached <= prompt and 0 <= thought <= output and written >= 0
+        if not (is_sound and total <= size < MAX_COUNT) or model in _UNSAID:
+            return None
         if labels:
             if not _UNSAID.isdisjoint(said := labels(cells)):
                 return None
             (record.seller, record.tier, record.region), record.labels = said[:3], said[3:]
-        if model in _UNSAID:
-            return None
         calls.tokens += size
         return record
 
