@@ -4,17 +4,8 @@ from collections.abc import Iterator
 
 from ratecard.model.observation import Finding
 from ratecard.model.price import BASE
-from ratecard_sources.common.model_list import USUAL_RATES, Listing, catalog, others_in, rates_in
-
-_FACTS = {
-    "context_tokens": "context_length",
-    "max_output_tokens": "max_output_length",
-    "input_modalities": "input_modalities",
-    "output_modalities": "output_modalities",
-    "tools": "supported_features has tools",
-    "reasoning": "supported_features has reasoning",
-    "structured_output": "supported_features has structured_outputs",
-}
+from ratecard_sources.common.json_rows import rates_in
+from ratecard_sources.common.model_list import USUAL_RATES, Listing, catalog, others_in
 
 
 def _read(row: Listing) -> Iterator[Finding]:
@@ -22,4 +13,4 @@ def _read(row: Listing) -> Iterator[Finding]:
     yield from row.priced({BASE: rates_in(pricing, USUAL_RATES)}, others_in(pricing, *USUAL_RATES))
 
 
-SOURCE = catalog("chutes", "https://llm.chutes.ai/v1/models", _read, _FACTS, ("price",))
+SOURCE = catalog("chutes", "https://llm.chutes.ai/v1/models", _read, "price")

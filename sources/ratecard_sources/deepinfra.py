@@ -1,32 +1,29 @@
 """DeepInfra's own catalog: USD per million tokens, before the discount that it states beside."""
 
 from collections.abc import Iterator
-from decimal import Context, Decimal
-
-from pydantic import TypeAdapter
+from decimal import Context
 
 from ratecard.model.money import scaled
 from ratecard.model.observation import Finding, ModelKind, Skipped
 from ratecard.model.price import BASE
-from ratecard_sources.common.model_list import Listing, catalog, other_prices, others_in, rates_in
+from ratecard_sources.common.json_rows import checked, rates_in
+from ratecard_sources.common.model_list import Listing, catalog, other_prices, others_in
+from ratecard_sources.common.units import SECONDS_AN_HOUR
 
 _RATES = {"input_tokens": "input", "output_tokens": "output", "cache_read_tokens": "cache_read"}
 # `per_image_unit` grows with size and steps, and `output_seconds` is one resolution's of several.
 _NO_FIXED_UNIT = ("per_image_unit", "output_seconds", "input_characters")
 _SECONDS = {"input_seconds": "per_audio_hour"}
-# `max_tokens` repeats the window, so it is no limit on output.
-_FACTS = {"context_tokens": "metadata.context_length"}
-_TAGS = TypeAdapter(list[str])
 _SIX_DIGITS = Context(prec=6)
 
 
 def _read(row: Listing) -> Iterator[Finding]:
     fields, pricing = row.object("metadata"), row.object("metadata", "pricing")
-    tags, discount = _TAGS.validate_python(fields.get("tags") or []), row.discount("metadata")
+    tags, discount = checked(fields.get("tags") or [], list[str]), row.discount("metadata")
     kind: ModelKind | None = "embedding" if "embed" in tags else None
     rates, known = rates_in(pricing, _RATES), [*_RATES]
     if not rates and "stt" in tags:
-        rates, known, kind = rates_in(pricing, _SECONDS, Decimal(3600)), [*_SECONDS], "audio"
+        rates, known, kind = rates_in(pricing, _SECONDS, SECONDS_AN_HOUR), [*_SECONDS], "audio"
     if not rates and pricing.keys() & _NO_FIXED_UNIT:
         yield Skipped(row.key, "a price whose unit is not fixed or not stated")
         return
@@ -36,4 +33,4 @@ def _read(row: Listing) -> Iterator[Finding]:
     yield from row.priced({BASE: charged}, unread, kind=kind, discounted=bool(discount))
 
 
-SOURCE = catalog("deepinfra", "https://api.deepinfra.com/v1/openai/models", _read, _FACTS)
+SOURCE = catalog("deepinfra", "https://api.deepinfra.com/v1/openai/models", _read)

@@ -3,16 +3,8 @@
 from collections.abc import Iterator
 
 from ratecard.model.observation import Finding
-from ratecard_sources.common.litellm_fields import CAPABILITIES, token_price, unread_prices
+from ratecard_sources.common.litellm_fields import token_price, unread_prices
 from ratecard_sources.common.model_list import Listing, catalog
-
-_FACTS = {
-    "context_tokens": "context_length",
-    "input_modalities": "capabilities.input_modalities",
-    "output_modalities": "capabilities.output_modalities",
-    # It writes false for what it does not know, too.
-    **{name: f"capabilities.{field} if true" for name, field in CAPABILITIES.items()},
-}
 
 
 def _read(row: Listing) -> Iterator[Finding]:
@@ -22,6 +14,4 @@ def _read(row: Listing) -> Iterator[Finding]:
     yield from row.priced(token_price(pricing), unread, discounted=discounted)
 
 
-SOURCE = catalog(
-    "edenai", "https://api.edenai.run/v3/models", _read, _FACTS, ("list_pricing", "discount")
-)
+SOURCE = catalog("edenai", "https://api.edenai.run/v3/models", _read, "list_pricing", "discount")

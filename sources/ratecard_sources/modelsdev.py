@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from decimal import Decimal
 from functools import partial
 from typing import Any, Literal
 
-from pydantic import AliasPath, BaseModel, Field, TypeAdapter
+from pydantic import AliasPath, BaseModel, Field
 
 from ratecard.identity import identify, seller_name
+from ratecard.model.money import scaled
 from ratecard.model.observation import (
     AsOf,
     Finding,
@@ -18,17 +20,17 @@ from ratecard.model.observation import (
     Skipped,
     SourceInfo,
 )
-from ratecard.model.price import BASE, Price, When
+from ratecard.model.price import BASE, Price, Rates, When
 from ratecard.model.row import Day
 from ratecard_sources.common.entries import json_entries
-from ratecard_sources.common.json_rows import Amount, one_row, read_json, unread_fields
+from ratecard_sources.common.json_rows import Amount, at, one_row, read_json, unread_fields
 from ratecard_sources.common.kinds import MODEL_TYPES, kind_by_name, out_of_scope, says_free
 from ratecard_sources.common.links import cited_page
-from ratecard_sources.common.listed_facts import stated, values_at
+from ratecard_sources.common.listed_facts import facts_in, stated
 from ratecard_sources.common.long_context import long_context_threshold
 from ratecard_sources.common.meters import Undecoded
 from ratecard_sources.common.source import Capture, Source
-from ratecard_sources.common.units import put, rates_of, threshold
+from ratecard_sources.common.units import put, threshold
 
 _DEAREST_TEXT_OUTPUT = 20  # times input; image tokens cost 60 to 120 times
 _PLAN = re.compile(r"-plan(-|$)")
@@ -37,17 +39,6 @@ _SIDE_PROVIDERS = ("azure-cognitive-services", "google-vertex-anthropic")
 _COPIED = """baseten chutes cloudflare cloudflare-ai-gateway cortecs crossmodel deepinfra
     digitalocean edenai fireworks github-copilot huggingface kilo llmgateway merge-gateway meta
     nano-gpt novita openrouter ovhcloud requesty tinfoil venice vercel wandb xai"""
-_FACTS = {
-    "context_tokens": "limit.context",
-    "max_input_tokens": "limit.input",
-    "max_output_tokens": "limit.output",
-    "input_modalities": "modalities.input",
-    "output_modalities": "modalities.output",
-    "tools": "tool_call",
-    "reasoning": "reasoning",
-    "structured_output": "structured_output",
-    "released_on": "release_date",
-}
 
 
 class _Rates(BaseModel, extra="allow"):
@@ -59,17 +50,15 @@ class _Rates(BaseModel, extra="allow"):
     input_audio: Amount | None = None
     output_audio: Amount | None = None
 
-
-_RATES = {name: name for name in _Rates.model_fields}
-
-
-class _Boundary(BaseModel):
-    type: Literal["context"] = "context"
-    size: int
+    def rates(self, output: str) -> Rates:
+        """Give the rates, with `output` under the name of what it is a price for."""
+        stated = ((name, rate) for name, rate in vars(self).items() if type(rate) is Decimal)
+        return {output if name == "output" else name: scaled(rate) for name, rate in stated}
 
 
 class _Tier(_Rates):
-    tier: _Boundary
+    type: Literal["context"] = Field("context", validation_alias=AliasPath("tier", "type"))
+    size: int = Field(validation_alias=AliasPath("tier", "size"))
 
 
 class _Cost(_Rates):
@@ -92,13 +81,9 @@ class _Model(BaseModel):
     )
 
 
-_DOCUMENT = TypeAdapter(dict[str, Any])
-
-
 def parse(capture: Capture) -> Iterator[Finding]:
-    for provider, entry in read_json(capture.body, _DOCUMENT).items():
-        models = entry.get("models") if isinstance(entry, dict) else None
-        if not isinstance(models, dict):
+    for provider, entry in read_json(capture.body, dict[str, Any]).items():
+        if not isinstance(models := at(entry, "models"), dict):
             yield Problem(provider, "malformed: a provider without a table of models")
             continue
         page = cited_page(entry.get("doc"))
@@ -109,30 +94,28 @@ def parse(capture: Capture) -> Iterator[Finding]:
             else:
                 reader = _read(key, provider, name, raw, capture.day, page)
                 yield from one_row(reader, key, seller_name(provider), name)
-                yield from stated(seller_name(provider), name, key, **values_at(raw, _FACTS))
+                yield from stated(seller_name(provider), name, key, **facts_in("modelsdev", raw))
 
 
 def _read(key: str, provider: str, name: str, raw: Any, day: Day, page: str) -> Iterator[Finding]:
     model = _Model.model_validate(raw)
     kind = MODEL_TYPES.get(model.type) or kind_by_name(name)
-    names, seller = _RATES, seller_name(provider)
+    seller, output = seller_name(provider), "output"
     if _output_is_image_tokens(model):
-        kind, names = "image", {**_RATES, "output": "output_image"}
+        kind, output = "image", "output_image"
     price: Price = {}
-    for tier, cost in [
-        ("", model.cost),
-        *((t, mode.cost) for t, mode in (model.modes or {}).items()),
-    ]:
+    modes = ((tier, mode.cost) for tier, mode in (model.modes or {}).items())
+    for tier, cost in [("", model.cost), *modes]:
         if cost:
-            put(price, When(tier=tier) if tier else BASE, rates_of(vars(cost), names))
+            put(price, When(tier=tier) if tier else BASE, cost.rates(output))
             for step in cost.tiers:
-                when = When(tier=tier, above_tokens=threshold(step.tier.size))
-                put(price, when, rates_of(vars(step), names))
+                when = When(tier=tier, above_tokens=threshold(step.size))
+                put(price, when, step.rates(output))
     if model.cost and (long := model.cost.context_over_200k) and not model.cost.tiers:
         # Files from before May 2026 have no `tiers`.
         try:
             size = long_context_threshold(identify(seller, name).model)
-            put(price, When(above_tokens=size), rates_of(vars(long), names))
+            put(price, When(above_tokens=size), long.rates(output))
         except Undecoded:
             yield Remark(key, "long-context rates with no known threshold")
     if model.cost and model.cost.currency != "USD":

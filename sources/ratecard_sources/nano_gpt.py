@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from ratecard.model.money import THOUSAND
 from ratecard.model.observation import Finding
 from ratecard.model.price import BASE, Price, When
-from ratecard_sources.common.listed_facts import at
-from ratecard_sources.common.model_list import Listing, catalog, others_in, rates_in
+from ratecard_sources.common.json_rows import at, rates_in
+from ratecard_sources.common.model_list import Listing, catalog, others_in
 from ratecard_sources.common.units import put, threshold
 
 _PER_MILLION = {"prompt": "input", "completion": "output"}
@@ -23,15 +23,6 @@ _STEPS = {
     "highContextThresholdTokens": r"Above\d+k",
 }
 _TERMS = {"currency": "USD", "unit": "per_million_tokens"}
-_FACTS = {
-    "context_tokens": "context_length",
-    "max_output_tokens": "max_output_tokens",
-    "input_modalities": "architecture.input_modalities",
-    "output_modalities": "architecture.output_modalities",
-    "tools": "capabilities.tool_calling",
-    "reasoning": "capabilities.reasoning",
-    "structured_output": "capabilities.structured_output",
-}
 
 
 def _read(row: Listing) -> Iterator[Finding]:
@@ -53,10 +44,5 @@ def _read(row: Listing) -> Iterator[Finding]:
     yield from row.priced(price, others_in(fields, *known) if rates else [])
 
 
-SOURCE = catalog(
-    "nano-gpt",
-    "https://nano-gpt.com/api/v1/models?detailed=true",
-    _read,
-    _FACTS,
-    ("cost_estimate", "effective_pricing"),
-)
+_URL = "https://nano-gpt.com/api/v1/models?detailed=true"
+SOURCE = catalog("nano-gpt", _URL, _read, "cost_estimate", "effective_pricing")

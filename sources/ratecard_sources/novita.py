@@ -8,25 +8,14 @@ from pydantic import AliasChoices, BaseModel, Field, NonNegativeInt
 from ratecard.model.money import scaled
 from ratecard.model.observation import Finding
 from ratecard.model.price import BASE, Price, Rates, When
-from ratecard_sources.common.json_rows import Amount
-from ratecard_sources.common.model_list import USUAL_RATES, Listing, catalog, others_in, rates_in
+from ratecard_sources.common.json_rows import Amount, rates_in
+from ratecard_sources.common.model_list import USUAL_RATES, Listing, catalog, others_in
 from ratecard_sources.common.units import put, threshold
 
 _UNIT = Decimal("0.0001")
 _PLAIN_RATES = {"input_token_price_per_m": "input", "output_token_price_per_m": "output"}
 _MEDIA = ("audio", "image", "video")
-_MEDIA_PRICES = [
-    f"{side}put_token_{p}_price" for p in ("discount", "base") for side in ("in", "out")
-]
-_FACTS = {
-    "context_tokens": "context_size",
-    "max_output_tokens": "max_output_tokens",
-    "input_modalities": "input_modalities",
-    "output_modalities": "output_modalities",
-    "tools": "features has function-calling",
-    "reasoning": "features has reasoning",
-    "structured_output": "features has structured-outputs",
-}
+_MEDIA_PRICES = [f"{s}put_token_{p}_price" for p in ("discount", "base") for s in ("in", "out")]
 
 
 class _Rate(BaseModel):
@@ -97,4 +86,4 @@ def _read(listing: Listing) -> Iterator[Finding]:
     yield from listing.priced(price, unread, discounted=discounted)
 
 
-SOURCE = catalog("novita", "https://api.novita.ai/v3/openai/models", _read, _FACTS, _PLAIN_RATES)
+SOURCE = catalog("novita", "https://api.novita.ai/v3/openai/models", _read, *_PLAIN_RATES)

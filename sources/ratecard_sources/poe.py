@@ -5,14 +5,10 @@ from collections.abc import Iterator
 from ratecard.model.money import MILLION
 from ratecard.model.observation import Finding
 from ratecard.model.price import BASE
-from ratecard_sources.common.model_list import USUAL_RATES, Listing, catalog, others_in, rates_in
+from ratecard_sources.common.json_rows import rates_in
+from ratecard_sources.common.model_list import USUAL_RATES, Listing, catalog, others_in
 
 _FEES = {"request": "request_per_call"}
-# Its modalities describe the bot: a text model that can call an image tool is `text->image`.
-_FACTS = {
-    "context_tokens": "context_window.context_length",
-    "max_output_tokens": "context_window.max_output_tokens",
-}
 
 
 def _read(row: Listing) -> Iterator[Finding]:
@@ -21,4 +17,4 @@ def _read(row: Listing) -> Iterator[Finding]:
     yield from row.priced({BASE: rates}, others_in(pricing, *USUAL_RATES, *_FEES))
 
 
-SOURCE = catalog("poe", "https://api.poe.com/v1/models", _read, _FACTS)
+SOURCE = catalog("poe", "https://api.poe.com/v1/models", _read)

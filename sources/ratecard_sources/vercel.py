@@ -8,19 +8,23 @@ from pydantic import BaseModel, Field
 from ratecard.model.money import MILLION, THOUSANDTH, scaled
 from ratecard.model.observation import Finding, Observation, Skipped
 from ratecard.model.price import BASE, Price, When
-from ratecard.model.rates import TOKEN_RATES
 from ratecard_sources.common import weekly_hours
-from ratecard_sources.common.json_rows import Amount, text_field, unread_fields
+from ratecard_sources.common.json_rows import (
+    Amount,
+    at,
+    checked,
+    rates_in,
+    text_field,
+    unread_fields,
+)
 from ratecard_sources.common.kinds import MODEL_TYPES, kind_by_name, out_of_scope, says_free
-from ratecard_sources.common.listed_facts import at
 from ratecard_sources.common.model_list import Listing, catalog
 from ratecard_sources.common.units import (
-    OTHER,
     SECONDS_AN_HOUR,
     options,
     put,
-    rates_of,
     threshold,
+    times,
     with_default,
 )
 
@@ -33,19 +37,11 @@ _TOKEN_RATES = {
     "audio_output_token_cost": "output_audio",
 }
 _IMAGE_RATES = {**_TOKEN_RATES, "output": "output_image"}
-_FEES_PER_THOUSAND = {"web_search": "web_search_per_call", "maps_search": "maps_search_per_call"}
+# Per thousand calls.
+_FEES = {"web_search": "web_search_per_call", "maps_search": "maps_search_per_call"}
+_STEPS = {f"{field}_tiers": field for field in _TOKEN_RATES if "audio" not in field}
+_OTHER = "other"  # as an option's value: any that no variant names
 _NOT_CARRIED = {"varies_by_provider", "realtime_client_message_cost", "video_token_pricing"}
-_FACTS = {
-    "context_tokens": "context_window",
-    "max_output_tokens": "max_tokens",
-    "input_modalities": "modalities.input",
-    "output_modalities": "modalities.output",
-    "tools": "tags has tool-use",
-    "reasoning": "tags has reasoning",
-    "web_search": "tags has web-search",
-    "released_on": "released",
-    "shutdown_on": "deprecated_at",
-}
 
 _Minute = Annotated[int, Field(ge=0, le=24 * 60)]
 _Options = dict[str, str | bool | int | None]
@@ -57,18 +53,8 @@ class _Step(BaseModel):
 
 
 class _Prices(BaseModel, extra="allow"):
-    input: Amount | None = None
-    output: Amount | None = None
-    input_cache_read: Amount | None = None
-    input_cache_write: Amount | None = None
-    audio_input_token_cost: Amount | None = None
-    audio_output_token_cost: Amount | None = None
-    web_search: Amount | None = None
-    maps_search: Amount | None = None
-    input_tiers: list[_Step] = []
-    output_tiers: list[_Step] = []
-    input_cache_read_tiers: list[_Step] = []
-    input_cache_write_tiers: list[_Step] = []
+    """The sets that are nested in a set of prices. Its own rates are among the extra fields."""
+
     long_context: "_LongContext | None" = None
     fast: "_Prices | None" = None
     service_tiers: dict[str, "_Prices"] = {}
@@ -82,7 +68,7 @@ class _LongContext(_Prices):
 class _PeakWindow(BaseModel, extra="forbid"):
     start_minute_utc: _Minute
     end_minute_utc: _Minute
-    days_of_week: list[Annotated[int, Field(ge=1, le=7)]] | None = None
+    days_of_week: list[weekly_hours.Weekday] | None = None
 
 
 class _Peak(BaseModel):
@@ -115,8 +101,9 @@ def _read(row: Listing) -> Iterator[Finding]:
     kind = MODEL_TYPES.get(text_field(row.fields, "type"), "chat")
     price: Price = {}
     unread = _collect(price, BASE, pricing, _IMAGE_RATES if kind == "image" else _TOKEN_RATES)
-    no_tokens = out_of_scope(price, kind)
-    if not no_tokens:
+    if no_tokens := out_of_scope(price, kind):
+        price, kind = _unit_price(pricing), "audio" if kind == "chat" else kind
+    else:
         price = _with_peak(price, pricing.peak_pricing) if pricing.peak_pricing else price
         draws = "image" in str(at(row.fields, "modalities", "output"))
         # Beside a rate for image tokens, these are estimates. A language model has no such rate.
@@ -124,8 +111,6 @@ def _read(row: Listing) -> Iterator[Finding]:
             kind = "image"
             for when, rates in _unit_price(pricing).items():
                 put(price, when, rates)
-    else:
-        price, kind = _unit_price(pricing), "audio" if kind == "chat" else kind
     if no_tokens and not price:
         yield Skipped(name, no_tokens)
     else:
@@ -144,9 +129,8 @@ def _with_peak(price: Price, peak: _Peak) -> Price:
     off_peak = weekly_hours.windows(minutes ^ weekly_hours.WHOLE_WEEK)
     raised: Price = {}
     for when, rates in price.items():
-        tokens = {name: rate for name, rate in rates.items() if name in TOKEN_RATES}
-        put(raised, when._replace(windows=off_peak), tokens)
-        put(raised, when, rates | {n: scaled(rate, peak.multiplier) for n, rate in tokens.items()})
+        put(raised, when._replace(windows=off_peak), times(rates))
+        put(raised, when, rates | times(rates, peak.multiplier))
     return raised
 
 
@@ -161,7 +145,7 @@ def _unit_price(pricing: _Pricing) -> Price:
         exceptions = {name for when in price for name, _ in when.options}
         price.setdefault(BASE, {"per_image": scaled(pricing.image)})
         for name in sorted(exceptions):
-            price = with_default(price, name, OTHER)
+            price = with_default(price, name, _OTHER)
     if per_character := pricing.speech_input_character_cost:
         put(price, BASE, {"per_million_characters": scaled(per_character, MILLION)})
     if per_second := (
@@ -181,24 +165,19 @@ def _image_options(fields: _Options) -> When:
 
 def _collect(price: Price, when: When, prices: _Prices, names: dict[str, str]) -> set[str]:
     """Add a price set and those nested in it, under its conditions. Give the fields not read."""
-    fields, unread = vars(prices), set(prices.model_extra or ())
-    put(price, when, rates_of(fields, names, MILLION))
-    put(price, when, rates_of(fields, _FEES_PER_THOUSAND, THOUSANDTH))
-    for field, rate in names.items():
-        for step in fields.get(f"{field}_tiers", ()):
+    fields = prices.model_extra or {}
+    put(price, when, rates_in(fields, names, MILLION) | rates_in(fields, _FEES, THOUSANDTH))
+    for field, stem in _STEPS.items():
+        for step in checked(fields.get(field, []), list[_Step]):
             rates = price.setdefault(when._replace(above_tokens=threshold(step.min)), {})
-            rates.setdefault(rate, scaled(step.cost, MILLION))
+            rates.setdefault(names[stem], scaled(step.cost, MILLION))
+    nested = [(when._replace(tier="fast"), prices.fast)] if prices.fast else []
+    nested += ((when._replace(tier=name), inner) for name, inner in prices.service_tiers.items())
+    nested += ((when._replace(region=name), inner) for name, inner in prices.regional.items())
     if long := prices.long_context:
-        unread |= _collect(
-            price, when._replace(above_tokens=threshold(long.threshold)), long, names
-        )
-    if prices.fast:
-        unread |= _collect(price, when._replace(tier="fast"), prices.fast, names)
-    for tier, nested in prices.service_tiers.items():
-        unread |= _collect(price, when._replace(tier=tier), nested, names)
-    for region, nested in prices.regional.items():
-        unread |= _collect(price, when._replace(region=region), nested, names)
-    return unread
+        nested.insert(0, (when._replace(above_tokens=threshold(long.threshold)), long))
+    unread = fields.keys() - {*names, *_FEES, *_STEPS}
+    return unread.union(*(_collect(price, terms, inner, names) for terms, inner in nested))
 
 
-SOURCE = catalog("vercel", "https://ai-gateway.vercel.sh/v1/models", _read, _FACTS, gateway=True)
+SOURCE = catalog("vercel", "https://ai-gateway.vercel.sh/v1/models", _read, gateway=True)

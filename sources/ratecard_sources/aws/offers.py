@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from pydantic import AliasPath, BaseModel, Field, TypeAdapter
+from pydantic import AliasPath, BaseModel, Field
 
 from ratecard.model.observation import SourceError
-from ratecard_sources.common.json_rows import read_named_json
+from ratecard_sources.common.json_rows import read_json
 from ratecard_sources.common.links import region_code, same_host_link
 from ratecard_sources.common.meters import UtcMoment
 from ratecard_sources.common.source import Documents, Http, Request
@@ -28,10 +28,6 @@ class Offer(BaseModel):
     terms: dict[str, Any] = Field(validation_alias=AliasPath("terms", "OnDemand"))
 
 
-_REGION_INDEX = TypeAdapter(_RegionIndex)
-_OFFER = TypeAdapter(Offer)
-
-
 async def fetch(http: Http, request: Request) -> Documents:
     region = region_code(request.region)
     root, mark, query = request.url.partition("?")
@@ -39,7 +35,7 @@ async def fetch(http: Http, request: Request) -> Documents:
     documents: dict[str, bytes] = {}
     for code in OFFERS:
         body = await http.get(f"{root}offers/v1.0/aws/{code}/current/region_index.json{query}")
-        regions = read_named_json(f"region index of {code}", body, _REGION_INDEX).regions
+        regions = read_json(body, _RegionIndex, f"region index of {code}").regions
         # Not every offer is sold in every region.
         if region in regions:
             # Taken from the root, so that a mirror may live under a path.
@@ -51,7 +47,7 @@ async def fetch(http: Http, request: Request) -> Documents:
 
 
 def read_offer(name: str, body: bytes) -> Offer:
-    offer = read_named_json(name, body, _OFFER)
+    offer = read_json(body, Offer, name)
     promised = name.removesuffix(".json")
     if offer.code not in OFFERS or (promised in OFFERS and promised != offer.code):
         raise SourceError(f"{name}: holds the wrong offer, {offer.code[:60]!r}")

@@ -4,11 +4,11 @@ import re
 from typing import Any, Literal
 from urllib.parse import quote
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field
 
 from ratecard.model.observation import SourceError
 from ratecard.text import without_secrets
-from ratecard_sources.common.json_rows import read_json, read_named_json
+from ratecard_sources.common.json_rows import read_json
 from ratecard_sources.common.links import region_code, same_host_link
 from ratecard_sources.common.source import Documents, Http, Request, Transient
 
@@ -23,9 +23,6 @@ class _Page(BaseModel):
     next_link: str | None = Field(None, alias="NextPageLink")
 
 
-_PAGE = TypeAdapter(_Page)
-
-
 async def fetch(http: Http, request: Request) -> Documents:
     wanted = f"serviceName eq 'Foundry Models' and armRegionName eq '{region_code(request.region)}'"
     query = f"api-version=2023-01-01-preview&$filter={quote(wanted)}"
@@ -35,7 +32,7 @@ async def fetch(http: Http, request: Request) -> Documents:
     def check(body: bytes) -> None:
         # Azure reports throttling and empty answers with status 200.
         try:
-            page = read_json(body, _PAGE)
+            page = read_json(body, _Page)
         except SourceError as error:
             throttled = b"too many requests" in body[:1000].lower()
             raise Transient("too many requests" if throttled else str(error)) from error
@@ -45,7 +42,7 @@ async def fetch(http: Http, request: Request) -> Documents:
 
     for number in range(1, MAX_PAGES + 1):
         body = await http.get(url, check)
-        link = read_json(body, _PAGE).next_link
+        link = read_json(body, _Page).next_link
         if link and without_secrets(request.url) != request.url:
             # A mirror's link may repeat the token in its URL, and a capture may be published.
             body = _NEXT_LINK.sub(rb'\1"withheld"', body)
@@ -63,7 +60,7 @@ def items_of(documents: Documents) -> list[Any]:
     for number, name in enumerate(names, 1):
         if re.fullmatch(r"page-\d{3}\.json", name) and name != _page_name(number):
             raise SourceError(f"incomplete set of pages: {_page_name(number)} is missing")
-        page = read_named_json(name, documents[name], _PAGE)
+        page = read_json(documents[name], _Page, name)
         if page.next_link and number == len(names):
             raise SourceError(f"incomplete set of pages: {name} links to a page that is missing")
         if not page.next_link and number < len(names):

@@ -1,45 +1,49 @@
 """Reading a source's JSON exactly, so that one malformed row costs that row only."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
-from functools import lru_cache
-from typing import Annotated, Any, TypeVar
+from functools import cache, lru_cache
+from typing import Annotated, Any, TypeVar, cast
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from ratecard.model.money import ONE, scaled
 from ratecard.model.observation import Finding, Problem, Remark, SourceError
+from ratecard.model.price import Rates
 from ratecard.text import without_secrets
 
 T = TypeVar("T")
+Fields = dict[str, Any]
 # Finite, and bounded so that scaling cannot overflow. The gates judge sign and size.
 Amount = Annotated[Decimal, Field(gt=-(10**12), lt=10**12)]
+AMOUNTS = TypeAdapter(dict[str, Amount])
 _decimal = lru_cache(maxsize=1 << 14)(Decimal)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
-def read_json(body: bytes, shape: TypeAdapter[T]) -> T:
-    """Decode a document with every fraction as a Decimal, and check its outer shape."""
+def checked(value: object, shape: type[T]) -> T:
+    """Give a value as a type, or raise ValueError."""
+    return cast(T, _adapter(shape).validate_python(value))
+
+
+def read_json(body: bytes, shape: type[T], name: str = "") -> T:
+    """Decode with every fraction as a Decimal. `name` tells one of several documents."""
+    place = name and f"{name}: "
     if body.lstrip()[:1] == b"<":
-        raise SourceError("HTML where JSON was expected")
+        raise SourceError(f"{place}HTML where JSON was expected")
     try:
         document = json.loads(body, parse_float=_decimal, parse_constant=Decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:
-        raise SourceError(f"invalid or cut-off JSON: {error}") from error
+        raise SourceError(f"{place}invalid or cut-off JSON: {error}") from error
     if not document:
-        raise SourceError("empty document")
+        raise SourceError(f"{place}empty document")
     try:
-        return shape.validate_python(document)
+        return checked(document, shape)
     except ValidationError as error:
         # An error page may repeat the request's URL, so nothing of it is quoted.
-        raise SourceError(f"unexpected shape: {describe(error).partition(' (got ')[0]}") from None
-
-
-def read_named_json(name: str, body: bytes, shape: TypeAdapter[T]) -> T:
-    """Read one of several documents, saying which if it fails."""
-    try:
-        return read_json(body, shape)
-    except SourceError as error:
-        raise SourceError(f"{name}: {error}") from error
+        flaw = describe(error).partition(" (got ")[0]
+        raise SourceError(f"{place}unexpected shape: {flaw}") from None
 
 
 def describe(error: ValueError) -> str:
@@ -67,7 +71,20 @@ def unread_fields(key: str, fields: Iterable[str]) -> Iterator[Remark]:
         yield Remark(key, f"unread price fields: {', '.join(names)}")
 
 
-def text_field(row: Any, field: str) -> str:
-    """Get a field from a row that has not been validated yet, to name it in a report."""
-    value = row.get(field) if isinstance(row, dict) else None
-    return value if isinstance(value, str) else ""
+def at(row: Any, *path: str) -> Any:
+    """Follow field names into a row that has not been validated."""
+    for name in path:
+        row = row.get(name) if isinstance(row, dict) else None
+    return row
+
+
+def text_field(row: Any, *path: str) -> str:
+    return value if isinstance(value := at(row, *path), str) else ""
+
+
+def rates_in(fields: Fields, names: Mapping[str, str], factor: Decimal = ONE) -> Rates:
+    """Rename the amounts that `names` knows, and scale them to the feed's unit."""
+    stated = {name: fields[name] for name in names if fields.get(name) is not None}
+    return {
+        names[n]: scaled(amount, factor) for n, amount in AMOUNTS.validate_python(stated).items()
+    }

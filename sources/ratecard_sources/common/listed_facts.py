@@ -1,6 +1,6 @@
 """Facts from a row of a source's list. An odd value is left out, and never costs the price."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -9,6 +9,7 @@ from typing import Any, cast
 
 from ratecard.model.observation import ModelFacts, StatedFacts
 from ratecard.model.row import Day
+from ratecard_sources.common.tables import tables_beside
 
 _MODALITIES = {word: word for word in ("text", "image", "audio", "video", "pdf", "embedding")} | {
     "file": "pdf",
@@ -17,22 +18,17 @@ _MODALITIES = {word: word for word in ("text", "image", "audio", "video", "pdf",
     "transcription": "text",
 }
 _CAPABILITIES = ("tools", "reasoning", "structured_output", "caching", "web_search")
+_PATHS = tables_beside(__file__, "listed_facts.toml")
 _NEVER = "2090"  # OpenRouter writes 2098-12-31 for a model with no end
 
 
-def at(row: Any, *path: str) -> Any:
-    """Follow field names into a row that has not been validated."""
-    for name in path:
-        row = row.get(name) if isinstance(row, dict) else None
-    return row
-
-
-def values_at(row: Any, paths: Mapping[str, str]) -> dict[str, Any]:
-    """Look facts up by paths such as `limit.context`, `tags has tool-use` or `tools if true`."""
+def facts_in(source: str, row: Any) -> dict[str, Any]:
+    """Look a row's facts up by its source's paths in `listed_facts.toml`."""
     values = {}
-    for name, path in paths.items():
-        steps, word, only_true = _parsed(path)
-        value = at(row, *steps)
+    for name, steps, word, only_true in _paths(source):
+        value = row
+        for step in steps:  # as `at` does, without a call for each fact of each row
+            value = value.get(step) if isinstance(value, dict) else None
         if word:  # an empty list says nothing
             value = word in value if value and isinstance(value, list) else None
         if value or (value is False and not only_true):
@@ -41,17 +37,25 @@ def values_at(row: Any, paths: Mapping[str, str]) -> dict[str, Any]:
 
 
 @cache
-def _parsed(path: str) -> tuple[list[str], str, bool]:
-    steps, _, word = path.removesuffix(" if true").partition(" has ")
-    return steps.split("."), word, path.endswith(" if true")
+def _paths(source: str) -> list[tuple[str, list[str], str, bool]]:
+    paths = []
+    for name, path in _PATHS.get(source, {}).items():
+        steps, _, word = path.removesuffix(" if true").partition(" has ")
+        paths.append((name, steps.split("."), word, path.endswith(" if true")))
+    return paths
 
 
 def stated(seller: str, model: str, key: str = "", **values: Any) -> Iterator[ModelFacts]:
     """Take each value under the name of a fact, or of a capability."""
-    read = {n: _READERS[n](value) for n, value in values.items() if n not in _CAPABILITIES}
-    read["capabilities"] = {n: values[n] for n in _CAPABILITIES if type(values.get(n)) is bool}
-    if known := {name: fact for name, fact in read.items() if fact}:
-        yield ModelFacts(seller, model, key or model, cast(StatedFacts, known))
+    facts: dict[str, Any] = {}
+    for name, value in values.items():
+        if name in _CAPABILITIES:
+            if type(value) is bool:
+                facts.setdefault("capabilities", {})[name] = value
+        elif fact := _READERS[name](value):
+            facts[name] = fact
+    if facts:
+        yield ModelFacts(seller, model, key or model, cast(StatedFacts, facts))
 
 
 def _count(value: Any) -> int | None:
@@ -61,8 +65,8 @@ def _count(value: Any) -> int | None:
 
 
 def _modalities(words: Any) -> list[str]:
-    listed = map(str, words) if isinstance(words, list) else ()
-    return list(dict.fromkeys(_MODALITIES[word] for word in listed if word in _MODALITIES))
+    known = map(_MODALITIES.get, map(str, words)) if isinstance(words, list) else ()
+    return list(dict.fromkeys(filter(None, known)))
 
 
 def _day(value: Any) -> Day | None:

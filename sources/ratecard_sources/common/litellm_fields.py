@@ -10,53 +10,21 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
 from ratecard.model.money import MILLION, ONE, scaled
 from ratecard.model.price import BASE, Price, Rates, When
-from ratecard_sources.common.json_rows import Amount
+from ratecard_sources.common.json_rows import AMOUNTS, Amount
+from ratecard_sources.common.tables import tables_beside
 from ratecard_sources.common.units import put, threshold
 
-_TOKEN_FIELDS = {
-    "input_cost_per_token": "input",
-    "output_cost_per_token": "output",
-    "cache_read_input_token_cost": "cache_read",
-    "input_cost_per_token_cache_hit": "cache_read",
-    "cache_creation_input_token_cost": "cache_write",
-    "cache_creation_input_token_cost_above_1hr": "cache_write_1h",
-    "cache_creation_input_token_cost_above_12hr": "cache_write_12h",
-    "output_cost_per_reasoning_token": "reasoning",
-    "citation_cost_per_token": "citation",
-    "input_cost_per_audio_token": "input_audio",
-    "output_cost_per_audio_token": "output_audio",
-    "cache_read_input_audio_token_cost": "cache_read_audio",
-    "cache_read_input_token_cost_per_audio_token": "cache_read_audio",
-    "cache_creation_input_audio_token_cost": "cache_write_audio",
-    "input_cost_per_image_token": "input_image",
-    "output_cost_per_image_token": "output_image",
-    "cache_read_input_image_token_cost": "cache_read_image",
-    "input_cost_per_video_token": "input_video",
-    "output_cost_per_video_token": "output_video",
-}
-_FEE_FIELDS = {
-    "google_maps_grounding_cost_per_query": "maps_search_per_call",
-    "input_cost_per_request": "request_per_call",
-}
+_NAMES = tables_beside(__file__, "litellm_fields.toml")
 _FIELD = re.compile(
     r"(?P<stem>.+?)(?:_above_(?P<thousands>\d+)k_tokens)?"
     r"(?:_(?P<tier>batches|batch_requests|flex|priority|ultrafast|balanced|decisions))?"
 )
 _RANGES, _SEARCH = "tiered_pricing", "search_context_cost_per_query"
 _PRICE_WORDS = re.compile("cost|pric|multiplier")
-
-CAPABILITIES = {
-    "tools": "supports_function_calling",
-    "reasoning": "supports_reasoning",
-    "structured_output": "supports_response_schema",
-    "caching": "supports_prompt_caching",
-    "web_search": "supports_web_search",
-}
-AMOUNTS = TypeAdapter(dict[str, Amount])
 
 
 class _Range(BaseModel, extra="allow"):
@@ -70,7 +38,7 @@ class _Nested(BaseModel):
 
 def token_price(fields: Mapping[str, Any]) -> Price:
     """Read every token rate and fee among a row's fields. A bad amount raises ValueError."""
-    known = {name: value for name, value in fields.items() if _meaning(name) and value is not None}
+    known = {name: fields[name] for name in filter(_meaning, fields) if fields[name] is not None}
     price: Price = {}
     for field, amount in sorted(AMOUNTS.validate_python(known).items()):
         if meaning := _meaning(field):
@@ -98,14 +66,14 @@ def unread_prices(fields: Iterable[str], known: Container[str] = ()) -> list[str
 @lru_cache(maxsize=4096)
 def _meaning(field: str) -> tuple[When, str, Decimal] | None:
     """Give the condition, the rate and the unit's factor that a field's name holds."""
-    if field in _FEE_FIELDS:
-        return BASE, _FEE_FIELDS[field], ONE
+    if field in _NAMES["per_call"]:
+        return BASE, _NAMES["per_call"][field], ONE
     parts = _FIELD.fullmatch(field)
-    if not parts or parts["stem"] not in _TOKEN_FIELDS:
+    if not parts or parts["stem"] not in _NAMES["per_token"]:
         return None
     tier = "batch" if (parts["tier"] or "").startswith("batch") else parts["tier"] or ""
     when = When(tier=tier, above_tokens=int(parts["thousands"] or 0) * 1000)
-    return when, _TOKEN_FIELDS[parts["stem"]], MILLION
+    return when, _NAMES["per_token"][parts["stem"]], MILLION
 
 
 @lru_cache(maxsize=4096)

@@ -1,7 +1,7 @@
 """A seller's own list of models, as `/v1/models` gives it: the steps that all such lists share."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from functools import partial
 from typing import Annotated, Any, NamedTuple
@@ -9,7 +9,6 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import AliasPath, BaseModel, Field, TypeAdapter
 
 from ratecard.model.compare import PAIR
-from ratecard.model.money import ONE
 from ratecard.model.observation import (
     Finding,
     ModelKind,
@@ -19,16 +18,20 @@ from ratecard.model.observation import (
     SourceError,
     SourceInfo,
 )
-from ratecard.model.price import BASE, Price, Rates
+from ratecard.model.price import BASE, Price
 from ratecard.model.rates import UNIT_RATES
 from ratecard_sources.common.entries import json_entries
-from ratecard_sources.common.json_rows import Amount, one_row, read_json, text_field, unread_fields
+from ratecard_sources.common.json_rows import (
+    Fields,
+    checked,
+    one_row,
+    read_json,
+    text_field,
+    unread_fields,
+)
 from ratecard_sources.common.kinds import kind_by_name, out_of_scope, says_free
-from ratecard_sources.common.listed_facts import stated, values_at
+from ratecard_sources.common.listed_facts import facts_in, stated
 from ratecard_sources.common.source import NO_LICENSE, Capture, Source
-from ratecard_sources.common.units import rates_of
-
-Fields = dict[str, Any]
 
 # OpenRouter's names, which several lists have taken over.
 USUAL_RATES = {
@@ -37,8 +40,8 @@ USUAL_RATES = {
     "input_cache_read": "cache_read",
     "input_cache_write": "cache_write",
 }
-_AMOUNTS = TypeAdapter(dict[str, Amount | None])
 _PRICE_WORDS = re.compile("pric|cost|discount|multiplier|surcharge", re.IGNORECASE)
+_DISCOUNT: TypeAdapter[Decimal] = TypeAdapter(Annotated[Decimal, Field(ge=0, lt=1)])
 _ZERO = re.compile(r"0\.?0*")
 
 
@@ -46,12 +49,6 @@ class _Page(BaseModel):
     data: list[Any]
     next_page: str | None = Field(None, validation_alias=AliasPath("links", "next"))
     has_more: bool | None = None
-
-
-_OBJECT = TypeAdapter(Fields)
-_DISCOUNT: TypeAdapter[Decimal] = TypeAdapter(Annotated[Decimal, Field(ge=0, lt=1)])
-_PAGE = TypeAdapter(_Page)
-_BARE_LIST = TypeAdapter(list[Any])
 
 
 class Listing(NamedTuple):
@@ -66,7 +63,7 @@ class Listing(NamedTuple):
         """Give a nested object, empty if it is absent. Any other value raises ValueError."""
         found = self.fields
         for name in path:
-            found = _OBJECT.validate_python(found.get(name) or {})
+            found = checked(found.get(name) or {}, Fields)
         return found
 
     def discount(self, *path: str) -> Decimal:
@@ -100,16 +97,13 @@ class Listing(NamedTuple):
         yield from unread_fields(self.key, set(unread))
 
 
+Reader = Callable[[Listing], Iterable[Finding]]
+
+
 def catalog(
-    name: str,
-    url: str,
-    read: Callable[[Listing], Iterable[Finding]],
-    facts: Mapping[str, str],
-    known: Iterable[str] = (),
-    *,
-    gateway: bool = False,
+    name: str, url: str, read: Reader, *known: str, facts_as: str = "", gateway: bool = False
 ) -> Source:
-    """Describe a list that states no licence. `facts` has the path of each fact in a row.
+    """Describe a list that states no licence.
 
     `known` names a row's fields, beside `pricing`, that look like a price and need no remark.
     """
@@ -121,30 +115,25 @@ def catalog(
                 continue
             yield from one_row(read(Listing(name, model, row, model)), model, name, model)
             if not model.endswith(":batch"):  # a tier of another row
-                yield from stated(name, model, **values_at(row, facts))
+                yield from stated(name, model, **facts_in(facts_as or name, row))
             yield from unread_fields(model, other_prices(row, *known))
 
     info = SourceInfo(name, "catalog", url, NO_LICENSE, gateway, sellers=(name,))
-    entries = partial(json_entries, "data/*")
-    return Source(info, parse, entries=entries, group="" if gateway else "sellers")
+    return Source(
+        info, parse, entries=partial(json_entries, "data/*"), group="" if gateway else "sellers"
+    )
 
 
 def _rows(body: bytes) -> list[Any]:
     if body.lstrip()[:1] == b"[":
-        return read_json(body, _BARE_LIST)
-    page = read_json(body, _PAGE)
+        return read_json(body, list[Any])
+    page = read_json(body, _Page)
     if page.has_more or page.next_page:
         raise SourceError("cut short: the list has a next page, and only the first is read")
     return page.data
 
 
-def rates_in(fields: Mapping[str, Any], names: Mapping[str, str], factor: Decimal = ONE) -> Rates:
-    """Read the fields that `names` knows. Any other may hold anything."""
-    amounts = _AMOUNTS.validate_python({name: fields.get(name) for name in names})
-    return rates_of(amounts, names, factor)
-
-
-def others_in(fields: Mapping[str, Any], *known: str) -> list[str]:
+def others_in(fields: Fields, *known: str) -> list[str]:
     """Name the fields that are not known and state something."""
     return [
         name
@@ -153,6 +142,6 @@ def others_in(fields: Mapping[str, Any], *known: str) -> list[str]:
     ]
 
 
-def other_prices(fields: Mapping[str, Any], *known: str) -> list[str]:
+def other_prices(fields: Fields, *known: str) -> list[str]:
     """Name those that look like a price, where most fields are about something else."""
     return list(filter(_PRICE_WORDS.search, others_in(fields, "pricing", *known)))

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any, Literal, get_args
 
 from pydantic import BaseModel
 
@@ -12,10 +11,9 @@ from ratecard.model.observation import Finding, Observation, Skipped
 from ratecard.model.price import BASE, Price, Rates, When
 from ratecard.model.rates import TOKEN_RATES
 from ratecard_sources.common import weekly_hours
-from ratecard_sources.common.json_rows import text_field
+from ratecard_sources.common.json_rows import Fields, at, checked, rates_in, text_field
 from ratecard_sources.common.kinds import MODEL_TYPES
-from ratecard_sources.common.listed_facts import at
-from ratecard_sources.common.model_list import USUAL_RATES, Listing, others_in, rates_in
+from ratecard_sources.common.model_list import USUAL_RATES, Listing, others_in
 from ratecard_sources.common.units import put, threshold
 
 _TOKEN_RATES = {
@@ -30,25 +28,13 @@ _TOKEN_RATES = {
 _FEES = {"web_search": "web_search_per_call", "request": "request_per_call"}
 # `image` is per token on some rows and per image on others; `image_token` repeats `image_output`.
 _KNOWN = (*_TOKEN_RATES, *_FEES, "image", "image_token")
-FACTS = {
-    "context_tokens": "context_length",
-    "max_output_tokens": "top_provider.max_completion_tokens",
-    "input_modalities": "architecture.input_modalities",
-    "output_modalities": "architecture.output_modalities",
-    "tools": "supported_parameters has tools",
-    "reasoning": "supported_parameters has reasoning",
-    "structured_output": "supported_parameters has structured_outputs",
-    "released_on": "created",
-    "shutdown_on": "expiration_date",
-}
-_Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 
 
 class _Override(BaseModel, extra="allow"):
     min_prompt_tokens: int | None = None
     utc_start: int | None = None  # HHMM
     utc_end: int | None = None
-    utc_days: list[_Weekday] | None = None
+    utc_days: list[weekly_hours.Weekday] | None = None
 
     def minutes(self) -> int | None:
         """Give the minutes of the week in which it holds, if it names any days or hours."""
@@ -59,24 +45,20 @@ class _Override(BaseModel, extra="allow"):
         elif self.utc_start is not None or self.utc_end is not None:
             raise ValueError("an override's hours have only one end")
         if self.utc_days:
-            days = weekly_hours.weekdays(get_args(_Weekday).index(day) + 1 for day in self.utc_days)
+            days = weekly_hours.weekdays(self.utc_days)
             minutes = days if minutes is None else days & minutes
         return minutes
 
 
-class _Pricing(BaseModel, extra="allow"):
-    overrides: list[_Override] | None = None
-
-
 def read_price(listing: Listing) -> Iterator[Finding]:
     model, row = listing.model, listing.fields
-    pricing = _Pricing.model_validate(listing.object("pricing"))
-    fields = pricing.model_extra or {}
+    fields = listing.object("pricing")
+    overrides = checked(fields.get("overrides") or [], list[_Override])
     price = {BASE: _rates(model, fields)}
     if price[BASE].get("input") == -MILLION:
         yield Skipped(model, "a router with no fixed price")
         return
-    unread = others_in(fields, *_KNOWN) + _add_overrides(price, model, pricing.overrides or [])
+    unread = others_in(fields, *_KNOWN, "overrides") + _add_overrides(price, model, overrides)
     outputs = at(row, "architecture", "output_modalities")
     outputs = outputs if outputs and isinstance(outputs, list) else ["text"]
     # Activity exports name a model by its slug. A moving alias or a tier has another row's.
@@ -92,7 +74,7 @@ def read_price(listing: Listing) -> Iterator[Finding]:
         yield found
 
 
-def _rates(model: str, fields: dict[str, Any]) -> Rates:
+def _rates(model: str, fields: Fields) -> Rates:
     rates = rates_in(fields, _TOKEN_RATES, MILLION) | rates_in(fields, _FEES)
     if model.removeprefix("~").startswith("google/"):
         rates.pop("cache_write", None)  # a slice of hourly storage, not a price per token written
@@ -127,12 +109,12 @@ def _add_hours(price: Price, when: When, entries: list[tuple[int, Rates]]) -> No
     """Make the dearest hours the plain price: the listed one follows the hour of the fetch."""
     parts = [(weekly_hours.WHOLE_WEEK, price[BASE] | price.get(when, {}))]
     for hours, override in entries:  # a later entry wins, rate by rate
-        split = [((m & hours, rates | override), (m & ~hours, rates)) for m, rates in parts]
-        merged: dict[tuple[object, ...], tuple[int, Rates]] = {}
-        for minutes, rates in (part for pair in split for part in pair if part[0]):
-            same = tuple(sorted(rates.items()))
-            merged[same] = (minutes | merged.get(same, (0, rates))[0], rates)
-        parts = list(merged.values())
+        merged: dict[frozenset[object], tuple[int, Rates]] = {}
+        for held, before in parts:
+            for minutes, rates in ((held & hours, before | override), (held & ~hours, before)):
+                same = frozenset(rates.items())
+                merged[same] = (minutes | merged.get(same, (0, rates))[0], rates)
+        parts = [part for part in merged.values() if part[0]]
     peak = max((rates for _, rates in parts), key=lambda r: [r.get(n, 0) for n in TOKEN_RATES])
     price[when] = peak
     for minutes, rates in parts:

@@ -1,11 +1,11 @@
 """Rates, their units and their conditions, written one way whatever the source."""
 
-from collections.abc import Mapping
 from decimal import Context, Decimal
 
 from ratecard.model.money import ONE, scaled
 from ratecard.model.observation import ModelKind
 from ratecard.model.price import Price, Rates, When
+from ratecard.model.rates import TOKEN_RATES
 
 # The kind of a model that has no price per token, by the rate that it has.
 UNIT_KINDS: dict[str, ModelKind] = {
@@ -19,23 +19,16 @@ UNIT_KINDS: dict[str, ModelKind] = {
 }
 SECONDS_AN_HOUR = Decimal(3600)
 ESTIMATE = "an estimate of a price per token"
-OTHER = "other"  # as an option's value: any that no variant names
-
-
-def rates_of(
-    amounts: Mapping[str, Decimal | None], names: Mapping[str, str], factor: Decimal = ONE
-) -> Rates:
-    """Rename the amounts that `names` knows, and scale them to the feed's unit."""
-    return {
-        names[field]: scaled(amount, factor)
-        for field, amount in amounts.items()
-        if amount is not None and field in names
-    }
 
 
 def put(price: Price, when: When, rates: Rates) -> None:
     if rates:
         price.setdefault(when, {}).update(rates)
+
+
+def times(rates: Rates, factor: Decimal = ONE) -> Rates:
+    """Multiply the rates per token, and leave out the fees."""
+    return {name: scaled(rate, factor) for name, rate in rates.items() if name in TOKEN_RATES}
 
 
 def threshold(tokens: int) -> int:

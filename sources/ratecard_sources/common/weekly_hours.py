@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
 
 from ratecard.model.price import Window
 
@@ -10,6 +13,12 @@ _WEEK = 7 * _DAY
 _WHOLE_DAY = (1 << _DAY) - 1
 WHOLE_WEEK = (1 << _WEEK) - 1  # one bit a minute, from Monday 00:00
 EVERY_DAY = range(1, 8)
+_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+Weekday = Annotated[
+    int,
+    Field(ge=1, le=7),
+    BeforeValidator(lambda day: _NAMES.index(day) + 1 if day in _NAMES else day),
+]
 
 
 def daily(start: int, end: int) -> int:

@@ -1,60 +1,40 @@
 """pydantic's genai-prices (v2): USD per million tokens; the one aggregator with start dates."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, time
 from functools import partial
 from typing import Any
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
 from ratecard.identity import identify, lab_of, seller_name
 from ratecard.model.money import ONE, THOUSANDTH, scaled
 from ratecard.model.observation import AsOf, Dated, Finding, Observation, Skipped, SourceInfo
-from ratecard.model.price import BASE, Price
+from ratecard.model.price import BASE, Price, When
 from ratecard.model.row import Day
 from ratecard_sources.common import weekly_hours
 from ratecard_sources.common.entries import json_entries
-from ratecard_sources.common.json_rows import Amount, one_row, read_json, text_field, unread_fields
+from ratecard_sources.common.json_rows import (
+    Amount,
+    at,
+    one_row,
+    read_json,
+    text_field,
+    unread_fields,
+)
 from ratecard_sources.common.kinds import kind_by_name, out_of_scope, says_free
 from ratecard_sources.common.links import cited_page
-from ratecard_sources.common.listed_facts import at, stated
+from ratecard_sources.common.listed_facts import stated
 from ratecard_sources.common.source import Capture, Source
+from ratecard_sources.common.tables import tables_beside
 from ratecard_sources.common.units import options, put, threshold, unit_kind, with_default
 from ratecard_sources.genai_prices import comments
 
 _ANNOTATED = "input_annotated_document_kpages"
-_RATES = {
-    "input_mtok": "input",
-    "output_mtok": "output",
-    "cache_read_mtok": "cache_read",
-    "cache_write_mtok": "cache_write",
-    "cache_write_1h_mtok": "cache_write_1h",
-    "cache_write_12h_mtok": "cache_write_12h",
-    "output_reasoning_mtok": "reasoning",
-    "output_citation_mtok": "citation",
-    "input_audio_mtok": "input_audio",
-    "output_audio_mtok": "output_audio",
-    "cache_audio_read_mtok": "cache_read_audio",
-    "input_image_mtok": "input_image",
-    "output_image_mtok": "output_image",
-    "cache_image_read_mtok": "cache_read_image",
-    "input_video_mtok": "input_video",
-    "output_video_mtok": "output_video",
-    "web_searches_kcount": "web_search_per_call",
-    "storage_searches_kcount": "file_search_per_call",
-    "requests_kcount": "request_per_call",
-    "audio_hours": "per_audio_hour",
-    "input_audio_hours": "per_audio_hour",  # the same charge again
-    "input_mchars": "per_million_characters",
-    "input_document_kpages": "per_page",
-    _ANNOTATED: "per_page",
-}
+_RATES: dict[str, str] = tables_beside(__file__, "rates.toml")
 _NOT_CARRIED = {"input_text_messages_kcount"}
 _TIER_CONDITIONS = ("processing", "service_tier", "speed")
-# OpenRouter's slugs and prices that it files under a lab with no such comment.
-_GATEWAY_SLUGS = re.compile(r".*:extended|deepseek/deepseek-v3\..*|moonshotai/kimi-k2")
 
 
 class _Step(BaseModel):
@@ -67,7 +47,7 @@ class _Tiered(BaseModel):
     tiers: list[_Step]
 
 
-class _Constraint(BaseModel, extra="forbid"):
+class _Constraint(BaseModel, extra="forbid", frozen=True):
     start_date: date | None = None
     start_time: time | None = None
     end_time: time | None = None
@@ -92,7 +72,7 @@ class _Model(BaseModel):
     price_comments: str = ""
     context_window: Any = None
     prices: list[_Entry]
-    price_variants: list[_Variant] = []
+    price_variants: tuple[_Variant, ...] = ()
 
 
 class _Provider(BaseModel):
@@ -102,11 +82,8 @@ class _Provider(BaseModel):
     models: list[Any]
 
 
-_DOCUMENT = TypeAdapter(list[Any])
-
-
 def parse(capture: Capture) -> Iterator[Finding]:
-    for place, entry in enumerate(read_json(capture.body, _DOCUMENT)):
+    for place, entry in enumerate(read_json(capture.body, list[Any])):
         yield from one_row(_read_provider(entry, capture.day), f"provider {place}")
 
 
@@ -158,24 +135,25 @@ def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Ite
     periods = _with_windows(_periods(model, day), model, day)
     begun = [period for period in periods if (period.start or "") <= day]
     start, price = begun[-1] if begun else (None, {})
-    kind = unit_kind(price) or kind_by_name(model.id)
-    if model.id.endswith("-"):
+    name, comment = model.id, model.price_comments
+    kind = unit_kind(price) or kind_by_name(name)
+    if name.endswith("-"):
         yield Skipped(key, "a pattern, not a model")
-    elif seller != "openrouter" and (
-        comments.is_gateways_price(model.price_comments) or _GATEWAY_SLUGS.fullmatch(key)
-    ):
+    elif seller != "openrouter" and comments.is_gateways_price(key, comment):
         yield Skipped(key, "a gateway's price filed under the lab")
-    elif comments.is_converted(provider.price_comments + model.price_comments):
+    elif comments.CONVERTED.search(provider.price_comments + comment):
         yield Skipped(key, "not priced in USD")
     elif not unit_kind(price) and (no_tokens := out_of_scope(price, kind)):
         yield Skipped(key, no_tokens)
         yield from unread_fields(key, _unread(model))
     else:
-        name, own = model.id, identify(seller, model.id).model
+        own = identify(seller, name).model
         urls = map(cited_page, provider.pricing_urls or ())
         pages = (url for url in urls if url and (seller != "vertex" or "cloud.google" in url))
-        routed_to = _id_of(comments.routed_to(model.price_comments, name, day), provider)
-        reason, link = comments.why_changed(model.price_comments, start) if start else ("", "")
+        routed = (
+            _id_of(title, provider) if (title := comments.routed_to(comment, name, day)) else ""
+        )
+        reason, link = comments.why_changed(comment, start) if start else ("", "")
         yield Observation(
             seller,
             name,
@@ -192,16 +170,12 @@ def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Ite
             reason_url=cited_page(link),
             cites=next(pages, ""),
         )
-        yield from stated(
-            seller, name, key, context_tokens=model.context_window, routed_to=routed_to
-        )
+        yield from stated(seller, name, key, context_tokens=model.context_window, routed_to=routed)
         yield from unread_fields(key, _unread(model))
 
 
 def _id_of(title: str, provider: _Provider) -> str:
     """Find the one model that a comment means by `V4.1 Flash`."""
-    if not title:
-        return ""
     words = title.lower().replace("-", " ").split()
     named = [
         model
@@ -221,9 +195,8 @@ def _periods(model: _Model, day: Day) -> list[Dated]:
         # A variant's date is often just the day it was checked, so it holds for its whole period.
         for variant in sorted(model.price_variants, key=lambda variant: variant.start):
             dated_here = start <= variant.start < end and variant.start <= max(day, start)
-            if (tier := _tier(variant)) and (
-                dated_here or (not variant.start and start <= day < end)
-            ):
+            holds = dated_here or (not variant.start and start <= day < end)
+            if holds and (tier := _tier(variant)):
                 price = {w: r for w, r in price.items() if w.tier != tier} | _price(variant, tier)
         periods.append(Dated(start or None, price))
     return periods
@@ -239,10 +212,10 @@ def _price(entry: _Entry, tier: str = "") -> Price:
     for field, value in entry.prices.items():
         if field in _RATES:
             factor = THOUSANDTH if field.endswith(("_kcount", "_kpages")) else ONE
+            chosen = options(annotated=True).options if field == _ANNOTATED else ()
             base, steps = (value.base, value.tiers) if isinstance(value, _Tiered) else (value, [])
             for start, amount in [(0, base), *((step.start, step.price) for step in steps)]:
-                when = options(annotated=True) if field == _ANNOTATED else BASE
-                when = when._replace(tier=tier, above_tokens=threshold(start))
+                when = When(tier=tier, above_tokens=threshold(start), options=chosen)
                 put(price, when, {_RATES[field]: scaled(amount, factor)})
     return with_default(price, "annotated", "false") if _ANNOTATED in entry.prices else price
 
@@ -269,7 +242,7 @@ def _with_windows(periods: list[Dated], model: _Model, day: Day) -> list[Dated]:
     def with_hours(period: Dated) -> Iterator[Dated]:
         price, other, hours = period.price, inside, minutes
         if period is not begun[-1]:
-            if not period.start and comments.began_flat(model.price_comments):
+            if not period.start and comments.FLAT_AT_FIRST.search(model.price_comments):
                 yield period
                 return
             if len(factors) != 1:

@@ -5,7 +5,10 @@ import re
 from ratecard.model.row import Day
 
 _COPIED_FROM_GATEWAY = re.compile(r"(imported from|seen on|trusting) open ?router", re.IGNORECASE)
-_CONVERTED = re.compile(r"\bCNY\b.*converted to USD", re.DOTALL)
+# OpenRouter's slugs and prices that it files under a lab with no such comment.
+_GATEWAY_SLUGS = re.compile(r".*:extended|deepseek/deepseek-v3\..*|moonshotai/kimi-k2")
+CONVERTED = re.compile(r"\bCNY\b.*converted to USD", re.DOTALL)
+FLAT_AT_FIRST = re.compile(r"\bflat\b")  # the first, undated price held at all hours
 _SENTENCE_END = re.compile(r"(?<=\.)\s+(?!Ref: |See |https://)")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _LINK = re.compile(r"https://[^\s()<>\"'`]*[\w/]")
@@ -25,17 +28,8 @@ _REASONS = {
 }
 
 
-def is_gateways_price(comment: str) -> bool:
-    return bool(_COPIED_FROM_GATEWAY.search(comment))
-
-
-def is_converted(comment: str) -> bool:
-    return bool(_CONVERTED.search(comment))
-
-
-def began_flat(comment: str) -> bool:
-    """Tell whether the first, undated price held at all hours."""
-    return bool(re.search(r"\bflat\b", comment))
+def is_gateways_price(key: str, comment: str) -> bool:
+    return bool(_COPIED_FROM_GATEWAY.search(comment) or _GATEWAY_SLUGS.fullmatch(key))
 
 
 def why_changed(comment: str, start: Day) -> tuple[str, str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import Any
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
 from ratecard.identity import identify
 from ratecard.model.observation import Finding, Observation, Skipped, SourceInfo
@@ -15,15 +15,15 @@ from ratecard_sources.common.entries import json_entries
 from ratecard_sources.common.json_rows import one_row, read_json, text_field, unread_fields
 from ratecard_sources.common.kinds import MODEL_TYPES, kind_by_name, out_of_scope, says_free
 from ratecard_sources.common.links import cited_page
-from ratecard_sources.common.listed_facts import stated, values_at
-from ratecard_sources.common.litellm_fields import CAPABILITIES, token_price, unread_prices
+from ratecard_sources.common.listed_facts import facts_in, stated
+from ratecard_sources.common.litellm_fields import token_price, unread_prices
 from ratecard_sources.common.source import Capture, Source
 from ratecard_sources.common.units import ESTIMATE, put
 from ratecard_sources.litellm import variants
 from ratecard_sources.litellm.keys import Place, is_mantle, place_of, sold_globally
 from ratecard_sources.litellm.units import is_unit_field, unit_price
 
-_CHAT_MODES = (None, "chat", "completion", "responses", "realtime")
+_CHAT = (None, "chat", "completion", "responses", "realtime")
 _NOT_MODELS = re.compile(r"sample_spec|fallback_generalizations|(together|fireworks)-ai-.*")
 # Seen, and left out on purpose. Any other price field is named in the build's report.
 _NOT_CARRIED = re.compile(
@@ -32,16 +32,6 @@ _NOT_CARRIED = re.compile(
     r"|cost_per_second|fedramp_uplift_multiplier|code_interpreter_cost_per_session"
     r"|.*_cost_per_(video|billable_unit|credit|unit|text_message)"
 )
-_FACTS = {
-    # This is the whole window for some models, and the window less the output for others.
-    "max_input_tokens": "max_input_tokens",
-    "max_output_tokens": "max_output_tokens",
-    "cache_min_tokens": "prompt_cache_min_tokens",
-    "input_modalities": "supported_modalities",
-    "output_modalities": "supported_output_modalities",
-    "shutdown_on": "deprecation_date",
-    **CAPABILITIES,
-}
 
 
 class _Row(BaseModel):
@@ -50,11 +40,8 @@ class _Row(BaseModel):
     currency: str = "USD"
 
 
-_DOCUMENT = TypeAdapter(dict[str, Any])
-
-
 def parse(capture: Capture) -> Iterator[Finding]:
-    document = read_json(capture.body, _DOCUMENT)
+    document = read_json(capture.body, dict[str, Any])
     has_global_price = sold_globally(document)
     for key, raw in document.items():
         if _NOT_MODELS.fullmatch(key):
@@ -71,21 +58,16 @@ def parse(capture: Capture) -> Iterator[Finding]:
                 place = place._replace(region=place.region or "regional")
             yield from one_row(_read(key, place, raw, capture.day), key, place.seller, place.name)
             if provider and place.when == BASE:
-                facts = values_at(raw, _FACTS) | {"successor": _successor(raw, place, document)}
+                facts = facts_in("litellm", raw)
+                if successor := text_field(raw, "successor_model"):
+                    other = place_of(successor, text_field(document, successor, "litellm_provider"))
+                    facts["successor"] = other.name if other.seller == place.seller else ""
                 yield from stated(place.seller, place.name, key, **facts)
-
-
-def _successor(row: Any, place: Place, document: dict[str, Any]) -> str:
-    key = text_field(row, "successor_model")
-    other = place_of(key, text_field(document.get(key), "litellm_provider"))
-    return other.name if other.seller == place.seller else ""
 
 
 def _read(key: str, place: Place, raw: Any, day: Day) -> Iterator[Finding]:
     row = _Row.model_validate(raw)
-    kind = (
-        kind_by_name(place.name) if row.mode in _CHAT_MODES else MODEL_TYPES.get(row.mode, "other")
-    )
+    kind = kind_by_name(place.name) if row.mode in _CHAT else MODEL_TYPES.get(row.mode, "other")
     tokens, units = token_price(raw), unit_price(place, row.mode, raw)
     no_tokens = out_of_scope(tokens, kind)
     # Beside a price by the unit, a zero only fills the token fields.

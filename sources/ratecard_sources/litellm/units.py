@@ -4,18 +4,17 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
 from ratecard.model.money import MILLION, scaled
 from ratecard.model.price import BASE, Price
-from ratecard_sources.common.json_rows import Amount
-from ratecard_sources.common.litellm_fields import AMOUNTS
+from ratecard_sources.common.json_rows import AMOUNTS, Amount, Fields, checked
 from ratecard_sources.common.units import SECONDS_AN_HOUR, options, put, undivided, with_default
 from ratecard_sources.litellm.keys import Place
 
 _Amounts = dict[str, Decimal]
+_ByClip = dict[str, dict[str, Amount]]  # by length, then resolution
 
 _BY_RESOLUTION = re.compile(r"(output_cost_per_(?:image|second))_(\d+p?|[\d.]+[kK])")
 _FIELD = re.compile(
@@ -33,26 +32,20 @@ class _ByResults(BaseModel):
     max_results_range: tuple[int, int]
 
 
-_BY_RESULTS = TypeAdapter(list[_ByResults])
-_BY_CLIP = TypeAdapter(dict[str, dict[str, Amount]])
-
-
 @lru_cache(maxsize=4096)
 def is_unit_field(field: str) -> bool:
     return field == _CLIPS or bool(_FIELD.fullmatch(field))
 
 
-def unit_price(place: Place, mode: str | None, row: dict[str, Any]) -> Price:
+def unit_price(place: Place, mode: str | None, row: Fields) -> Price:
     read = _READERS.get(mode)
     if not read:
         return {}
-    fields = {
-        name: row[name] for name in filter(is_unit_field, row) if name != _CLIPS and row[name]
-    }
+    fields = {n: row[n] for n in filter(is_unit_field, row) if n != _CLIPS and row[n]}
     return read(place, AMOUNTS.validate_python(fields), row)
 
 
-def _images(place: Place, amounts: _Amounts, _: dict[str, Any]) -> Price:
+def _images(place: Place, amounts: _Amounts, _: Fields) -> Price:
     price = _by_resolution(amounts, "output_cost_per_image", "per_image")
     # Where no output field stands beside it, an input field holds the generated image's price.
     per_image = amounts.get("output_cost_per_image") or amounts.get("input_cost_per_image")
@@ -71,12 +64,12 @@ def _images(place: Place, amounts: _Amounts, _: dict[str, Any]) -> Price:
     return price
 
 
-def _video(place: Place, amounts: _Amounts, row: dict[str, Any]) -> Price:
+def _video(place: Place, amounts: _Amounts, row: Fields) -> Price:
     price = _by_resolution(amounts, "output_cost_per_second", "per_video_second")
     usual = amounts.get("output_cost_per_second") or amounts.get("output_cost_per_video_per_second")
     if usual:
         put(price, place.when, {"per_video_second": scaled(usual)})
-    for length, by_resolution in _BY_CLIP.validate_python(row.get(_CLIPS) or {}).items():
+    for length, by_resolution in checked(row.get(_CLIPS) or {}, _ByClip).items():
         seconds = int(length.removesuffix("s"))
         for resolution, amount in by_resolution.items():
             if seconds and (rate := scaled(amount / seconds)) * seconds == amount:
@@ -104,7 +97,7 @@ def _by_resolution(amounts: _Amounts, stem: str, rate: str) -> Price:
     }
 
 
-def _audio(_: Place, amounts: _Amounts, __: dict[str, Any]) -> Price:
+def _audio(_: Place, amounts: _Amounts, __: Fields) -> Price:
     if per_character := amounts.get("input_cost_per_character"):
         return {BASE: {"per_million_characters": scaled(per_character, MILLION)}}
     # A row that has both repeats one charge.
@@ -118,7 +111,7 @@ def _hourly(per_second: Decimal) -> Decimal:
     return undivided(per_second, SECONDS_AN_HOUR)
 
 
-def _pages(_: Place, amounts: _Amounts, __: dict[str, Any]) -> Price:
+def _pages(_: Place, amounts: _Amounts, __: Fields) -> Price:
     price: Price = {}
     for stem, when in (("ocr", BASE), ("annotation", options(annotated=True))):
         for suffix, tier in (("", ""), ("_batches", "batch")):
@@ -127,18 +120,17 @@ def _pages(_: Place, amounts: _Amounts, __: dict[str, Any]) -> Price:
     return with_default(price, "annotated", "false") if any(w.options for w in price) else price
 
 
-def _queries(_: Place, amounts: _Amounts, row: dict[str, Any]) -> Price:
+def _queries(_: Place, amounts: _Amounts, row: Fields) -> Price:
     if amount := amounts.get("input_cost_per_query"):
         return {BASE: {"per_query": scaled(amount)}}
-    return {
-        options(max_results="-".join(map(str, step.max_results_range))): {
-            "per_query": scaled(step.input_cost_per_query)
-        }
-        for step in _BY_RESULTS.validate_python(row.get("tiered_pricing") or [])
-    }
+    price: Price = {}
+    for step in checked(row.get("tiered_pricing") or [], list[_ByResults]):
+        when = options(max_results="-".join(map(str, step.max_results_range)))
+        price[when] = {"per_query": scaled(step.input_cost_per_query)}
+    return price
 
 
-def _embedded(_: Place, amounts: _Amounts, row: dict[str, Any]) -> Price:
+def _embedded(_: Place, amounts: _Amounts, row: Fields) -> Price:
     """An embedding model bills each kind of input in its own unit, text tokens included."""
     names = {"input_cost_per_image": "per_image", "input_cost_per_query": "per_query"}
     if not any(field.endswith("s_interval") for field in row):  # priced by frames a second
@@ -149,18 +141,12 @@ def _embedded(_: Place, amounts: _Amounts, row: dict[str, Any]) -> Price:
     return {BASE: rates} if rates else {}
 
 
-_READERS: dict[str | None, Callable[[Place, _Amounts, dict[str, Any]], Price]] = {
-    "image_generation": _images,
-    "image_edit": _images,
-    "video_generation": _video,
-    "audio_speech": _audio,
-    "audio_transcription": _audio,
-    "realtime": _audio,
+_READERS: dict[str | None, Callable[[Place, _Amounts, Fields], Price]] = {
+    **dict.fromkeys(("image_generation", "image_edit"), _images),
+    **dict.fromkeys(("audio_speech", "audio_transcription", "realtime"), _audio),
+    **dict.fromkeys(("rerank", "search", "vector_store", "evaluation"), _queries),
     None: _audio,  # Deepgram's voices have no mode
+    "video_generation": _video,
     "ocr": _pages,
-    "rerank": _queries,
-    "search": _queries,
-    "vector_store": _queries,
-    "evaluation": _queries,
     "embedding": _embedded,
 }

@@ -1,21 +1,18 @@
 """The variants of a token price that a row gives as hours, multipliers or dates."""
 
 from datetime import UTC, datetime
-from decimal import Decimal
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
-from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field
+from pydantic import AwareDatetime, BaseModel, Field
 
-from ratecard.model.money import scaled
 from ratecard.model.observation import Dated, Observation
-from ratecard.model.price import Price, Rates, When
-from ratecard.model.rates import TOKEN_RATES
+from ratecard.model.price import Price, When
 from ratecard.model.row import Day
 from ratecard_sources.common import weekly_hours
-from ratecard_sources.common.json_rows import Amount
-from ratecard_sources.common.litellm_fields import AMOUNTS, base_rates, token_price
-from ratecard_sources.common.units import put
+from ratecard_sources.common.json_rows import AMOUNTS, Amount
+from ratecard_sources.common.litellm_fields import base_rates, token_price
+from ratecard_sources.common.units import put, times
 
 _UPLIFTS = {
     "regional_processing_uplift_multiplier_us": "us",
@@ -24,17 +21,11 @@ _UPLIFTS = {
 }
 
 _Hours = Annotated[str, Field(pattern=r"^\d\d:\d\d-\d\d:\d\d$")]
-_DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_Weekday = Annotated[
-    int,
-    Field(ge=1, le=7),
-    BeforeValidator(lambda day: _DAY_NAMES.index(day) + 1 if day in _DAY_NAMES else day),
-]
 
 
 class _Window(BaseModel):
     hours_utc: _Hours | list[_Hours] = []
-    weekdays: list[_Weekday] = list(weekly_hours.EVERY_DAY)
+    weekdays: list[weekly_hours.Weekday] = list(weekly_hours.EVERY_DAY)
 
 
 class _OffPeak(_Window, extra="allow"):
@@ -82,15 +73,11 @@ def _multiply(price: Price, raw: dict[str, Any], specific: _Multipliers | None) 
         uplifts["us"] = specific.us
     if specific and specific.fast:
         for when in [when for when in price if not when.tier]:
-            price.setdefault(when._replace(tier="fast"), _times(price[when], specific.fast))
+            price.setdefault(when._replace(tier="fast"), times(price[when], specific.fast))
     if uplifts:
         stated = list(price.items())
         for region, factor in AMOUNTS.validate_python(uplifts).items():
-            price.update((w._replace(region=region), _times(rates, factor)) for w, rates in stated)
-
-
-def _times(rates: Rates, factor: Decimal) -> Rates:
-    return {name: scaled(rate, factor) for name, rate in rates.items() if name in TOKEN_RATES}
+            price.update((w._replace(region=region), times(rates, factor)) for w, rates in stated)
 
 
 def _off_peak_minutes(off_peak: _OffPeak, day: Day) -> int:
