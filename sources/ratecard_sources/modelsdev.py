@@ -27,8 +27,7 @@ from ratecard_sources.common.json_rows import Amount, at, one_row, read_json, un
 from ratecard_sources.common.kinds import MODEL_TYPES, kind_by_name, out_of_scope, says_free
 from ratecard_sources.common.links import cited_page
 from ratecard_sources.common.listed_facts import facts_in, stated
-from ratecard_sources.common.long_context import long_context_threshold
-from ratecard_sources.common.meters import Undecoded
+from ratecard_sources.common.meters import Undecoded, long_context_threshold
 from ratecard_sources.common.source import Capture, Source
 from ratecard_sources.common.units import put, threshold
 

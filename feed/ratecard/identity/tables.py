@@ -7,7 +7,7 @@ Its patterns work in Python and JavaScript alike. A rewrite is a pattern and its
 import json
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypedDict
 
 
@@ -78,7 +78,7 @@ with open(os.path.join(os.path.dirname(__file__), "tables.json"), "rb") as _file
     TABLES: Tables = json.load(_file)
 
 
-def rewriter(rewrites: Iterable[list[str]]) -> Callable[[str], str]:
+def rewriter(rewrites: Iterable[Sequence[str]]) -> Callable[[str], str]:
     compiled = [(re.compile(pattern), text.replace("$", "\\")) for pattern, text in rewrites]
 
     def rewrite(name: str) -> str:

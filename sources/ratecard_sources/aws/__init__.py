@@ -4,131 +4,108 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from pydantic import ValidationError
-
 from ratecard.identity import identify
 from ratecard.model.observation import Finding, Problem, Skipped, SourceError, SourceInfo
 from ratecard.model.price import BASE, When
 from ratecard.model.row import Day
-from ratecard_sources.aws.models import model_of
+from ratecard_sources.aws.grammar import model_called
 from ratecard_sources.aws.offers import Offer, fetch, read_offer
 from ratecard_sources.aws.products import Product, attribute, out_of_scope, read_product
 from ratecard_sources.common.entries import json_entries
-from ratecard_sources.common.json_rows import describe
+from ratecard_sources.common.json_rows import describe as describe
 from ratecard_sources.common.kinds import kind_by_name
-from ratecard_sources.common.long_context import long_context_threshold
-from ratecard_sources.common.meters import Meter, Undecoded, assemble, meter_for, region_to_read
+from ratecard_sources.common.meters import (
+    Meter,
+    MeterSet,
+    long_context_threshold,
+    region_to_read,
+    reporting,
+)
 from ratecard_sources.common.source import NO_LICENSE, Capture, Entry, Source
 from ratecard_sources.common.units import unit_kind
 
 SELLER = "bedrock"
 DEFAULT_REGION = "us-east-1"
-
-
 _Row = tuple[str, Day, Product]  # a key, the day of its offer, and what it bills
-_EndpointMeter = tuple[Meter, bool]  # and whether the mantle endpoint bills it
 
 
-def parse(capture: Capture) -> Iterator[Finding]:
-    offers, region = _offers(capture)
+def parse(capture: Capture) -> list[Finding]:
+    listings, region = _listings(capture)
+    found: list[Finding] = []
     rows = []
-    for offer, (sku, product) in ((o, entry) for o in offers for entry in o.products.items()):
+    for offer, sku, product in listings:
         key = _key(sku, product)
         if reason := out_of_scope(product, region):
-            yield Skipped(key, reason)
+            found.append(Skipped(key, reason))
             continue
-        try:
-            read = read_product(product, offer.terms.get(sku, {}))
-        except ValidationError as error:
-            yield Problem(key, f"malformed: {describe(error)}")
-        except Undecoded as error:
-            yield Problem(key, str(error))
-        else:
-            rows.append((key, offer.published.date().isoformat(), read))
-    yield from _by_model(rows, region)
+        with reporting(found, key):
+            rows.append((key, offer.published, read_product(product, offer.terms.get(sku, {}))))
+    by_model = _by_model(rows, region, found)
+    return found + [each for m in sorted(by_model) for each in _findings(m, by_model[m])]
 
 
-def entries(capture: Capture) -> Iterator[Entry]:
+def _by_model(rows: Sequence[_Row], region: str, found: list[Finding]) -> dict[str, list[Meter]]:
+    mantle_ids = defaultdict(set)
+    for _, _, (display_name, usage, _) in rows:
+        if usage.mantle_id and display_name:
+            mantle_ids[display_name].add(usage.mantle_id)
+    # The `us.` profiles pay a US region's own rate.
+    unmarked = "us" if re.fullmatch(r"us-(east|west)-\d+", region) else region
+    by_model: dict[str, list[Meter]] = defaultdict(list)
+    for key, day, (display_name, usage, amount) in rows:
+        with reporting(found, key):
+            called = usage.mantle_id or model_called(display_name, mantle_ids[display_name])
+            name = identify(SELLER, called)
+            threshold = long_context_threshold(name.model) if usage.long_context else 0
+            place = "" if usage.is_global else unmarked
+            when = When(place, usage.tier, threshold, options=usage.choices[0].options)
+            meter = Meter(key, when, usage.rate, amount, day, usage.choices, usage.mantle_id)
+            by_model[name.spelling].append(meter)
+    return by_model
+
+
+def entries(capture: Capture) -> list[Entry]:
     """Give each product, and then its term, which holds the price."""
-    offers, region = _offers(capture)
-    keys = {
-        sku: _key(sku, product)
-        for offer in offers
-        for sku, product in offer.products.items()
-        if not out_of_scope(product, region)
-    }
-    for path in ("products/*", "terms/OnDemand/*"):
-        yield from (
-            e._replace(key=keys[e.key]) for e in json_entries(path, capture) if e.key in keys
-        )
+    listings, region = _listings(capture)
+    keys = {sku: _key(sku, one) for _, sku, one in listings if not out_of_scope(one, region)}
+    found = (*json_entries("products/*", capture), *json_entries("terms/OnDemand/*", capture))
+    return [entry._replace(key=keys[entry.key]) for entry in found if entry.key in keys]
 
 
-def _offers(capture: Capture) -> tuple[list[Offer], str]:
+def _listings(capture: Capture) -> tuple[list[tuple[Offer, str, object]], str]:
+    """Give each product with its offer and its SKU, and the region to read."""
     offers = [read_offer(name, body) for name, body in sorted(capture.documents.items())]
     if not offers:
         raise SourceError("no offer file")
-    regions = (attribute(one, "regionCode") for offer in offers for one in offer.products.values())
-    return offers, region_to_read(regions, DEFAULT_REGION)
+    listings = [(offer, sku, one) for offer in offers for sku, one in offer.products.items()]
+    regions = (attribute(product, "regionCode") for _, _, product in listings)
+    return listings, region_to_read(regions, DEFAULT_REGION)
 
 
 def _key(sku: str, product: object) -> str:
     key = attribute(product, "usagetype") or f"product {sku}"
     # Every Marketplace model has the same usagetypes.
-    return (
-        f"{attribute(product, 'servicename').partition(' (')[0]}: {key}" if "-MP:" in key else key
-    )
+    service = attribute(product, "servicename").partition(" (")[0]
+    return f"{service}: {key}" if "-MP:" in key else key
 
 
-def _by_model(rows: Sequence[_Row], region: str) -> Iterator[Finding]:
-    mantle_ids = defaultdict(set)
-    for _, _, product in rows:
-        if product.usage.mantle_id and product.display_name:
-            mantle_ids[product.display_name].add(product.usage.mantle_id)
-    # The `us.` profiles pay a US region's own rate.
-    unmarked = "us" if re.fullmatch(r"us-(east|west)-\d+", region) else region
-    listings: dict[str, list[_EndpointMeter]] = defaultdict(list)
-    for key, published, (display_name, usage, amount) in rows:
-        try:
-            called = usage.mantle_id or _model_called(display_name, mantle_ids[display_name])
-            name = identify(SELLER, called)
-            threshold = long_context_threshold(name.model) if usage.long_context else 0
-        except Undecoded as error:
-            yield Problem(key, str(error))
-            continue
-        when = When("" if usage.is_global else unmarked, usage.tier, threshold)
-        meter = meter_for(key, when, usage.choices, usage.rate, amount, published)
-        listings[name.spelling].append((meter, bool(usage.mantle_id)))
-    for model in sorted(listings):
-        yield from _findings(model, listings[model])
-
-
-def _model_called(display_name: str, mantle_ids: set[str]) -> str:
-    """Go by the table, else by the id that mantle rows give for the same display name."""
-    if model := model_of(display_name):
-        return model
-    if len(mantle_ids) != 1:
-        raise Undecoded(f"unknown model {display_name!r}")
-    return min(mantle_ids)
-
-
-def _findings(model: str, listings: Sequence[_EndpointMeter]) -> Iterator[Finding]:
-    classic = {(meter.when, meter.rate): meter.amount for meter, mantle in listings if not mantle}
-    differing = {
-        meter.when
-        for meter, mantle in listings
-        if mantle and classic.get((meter.when, meter.rate), meter.amount) != meter.amount
+def _findings(model: str, meters: Sequence[Meter]) -> Iterator[Finding]:
+    """Only the mantle endpoint's meters have an id."""
+    classic = {(m.when, m.rate): m.amount for m in meters if not m.id}
+    unlike = {
+        m.when for m in meters if m.id and classic.get((m.when, m.rate), m.amount) != m.amount
     }
-    meters = []
-    for meter, mantle in listings:
-        if mantle and meter.when in differing:
+    kept = []
+    for meter in meters:
+        if meter.id and meter.when in unlike:
             yield Problem(meter.key, "the mantle endpoint's price differs from the classic one")
         else:
-            meters.append(meter)
-    kind = unit_kind({BASE: {m.rate: m.amount for m in meters}}) or kind_by_name(model)
-    meter_set = assemble(meters, kind)
+            kept.append(meter)
+    kind = unit_kind({BASE: {m.rate: m.amount for m in kept}}) or kind_by_name(model)
+    meter_set = MeterSet(kept, kind)
     yield from meter_set.problems(SELLER, model)
     if meter_set.used:
-        observation = meter_set.observation(SELLER, model, kind, "published")
+        observation = meter_set.observation(SELLER, model, "published")
         observation.region = "global" if BASE in observation.price else ""
         yield observation
 

@@ -7,7 +7,7 @@ from pydantic import AliasPath, BaseModel, Field
 from ratecard.model.observation import SourceError
 from ratecard_sources.common.json_rows import read_json
 from ratecard_sources.common.links import region_code, same_host_link
-from ratecard_sources.common.meters import UtcMoment
+from ratecard_sources.common.meters import UtcDay
 from ratecard_sources.common.source import Documents, Http, Request
 
 OFFERS = ("AmazonBedrock", "AmazonBedrockFoundationModels", "AmazonBedrockService")
@@ -23,7 +23,7 @@ class _RegionIndex(BaseModel):
 
 class Offer(BaseModel):
     code: str = Field(alias="offerCode")
-    published: UtcMoment = Field(alias="publicationDate")
+    published: UtcDay = Field(alias="publicationDate")
     products: dict[str, Any] = Field(min_length=1)
     terms: dict[str, Any] = Field(validation_alias=AliasPath("terms", "OnDemand"))
 

@@ -4,15 +4,20 @@ import re
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
-from pydantic import AliasPath, BaseModel, Field, TypeAdapter
+from pydantic import AliasPath, BaseModel, Field
 
 from ratecard.model.money import ONE, THOUSAND, scaled
-from ratecard_sources.aws.grammar import Decoded, decode
-from ratecard_sources.aws.units import UNITS, decode_unit
-from ratecard_sources.common.json_rows import Amount, text_field
+from ratecard_sources.aws.grammar import Decoded, decode, decode_unit
+from ratecard_sources.common.json_rows import Amount, checked, text_field
 from ratecard_sources.common.meters import NOT_A_MODELS_USE, Undecoded
 
 _PER_MILLION = {"1k tokens": THOUSAND, "1m tokens": ONE}
+# The units in which each other rate is known to be listed.
+_UNITS = {
+    "per_image": {"image": ONE, "images processed": ONE},
+    "per_video_second": {"video": ONE},
+    "per_query": {"search units": ONE},
+}
 _CUSTOM = re.compile(r"custom-?model|customization|-custom-[ti]2i", re.IGNORECASE)
 _CAPACITY = re.compile(r"reserved|provisioned", re.IGNORECASE)
 
@@ -35,11 +40,8 @@ class _Term(BaseModel):
     dimensions: dict[str, _Dimension] = Field(alias="priceDimensions")
 
 
-_TERMS = TypeAdapter(dict[str, _Term])
-
-
 def attribute(product: Any, name: str) -> str:
-    return text_field(product.get("attributes") if isinstance(product, dict) else None, name)
+    return text_field(product, "attributes", name)
 
 
 def out_of_scope(product: Any, region: str) -> str:
@@ -56,11 +58,8 @@ def out_of_scope(product: Any, region: str) -> str:
 def read_product(product: Any, terms: Any) -> Product:
     usagetype = attribute(product, "usagetype")
     usage = decode_unit(usagetype) or decode(usagetype)
-    dimensions = [
-        dimension
-        for term in _TERMS.validate_python(terms).values()
-        for dimension in term.dimensions.values()
-    ]
+    listed = checked(terms, dict[str, _Term]).values()
+    dimensions = [dimension for term in listed for dimension in term.dimensions.values()]
     if len(dimensions) != 1:
         raise Undecoded(f"ambiguous: {len(dimensions)} prices where one is expected")
     service = attribute(product, "servicename")
@@ -72,8 +71,7 @@ def read_product(product: Any, terms: Any) -> Product:
 
 
 def _amount(dimension: _Dimension, rate: str) -> Decimal:
-    unit = dimension.unit.lower()
-    factors = dict.fromkeys(UNITS[rate], ONE) if rate in UNITS else _PER_MILLION
+    unit, factors = dimension.unit.lower(), _UNITS.get(rate, _PER_MILLION)
     # Marketplace files call every unit `Units`, and only the description tells which.
     if unit == "units" and "million" in dimension.description.lower():
         unit = "1m tokens"

@@ -1,47 +1,35 @@
 """Reading a meter's name: each word marks a scope, a tier and so on, or is part of the model."""
 
 import re
+from decimal import Decimal
 from typing import NamedTuple
 
-from ratecard_sources.azure.models import kind_of, model_of
-from ratecard_sources.common.meters import Undecoded, one_of_each
+from ratecard.identity.tables import rewriter
+from ratecard.model.money import ONE, THOUSAND
+from ratecard.model.price import BASE, When
+from ratecard.model.rates import TOKEN_RATES
+from ratecard_sources.azure.models import WORDS, kind_of, model_of
+from ratecard_sources.common.meters import Undecoded
 
 
 class Decoded(NamedTuple):
     model: str
     scope: str  # global, data zone or regional
-    tier: str
-    long_context: bool
     rate: str
+    factors: dict[str, Decimal]  # to the feed's unit, for each `unitOfMeasure` that it may have
+    choices: tuple[When, ...] = (BASE,)  # every set of options that it bills
+    tier: str = ""
+    long_context: bool = False
 
 
-_MARKS = {
-    ("direction", "input"): "inp inpt input in",
-    ("direction", "output"): "outp outpt output out opt",
-    ("cache", "cached"): "cd cchd cched ccchd cached cache ch",
-    ("write", "write"): "wr",
-    ("lifetime", "12h"): "12hr 12h",
-    ("scope", "global"): "gl glb glbl global",
-    ("scope", "data zone"): "dz dzn dzone datazone",
-    ("scope", "regional"): "regnl rgnl regn regional rg",
-    ("tier", ""): "std",
-    ("tier", "batch"): "batch",
-    ("tier", "priority"): "pp prty",
-    ("tier", "flex"): "flex fl",
-    ("context", "short"): "shortco shco",
-    ("context", "long"): "longco loco l",
-    ("medium", ""): "txt text",
-    ("medium", "_audio"): "aud audio",
-    ("medium", "_image"): "img image",
-}
-_MARK_OF = {word: mark for mark, words in _MARKS.items() for word in words.split()}
+_PER_MILLION = {"1K": THOUSAND, "1M": ONE}
 _RATES = {
-    frozenset({"input"}): "input",
-    frozenset({"output"}): "output",
-    frozenset({"cached"}): "cache_read",
-    frozenset({"cached", "input"}): "cache_read",
-    frozenset({"cached", "write"}): "cache_write",
-    frozenset({"cached", "write", "12h"}): "cache_write_12h",
+    ("input",): "input",
+    ("output",): "output",
+    ("cached",): "cache_read",
+    ("input", "cached"): "cache_read",
+    ("cached", "write"): "cache_write",
+    ("cached", "write", "12h"): "cache_write_12h",
 }
 _NO_SCOPE = "ambiguous: no word says global, data zone or regional"
 _FINE_TUNING = re.compile(
@@ -51,6 +39,7 @@ _FINE_TUNING = re.compile(
 )
 # In order. A medium that is part of the model's name is glued to it, so that it is no mark.
 _REWRITES = (
+    (r"[\s_-]+", " "),
     (r"( 1m)? tokens$", ""),
     (r"\bdata zone\b", "datazone"),
     (r"\b(batch)(?=inp|outp)", r"\1 "),
@@ -66,6 +55,7 @@ _REWRITES = (
     (r"^(gpt ?(?:4o )?(?:mini )?)(?:aud|audio)\b(?=.* (?:txt|text)\b)(?!.* rt\b)", r"\1spoken"),
     (r"^(gpt ?(?:4o )?(?:mini )?)(?:aud|audio)\b(?!.* rt\b)", r"\1spoken aud"),
 )
+_respell = rewriter(_REWRITES)
 
 
 def is_fine_tuning(product: str, meter: str) -> bool:
@@ -73,35 +63,28 @@ def is_fine_tuning(product: str, meter: str) -> bool:
 
 
 def decode(product: str, meter: str) -> Decoded:
-    text = re.sub(r"[\s_-]+", " ", meter.lower())
-    for pattern, replacement in _REWRITES:
-        text = re.sub(pattern, replacement, text)
-    marks = one_of_each(_MARK_OF[word] for word in text.split() if word in _MARK_OF)
-    model = model_of(product, "-".join(word for word in text.split() if word not in _MARK_OF))
+    words = _respell(meter.lower()).split()
+    marks = WORDS.marks_in(words)
+    model = model_of(product, "-".join(word for word in words if word not in WORDS.marks))
     if kind_of(model) in ("embedding", "rerank", "other"):
         marks.setdefault("direction", "input")
     if model.startswith("phi-"):  # sold at one price, whatever the deployment
         marks.setdefault("scope", "global")
     if "scope" not in marks:
         raise Undecoded(_NO_SCOPE)
-    billed = frozenset(
-        marks[role] for role in ("direction", "cache", "write", "lifetime") if role in marks
-    )
+    billed = tuple(filter(None, map(marks.get, ("direction", "cache", "write", "lifetime"))))
     if billed not in _RATES:
         raise Undecoded("ambiguous: its words name no one kind of token")
-    return Decoded(
-        model,
-        marks["scope"],
-        marks.get("tier", ""),
-        marks.get("context") == "long",
-        _RATES[billed] + marks.get("medium", ""),
-    )
+    if (rate := _RATES[billed] + marks.get("medium", "")) not in TOKEN_RATES:
+        raise Undecoded(f"the feed has no rate {rate}")
+    tier, is_long = marks.get("tier", ""), marks.get("context") == "long"
+    return Decoded(model, marks["scope"], rate, _PER_MILLION, tier=tier, long_context=is_long)
 
 
 def split_scope(meter: str) -> tuple[str, list[str]]:
     """Give the scope of a meter that has no other mark, and the rest of its words."""
     words = re.sub(r"[\s_-]+", " ", meter.lower()).replace("data zone", "datazone").split()
-    marks = [word for word in words if _MARK_OF.get(word, ("",))[0] == "scope"]
+    marks = [word for word in words if WORDS.marks.get(word, ("",))[0] == "scope"]
     if len(marks) != 1:
         raise Undecoded(_NO_SCOPE)
-    return _MARK_OF[marks[0]][1], [word for word in words if word not in marks]
+    return WORDS.marks[marks[0]][1], [word for word in words if word not in marks]

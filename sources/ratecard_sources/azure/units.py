@@ -5,8 +5,9 @@ from decimal import Decimal
 
 from ratecard.model.money import ONE, THOUSANDTH
 from ratecard.model.price import BASE, When
-from ratecard_sources.azure.grammar import split_scope
-from ratecard_sources.common.meters import Undecoded, model_by_rule
+from ratecard_sources.azure.grammar import Decoded, split_scope
+from ratecard_sources.azure.models import WORDS
+from ratecard_sources.common.meters import Undecoded
 from ratecard_sources.common.units import options
 
 _PRODUCTS = re.compile("OpenAI|Cohere|Mistral|Flux")
@@ -24,21 +25,6 @@ _UNITS = {
 _BY_AUDIO_HOUR = re.compile("whisper|translate")  # any other hourly unit is capacity
 _DALL_E = re.compile(r"image dall e 3 (std|hd) (low|high)res(?: ep)?")
 _SORA_1 = re.compile(r"sora (\d+p)( sq)? (\d+) (\d+)s")
-_MODELS = {
-    _DALL_E.pattern: "dall-e-3",
-    _SORA_1.pattern: "sora",
-    r"sora (\d)": r"sora-\1",
-    r"sora (\d) pro(?: high res)?": r"sora-\1-pro",
-    r"speech to text batch whisper": "whisper",  # `batch` here is any call that is not streamed
-    r"gpt realtime (translate|whisper) opt": r"gpt-realtime-\1",
-    r"rerank v4 (fast|pro)": r"rerank-v4.0-\1",
-    r"doc ai (\d{4})": r"mistral-document-ai-\1",
-    r"ocr": "mistral-ocr-2503",
-    r"ocr (\d{4})": r"mistral-ocr-\1",
-    r"ocr (\d)(?: annot)?": r"mistral-ocr-\1-0",
-    r"flux (\d\.\d) pro": r"flux-\1-pro",
-    r"kontext pro": "flux.1-kontext-pro",
-}
 
 
 def is_unit_meter(product: str, meter: str) -> bool:
@@ -47,17 +33,12 @@ def is_unit_meter(product: str, meter: str) -> bool:
     return bool(billed and _PRODUCTS.search(product))
 
 
-def decode_unit(meter: str, unit: str) -> tuple[str, str, str, Decimal, tuple[When, ...]]:
-    """Give the model, the scope, the rate, its factor, and every set of options that it bills."""
+def decode_unit(meter: str) -> Decoded:
     scope, (*model_words, last) = split_scope(meter)
     words = " ".join(model_words)
-    rate, factors = _UNITS[last]
-    model = model_by_rule(_MODELS, words)
-    if not model:
+    if not (model := WORDS.model(WORDS.tables["unit_models"], words)):
         raise Undecoded(f"unknown model {words!r}")
-    if unit not in factors:
-        raise Undecoded(f"unknown unit {unit!r}")
-    return model, scope, rate, factors[unit], _choices(words)
+    return Decoded(model, scope, *_UNITS[last], _choices(words))
 
 
 def _choices(words: str) -> tuple[When, ...]:
