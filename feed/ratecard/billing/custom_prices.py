@@ -1,7 +1,6 @@
 """A user's own price, in the shape of a row."""
 
 from collections.abc import Mapping, Sequence
-from decimal import Decimal, InvalidOperation
 from typing import cast
 
 from ratecard.errors import InvalidPrice
@@ -10,6 +9,7 @@ from ratecard.model.money import plain
 from ratecard.model.price import Json
 from ratecard.model.rates import RATES, UNIT_RATES
 from ratecard.model.row import Row
+from ratecard.usage.values import decimal_of
 
 
 def own_row(
@@ -55,11 +55,7 @@ def _amounts(rates: Mapping[str, object]) -> dict[str, str]:
     for name, given in rates.items():
         if name not in RATES:
             raise InvalidPrice(f"unknown rate {name!r}: choose from {', '.join(RATES)}")
-        try:
-            amount = Decimal(str(given))
-        except InvalidOperation:
-            amount = Decimal("NaN")
-        if not amount.is_finite() or amount < 0 or abs(amount.adjusted()) > 20:
+        if (amount := decimal_of(given)) is None or abs(amount.adjusted()) > 20:
             raise InvalidPrice(f"the {name} rate must be a number of 0 or more, not {given!r}")
         amounts[name] = plain(amount)
     return amounts

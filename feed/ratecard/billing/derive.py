@@ -55,12 +55,12 @@ class Deriver:
     def _stated(self, name: str, when: When) -> Decimal | None:
         return self._price.get(when, {}).get(name)
 
+    def is_uncached(self, name: str, when: When) -> bool:
+        is_batch_cache = when.tier == "batch" and name.startswith("cache_")
+        return is_batch_cache and self.rules.holds("no_cache_in_batch")
+
     def rate(self, name: str, when: When) -> Rate | None:
-        if (
-            when.tier == "batch"
-            and name.startswith("cache_")
-            and self.rules.holds("no_cache_in_batch")
-        ):
+        if self.is_uncached(name, when):
             return None
         if (amount := self._stated(name, when)) is not None:
             is_moved = self._moved and (when._replace(region=""), name) in self._moved

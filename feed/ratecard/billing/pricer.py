@@ -145,9 +145,7 @@ class Pricer:
         return (self._other if is_other else self)._offer(key, match, ())
 
     def _unit_offer(self, key: OfferKey, options: Options) -> Offer:
-        if isinstance(found := self._other.find(*key[:2]), UnknownModel):
-            raise UnknownModel(*found.args)
-        return self._other._offer(key, found, options)
+        return self._other._offer(key, self._other.match_either(*key[:2])[0], options)
 
     def _offer(self, key: OfferKey, match: Match, options: Options) -> Offer:
         model, _, asked_tier, asked_region, reported_tier, reported_region, day = key

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from decimal import Context, Decimal
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 from ratecard.billing.derive import Deriver, Rate
@@ -42,15 +42,8 @@ class Provenance(NamedTuple):
     seller_agreed: Agreed | None = None  # on a row that is not `confirmed`
 
 
-def amount_of(name: str, count: int | Decimal, rate: Decimal) -> Decimal:
-    return EXACT.divide(EXACT.multiply(count, rate), RATES[name].per)
-
-
 def exact_sum(amounts: Iterable[Decimal]) -> Decimal:
-    total = Decimal(0)
-    for amount in amounts:
-        total = EXACT.add(total, amount)
-    return Decimal(plain(total))
+    return Decimal(plain(reduce(EXACT.add, amounts, _ZERO)))
 
 
 class Quote:
@@ -100,21 +93,13 @@ class Quote:
             return found.amount
         if name in self._unsettled:
             raise UnknownRate(*self._unsettled[name].args)
-        if (
-            self.tier == "batch"
-            and name.startswith("cache_")
-            and self.rules.holds("no_cache_in_batch")
-        ):
-            raise UnknownRate(f"{self.row_id} has no {name} rate: Bedrock has no caching in batch")
-        if units := [
-            RATES[n].usage_field for n in UNIT_RATES if self.get(n) or n in self._unsettled
-        ]:
-            raise UnknownRate(
-                f"{self.row_id} has no {name} rate: it is billed by {' or '.join(units)}"
-            )
-        raise UnknownRate(
-            f"{self.row_id} has no {name} rate ({self._when}); register_model_price can supply one"
-        )
+        units = [RATES[n].usage_field for n in UNIT_RATES if self.get(n) or n in self._unsettled]
+        why = f" ({self._when}); register_model_price can supply one"
+        if self._deriver.is_uncached(name, self._when):
+            why = ": Bedrock has no caching in batch"
+        elif units:
+            why = f": it is billed by {' or '.join(units)}"
+        raise UnknownRate(f"{self.row_id} has no {name} rate{why}")
 
     @cached_property
     def rates(self) -> dict[str, Decimal]:

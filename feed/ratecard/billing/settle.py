@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 from ratecard.billing.rules import Rule, RuleSet
@@ -17,15 +17,19 @@ from ratecard.model.row import Day, Row
 
 _SOURCE: dict[str, Json] = json.loads(Path(__file__).with_name("rule_sets.json").read_bytes())
 _DEFAULT = [name for name, one in _SOURCE.items() if one["models"] == ".*" and "sellers" not in one]
-_NAMED_SELLERS = {seller for one in _SOURCE.values() for seller in one.get("sellers", ())}
+_PATTERNS = {name: re.compile(_SOURCE[name]["models"]) for name in _SOURCE if name not in _DEFAULT}
+_SETS: Json = {
+    name: {key: one[key] for key in ("rules", "cache") if key in one}
+    for name, one in _SOURCE.items()
+}
 # These list every meter that is billed, so a threshold that they omit does not exist.
 _FULL_CATALOGS = ("aws", "azure")
 
 
 def rules_document(rows: Mapping[str, Row], day: Day) -> Json:
     """Give `billing-rules.json`. A row that it does not list has the default sets alone."""
-    sets = {name: _published(name) for name in _SOURCE}
-    models = {row_id: list(_names(row["seller"], row["model"])) for row_id, row in rows.items()}
+    sets = dict(_SETS)
+    models = {row_id: _names(row["seller"], row["model"]) for row_id, row in rows.items()}
     for row_id, row in rows.items():
         if size := _labs_threshold(row, rows.get(row["model"])):
             says = f"the model's lab charges more above {size:,} tokens, and this host may too"
@@ -53,9 +57,8 @@ def _labs_threshold(row: Row, labs: Row | None) -> int:
 
 
 def _threshold(row: Row) -> int:
-    return min(
-        filter(None, (one.get("above_tokens") for one in row.get("variants", ()))), default=0
-    )
+    sizes = (one.get("above_tokens") for one in row.get("variants", ()))
+    return min(filter(None, sizes), default=0)
 
 
 def rule_patterns() -> Mapping[str, Json]:
@@ -63,32 +66,13 @@ def rule_patterns() -> Mapping[str, Json]:
 
 
 def bundled_sets(seller: str, model: str) -> dict[str, RuleSet]:
-    return {name: _published(name) for name in (*_names(seller, model), *_DEFAULT)}
+    return {name: _SETS[name] for name in (*_names(seller, model), *_DEFAULT)}
 
 
-@cache
-def _published(name: str) -> RuleSet:
-    one = _SOURCE[name]
-    return (
-        {"rules": one["rules"], "cache": one["cache"]}
-        if "cache" in one
-        else {"rules": one["rules"]}
-    )
-
-
-def _names(seller: str, model: str) -> tuple[str, ...]:
-    return _matching(seller if seller in _NAMED_SELLERS else "", model)
+def _names(seller: str, model: str) -> list[str]:
+    return [name for name in _for_model(model) if seller in _SOURCE[name].get("sellers", (seller,))]
 
 
 @lru_cache(maxsize=1 << 15)
-def _matching(seller: str, model: str) -> tuple[str, ...]:
-    return tuple(name for name, pattern in _patterns(seller) if pattern.fullmatch(model))
-
-
-@cache
-def _patterns(seller: str) -> list[tuple[str, re.Pattern[str]]]:
-    return [
-        (name, re.compile(one["models"]))
-        for name, one in _SOURCE.items()
-        if seller in one.get("sellers", (seller,)) and name not in _DEFAULT
-    ]
+def _for_model(model: str) -> list[str]:
+    return [name for name, pattern in _PATTERNS.items() if pattern.fullmatch(model)]

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
-from ratecard.billing.quote import EXACT, Quote, amount_of, exact_sum
+from ratecard.billing.quote import EXACT, Quote, exact_sum
 from ratecard.cache.terms import CacheTerms, Lifetime
 
 LOW_REUSE = "low reuse"
@@ -91,11 +91,7 @@ class Timeline:
                 kept = -use.read
             change[use.quote, other.write_rate] += kept
             change[use.quote, "cache_read"] -= kept
-        return exact_sum(
-            amount_of(name, count, quote.rate(name))
-            for (quote, name), count in change.items()
-            if count
-        )
+        return exact_sum(quote.total({name: count}) for (quote, name), count in change.items())
 
 
 def is_worth_a_change(gain: Decimal, saved: Decimal) -> bool:

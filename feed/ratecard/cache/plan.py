@@ -6,7 +6,7 @@ from math import ceil
 
 from ratecard import default_table
 from ratecard.billing.cost import Line
-from ratecard.billing.quote import EXACT, Quote, amount_of, exact_sum
+from ratecard.billing.quote import EXACT, Quote, exact_sum
 from ratecard.cache.options import Option, Plan
 from ratecard.cache.terms import CacheTerms, Lifetime, cache_terms
 from ratecard.cache.workload import ROUGH, Workload, amount
@@ -117,7 +117,7 @@ class _Planner:
     def _line(self, quote: Quote, name: str, count: int) -> Line:
         rate = self._storage_rate(quote) if name == _STORAGE else self._rate(quote, name)
         assert rate is not None
-        return Line(name, count, rate, amount_of(name, count, rate))
+        return Line(name, count, rate, EXACT.divide(EXACT.multiply(count, rate), RATES[name].per))
 
     def _option(self, option: Option, quote: Quote, counts: list[tuple[str, int]]) -> Option:
         work = self._workload

@@ -1,13 +1,15 @@
 """Calls that share a prefix, and how many of them find it in the cache."""
 
 from dataclasses import dataclass
-from decimal import Context, Decimal, InvalidOperation
+from decimal import Context, Decimal
 
 from ratecard.cache.terms import HOUR
 from ratecard.errors import InvalidUsage
 from ratecard.table import Amount
+from ratecard.usage.values import decimal_of
 
 _LIMIT = 10**12
+_LEAST = {"prefix": 1, "calls": 1, "output": 0, "fresh": 0, "variants": 1}
 _SMALLEST = Decimal("1e-9")
 ROUGH = Context(prec=28)
 
@@ -15,12 +17,9 @@ ROUGH = Context(prec=28)
 def amount(value: Amount | None, name: str, *, may_be_zero: bool = True) -> Decimal | None:
     if value is None:
         return None
-    try:
-        number = Decimal(str(value))
-        if _SMALLEST <= number <= _LIMIT or (may_be_zero and number == 0):
-            return number
-    except InvalidOperation:
-        pass
+    number = decimal_of(value)
+    if number is not None and (_SMALLEST <= number <= _LIMIT or (may_be_zero and number == 0)):
+        return number
     least = "of 0 or more" if may_be_zero else "above 0"
     raise InvalidUsage(f"{name} must be a plain number {least}, such as 2.5, not {value!r:.40}")
 
@@ -36,13 +35,7 @@ class Workload:
     evenly: bool
 
     def __post_init__(self) -> None:
-        for name, least in (
-            ("prefix", 1),
-            ("calls", 1),
-            ("output", 0),
-            ("fresh", 0),
-            ("variants", 1),
-        ):
+        for name, least in _LEAST.items():
             value = getattr(self, name)
             if type(value) is not int or not least <= value <= _LIMIT:
                 raise InvalidUsage(

@@ -3,9 +3,9 @@
 import json
 import re
 from contextlib import suppress
-from typing import Any
 
 from ratecard.model.price import Json
+from ratecard.usage.values import part
 
 _END_OF_EVENT = re.compile(rb"\r\n\r\n|\n\n|\r\r")
 _LAST_EVENTS = ("message_stop", "response.completed", "response.incomplete", "response.failed")
@@ -68,19 +68,14 @@ class Answer:
         self.has_ended |= kind in _LAST_EVENTS
         self.has_failed |= kind in ("error", "response.failed") or bool(fields.get("error"))
         if kind == "message_start":
-            self.response = _part(fields, "message")
+            self.response = part(fields, "message")
         elif kind == "message_delta":  # Its counts are totals so far, and null where unchanged.
-            counts = {name: n for name, n in _part(fields, "usage").items() if n is not None}
-            self.response["usage"] = _part(self.response, "usage") | counts
-            self.is_final = bool(counts and _part(fields, "delta").get("stop_reason"))
-        elif kind in _LAST_EVENTS and _part(fields, "response").get("usage"):
+            counts = {name: n for name, n in part(fields, "usage").items() if n is not None}
+            self.response["usage"] = part(self.response, "usage") | counts
+            self.is_final = bool(counts and part(fields, "delta").get("stop_reason"))
+        elif kind in _LAST_EVENTS and part(fields, "response").get("usage"):
             self.response, self.is_final = fields["response"], True
         elif kind is None and fields.get("usage"):
             self.response, self.is_final = fields, not fields.get("choices")
             return not (self._hide_usage and self.is_final)
         return True
-
-
-def _part(fields: Json, name: str) -> Json:
-    part: Any = fields.get(name)
-    return part if isinstance(part, dict) else {}

@@ -1,6 +1,6 @@
 """A cap on spending, shared by any number of clients, threads and tasks of one process."""
 
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 
 from ratecard.billing.quote import EXACT, exact_sum
 from ratecard.guard.errors import BudgetExceeded
@@ -8,6 +8,7 @@ from ratecard.guard.projection import Assumed, Counter, Projection
 from ratecard.guard.turns import exclusive
 from ratecard.model.money import plain
 from ratecard.table import Amount
+from ratecard.usage.values import decimal_of
 
 
 class Budget:
@@ -25,13 +26,9 @@ class Budget:
         assumed_output_tokens: Assumed = "model",
         allow_unmetered: bool = False,
     ) -> None:
-        try:
-            self.usd = Decimal(str(usd))
-        except InvalidOperation:
-            self.usd = Decimal("NaN")
-        if not self.usd.is_finite() or self.usd < 0:
+        if (cap := decimal_of(usd)) is None:
             raise ValueError(f"usd must be an amount of 0 or more, such as '2.50', not {usd!r:.40}")
-        assumed = assumed_output_tokens
+        self.usd, assumed = cap, assumed_output_tokens
         if assumed not in (None, "model") and (type(assumed) is not int or assumed < 1):
             raise ValueError(f"assumed_output_tokens must be 1 or more, or None, not {assumed!r}")
         self.assumed_output_tokens = assumed

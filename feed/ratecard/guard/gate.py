@@ -2,7 +2,7 @@
 
 import sys
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from ratecard.guard.answer import json_object
 from ratecard.guard.call import Call, Policy
@@ -13,14 +13,11 @@ from ratecard.identity.sellers import region_at, seller_at
 SDK_ERRORS = {"openai": "OpenAIError", "anthropic": "AnthropicError"}
 
 
-class Gate:
-    def __init__(
-        self, policy: Policy, package: str, seller: str | None, region: str | None
-    ) -> None:
-        self.policy = policy
-        self.package = package
-        self.seller = seller
-        self.region = region
+class Gate(NamedTuple):
+    policy: Policy
+    package: str
+    seller: str | None
+    region: str | None
 
     def admit(self, sent: Any) -> Call | None:
         """Start the call that an httpx request makes, unless it is a free one."""

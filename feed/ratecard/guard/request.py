@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from ratecard.model.price import Json
+from ratecard.usage.hosted_tools import is_in_container
 
 WEBSOCKET = "a WebSocket"  # in place of a path
 # Requests whose response holds their usage. Bedrock and Vertex put the model in the path.
@@ -72,13 +73,9 @@ def blind_spot(request: Request) -> str | None:
         return "Chat Completions does not report its web searches"
     for tool in body.get("tools") or ():
         kind = str(tool.get("type")) if isinstance(tool, dict) else ""
-        if kind.startswith(_BILLED_APART) or (kind == "shell" and _is_hosted(tool)):
+        if kind.startswith(_BILLED_APART) or (kind == "shell" and is_in_container(tool)):
             return f"the {kind} tool is billed apart from the response's usage"
     return None
-
-
-def _is_hosted(shell: Json) -> bool:
-    return str((shell.get("environment") or {}).get("type")).startswith("container")
 
 
 def asked_tier(request: Request) -> str | None:

@@ -33,7 +33,8 @@ def with_tools(usage: Usage, response: Json) -> Usage:
             usage = with_note(usage, hosted_tool("image_generation_call"))
     for call in calls:
         kind = str(call.get("type"))
-        if kind.endswith("_call") and kind not in (*priced, *FREE_CALLS) and _is_hosted(call):
+        is_own = kind == "shell_call" and not is_in_container(call)
+        if kind.endswith("_call") and kind not in (*priced, *FREE_CALLS) and not is_own:
             usage = with_note(usage, hosted_tool(kind))
         usage = with_svg(usage, call)
     for path, value in flatten(stated, "tool_usage.").items():
@@ -86,7 +87,6 @@ def _is_search(call: Json) -> bool:
     return bool(call.get("type") == "web_search_call" and action == "search")
 
 
-def _is_hosted(call: Json) -> bool:
+def is_in_container(shell: Json) -> bool:
     """A shell is the caller's own unless it runs in a container."""
-    place = str(part(call, "environment").get("type"))
-    return call.get("type") != "shell_call" or place.startswith("container")
+    return str(part(shell, "environment").get("type")).startswith("container")

@@ -42,14 +42,13 @@ def fields_of(value: Any) -> Json:
 
 
 def is_object(value: Any) -> bool:
-    return type(value) is dict or hasattr(value, "__dict__") or isinstance(value, Mapping)
+    return _holds_fields(type(value))  # type: ignore[arg-type]
 
 
 @lru_cache(maxsize=1024)
 def _holds_fields(kind: type) -> bool:
-    return issubclass(kind, Mapping) or (
-        kind.__dictoffset__ != 0 and not issubclass(kind, _NO_OBJECTS)
-    )
+    has_attributes = kind.__dictoffset__ != 0 and not issubclass(kind, _NO_OBJECTS)
+    return has_attributes or issubclass(kind, Mapping)
 
 
 def part(fields: Json, name: str) -> Json:
@@ -67,12 +66,7 @@ def entries(fields: Json, name: str) -> list[Json]:
 
 def has_value(fields: Json) -> bool:
     """Tell whether anything in an object, at any depth, is neither zero nor empty."""
-    for value in fields.values():
-        if value and (type(value) in SCALARS or not is_object(value)):
-            return True
-        if value and has_value(fields_of(value)):
-            return True
-    return False
+    return any(flatten(fields).values())
 
 
 def flatten(fields: Json, prefix: str = "", into: Json | None = None) -> Json:
@@ -128,15 +122,19 @@ def whole_number(value: Any, name: str) -> int:
     raise InvalidUsage(f"{name} must be a whole number from 0 to 10^15, not {shown(value)}")
 
 
-def exact_number(value: Any, name: str) -> Decimal:
-    """Read seconds or money by the digits that were written, never by a float's binary value."""
+def decimal_of(value: object) -> Decimal | None:
+    """Read a number of 0 or more by the digits that were written, not by a float's binary value."""
     try:
         number = Decimal(str(value))
-        if 0 <= number < MAX_COUNT and number.adjusted() > -30:
-            return number
     except (ArithmeticError, ValueError):
-        pass
-    raise InvalidUsage(f"{name} must be a number from 0 to 10^15, not {shown(value)}")
+        return None
+    return number if number.is_finite() and number >= 0 else None
+
+
+def exact_number(value: Any, name: str) -> Decimal:
+    if (number := decimal_of(value)) is None or number >= MAX_COUNT or number.adjusted() <= -30:
+        raise InvalidUsage(f"{name} must be a number from 0 to 10^15, not {shown(value)}")
+    return number
 
 
 def is_nonzero_number(value: Any) -> bool:
