@@ -19,7 +19,7 @@ function cost(pin, model, counts, tier = "standard", day = today(), region = "gl
   // A missing rate is unknown, and never means free.
   if (!entry || used.some(([name]) => !entry.rates[name])) throw new Error(`no price for ${model}`);
   const tokens = used.reduce((sum, [name, n]) => sum + exact(entry.rates[name]) * BigInt(n), 0n);
-  const total = tokens / 1_000_000n + exact(entry.rates.request_per_call ?? "0");
+  const total = tokens / 1_000_000n + exact(entry.per_call ?? "0");
   return `${total}`.padStart(41, "0").replace(/\d{40}$/, ".$&").replace(/\.?0*$/, "");
 }
 

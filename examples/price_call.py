@@ -23,9 +23,9 @@ def cost(pin, model, counts, tier="standard", day=None, region="global"):
         and (entry["from"] or "") <= day < (entry["until"] or "9999")
         and entry["above_tokens"] < max(prompt, 1)
     )
-    rates = max(entries, key=lambda entry: entry["above_tokens"])["rates"]
-    tokens = sum(Decimal(rates[name]) * n for name, n in counts.items() if n) / Decimal(10**6)
-    return tokens + Decimal(rates.get("request_per_call", 0))
+    entry = max(entries, key=lambda entry: entry["above_tokens"])
+    tokens = sum(Decimal(entry["rates"][name]) * n for name, n in counts.items() if n)
+    return tokens / Decimal(10**6) + Decimal(entry.get("per_call", 0))
 
 
 if __name__ == "__main__":

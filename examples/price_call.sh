@@ -12,6 +12,6 @@ jq --arg model "$2" --argjson counts "$3" --arg tier "${4:-standard}" --arg day 
   | .ids[$model] as $id
   | [.prices[] | select(.id == $id and .tier == $tier and .region == "global"
       and (.from // "") <= $day and $day < (.until // "9999") and .above_tokens < $prompt)]
-  | (max_by(.above_tokens) | known).rates as $rates
-  | ([$used[] | .value * ($rates[.key] | known | tonumber)] | add // 0) / 1000000
-    + ($rates.request_per_call // "0" | tonumber)' "$1"
+  | (max_by(.above_tokens) | known) as $entry
+  | ([$used[] | .value * ($entry.rates[.key] | known | tonumber)] | add // 0) / 1000000
+    + ($entry.per_call // "0" | tonumber)' "$1"

@@ -17,6 +17,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::ratecard.StalePriceTableWarning
 MODELS = (
     *("o3", "gpt-5.5", "gpt-4o-2024-08-06", "claude-sonnet-4-5", "claude-sonnet-4-6", "sonar"),
     *("gemini-2.5-pro", "gemini-3.8-flash", "azure/claude-sonnet-4-5", "deepseek-v4-flash"),
+    "gpt-4o-search-preview",
 )
 EXAMPLES = [
     (sys.executable, sys.executable, "price_call.py", 0),

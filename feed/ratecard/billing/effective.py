@@ -1,6 +1,7 @@
 """The rates that the client would bill under each condition, for readers that derive none."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -27,6 +28,19 @@ class Line(NamedTuple):
 
     def rates(self, names: Iterable[str]) -> Rates:
         return {name: rate for name in names if (rate := self.quote.get(name)) is not None}
+
+    @property
+    def per_call(self) -> Decimal | None:
+        """What a call pays whatever its counts: a request fee, or a search model's one search."""
+        searches = self.quote.rules.holds("always_searches")
+        get = self.quote.get
+        return get("request_per_call") or (get("web_search_per_call") if searches else None)
+
+    @property
+    def is_refused(self) -> bool:
+        """Tell whether `cost` would find a call at these rates incomplete."""
+        unpriced_search = self.quote.rules.holds("always_searches") and self.per_call is None
+        return bool(self.quote.missing) or unpriced_search
 
 
 class EffectivePrice:

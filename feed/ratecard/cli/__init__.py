@@ -1,6 +1,7 @@
 """The `ratecard` command."""
 
 import sys
+from errno import ENOSPC
 from importlib import import_module
 from importlib.util import find_spec
 from io import TextIOWrapper
@@ -26,4 +27,10 @@ def make_app() -> typer.Typer:
 def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a model's name on an ASCII terminal
-    make_app()()
+    try:
+        make_app()()
+    except OSError as error:
+        if error.errno != ENOSPC:
+            raise
+        sys.stdout = None  # or Python would try to flush it again
+        sys.exit(f"error: cannot write: {error.strerror}")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ratecard.billing.effective import EffectivePrice, EffectivePrices
 from ratecard.feedfile.feed import Feed
 from ratecard.identity.logged_ids import parse_logged_id
+from ratecard.model.money import plain
 from ratecard.model.price import BASE, Json, rates_to_json, when_to_json
 from ratecard.model.rates import RATES
 from ratecard.pins.names import names_of, resolver
@@ -19,7 +20,9 @@ def flat_fields(pin: Feed) -> Json:
     find = resolver(pin)
     return {
         "ids": {
-            name: found for name in sorted(names) if (found := find(name, "")) and _plain(name)
+            name: found
+            for name in sorted(names)
+            if (found := find(name, "")) and _implies_nothing(name)
         },
         "prices": [
             entry
@@ -29,7 +32,7 @@ def flat_fields(pin: Feed) -> Json:
     }
 
 
-def _plain(name: str) -> bool:
+def _implies_nothing(name: str) -> bool:
     """An id that implies a region or a tier would be billed at the wrong entry."""
     logged = parse_logged_id(name, "")
     return logged.region in ("", "global") and not logged.tier
@@ -50,7 +53,7 @@ def _entries(prices: EffectivePrices, row_id: str) -> list[Json]:
 
 
 def _only_rates(entry: Json) -> Json:
-    return {name: entry[name] for name in entry.keys() & {"rates", "off_peak"}}
+    return {name: entry[name] for name in entry.keys() & {"rates", "per_call", "off_peak"}}
 
 
 def _rates(price: EffectivePrice) -> Iterator[tuple[tuple[str, str, int], Json]]:
@@ -58,8 +61,9 @@ def _rates(price: EffectivePrice) -> Iterator[tuple[tuple[str, str, int], Json]]
         found: dict[tuple[str, str, int], Json] = {}
         for line in price.lines(region):
             # Without this entry a reader would take the one for shorter prompts.
-            rates = {"rates": {} if line.quote.missing else rates_to_json(line.rates(RATES))}
-            entry = found.setdefault((line.tier, region, line.above), rates)
+            rates = {"rates": {} if line.is_refused else rates_to_json(line.rates(RATES))}
+            fee = {"per_call": plain(line.per_call)} if line.per_call else {}
+            entry = found.setdefault((line.tier, region, line.above), {**rates, **fee})
             if line.windows and entry["rates"]:
                 hours = when_to_json(BASE._replace(windows=line.windows))
                 entry.setdefault("off_peak", []).append({**hours, **rates})

@@ -4,6 +4,7 @@ from decimal import Decimal, localcontext
 import pytest
 
 from ratecard.billing.effective import EffectivePrices
+from ratecard.billing.settle import rules_document
 from ratecard.feedfile.feed import Feed
 from ratecard_pipeline.publish.exports import export_files
 
@@ -20,7 +21,9 @@ def row(model="acme-1", seller="openai", rates=PAIR, **fields):
 
 
 def files_of(rows, litellm_map=b"{}", **header):
-    return export_files(EffectivePrices(Feed({"date": "2026-12-01", **header}, rows)), litellm_map)
+    rules = {"billing_rules": rules_document(rows, "2026-12-01")}
+    feed = Feed({"date": "2026-12-01", **header}, rows, lambda key: rules.get(key, {}))
+    return export_files(EffectivePrices(feed), litellm_map)
 
 
 def exported(rows, litellm_map=b"{}", **header):

@@ -47,7 +47,8 @@ def _keys(listing: Listing) -> list[str]:
         return []
     keys = [f"{seller}/{name}" for name in listing.names]
     if not listing.row["resale"]:
-        return [name for name in listing.names if "/" not in name] or keys
+        bare = [name for name in listing.names if "/" not in name]
+        return bare + keys if "/" in listing.row_id else bare
     if seller == "bedrock":  # Its SDK's ids name no seller, but no one else spells ids so.
         keys += bedrock_ids(listing.names)
     return keys
@@ -62,7 +63,7 @@ def _is_flat(listing: Listing) -> bool:
         and listing.row.get("kind") not in ("audio", "image")
         and rates.get("reasoning") in (None, rates.get("output"))
         and not rates.get("request_per_call")
-        and not any(line.quote.missing for line in listing.price.lines() if not line.tier)
+        and not any(line.is_refused for line in listing.price.lines() if not line.tier)
         and not any(
             step.rates.get(name, 0) > rates[name]
             for step in listing.variants

@@ -51,11 +51,13 @@ def listings(prices: EffectivePrices) -> list[Listing]:
     for row_id, row in sorted(rows.items()):
         spans = prices.spans(row_id)
         price = next(price for start, _, price in reversed(spans) if start <= today)
+        # A rate that one of a row's prices has would otherwise hold for its later ones too.
+        cached = tuple(n for n in CACHE_RATES[:2] if any(n in p.price[BASE] for *_, p in spans))
         for region, its_names, scope in _places(row, price, names[row_id]):
             dated = [
                 (start, Listing(row_id, row, then, its_names, own[0].rates, own[1:], scope))
                 for start, _, then in spans
-                if (own := steps(then, region)) and "input" in own[0].rates
+                if (own := steps(then, region, cached)) and "input" in own[0].rates
             ]
             if now := next((one for _, one in dated if one.price is price), None):
                 found.append(now._replace(dated=dated) if len(dated) > 1 else now)
@@ -74,12 +76,18 @@ def _places(
         yield from ((at, wire_ids, at) for at in price.regions if at[-1].isdigit())
 
 
-def _steps(price: EffectivePrice, region: str) -> list[Step]:
+def _steps(price: EffectivePrice, region: str, more: tuple[str, ...]) -> list[Step]:
     """Carry the stated rates, and a vendor's rules where other clients would bill input."""
     ruled = (
         name for name in CACHE_RATES if (rule := price.rules.value("cache", name)) and rule[0] != 1
     )
     fees = (name for kind, name in price.rules.in_force if kind == "fee")
-    names = (*price.price[BASE], *ruled, *fees)
-    lines = (line for line in price.lines(region) if not line.quote.missing)
-    return [Step(line.tier, line.above, line.windows, line.rates(names)) for line in lines]
+    names = (*price.price[BASE], *ruled, *fees, *more)
+    steps = []
+    for line in (line for line in price.lines(region) if not line.is_refused):
+        rates = line.rates(names)
+        if line.per_call and not rates.get("request_per_call"):  # No client counts that search.
+            rates.pop("web_search_per_call", None)
+            rates["request_per_call"] = line.per_call
+        steps.append(Step(line.tier, line.above, line.windows, rates))
+    return steps
