@@ -1,11 +1,11 @@
 """The rates that the client would bill under each condition, for readers that derive none."""
 
 from collections.abc import Iterable
-from decimal import Decimal
 from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from ratecard.billing.cost import Cost, itemized
 from ratecard.billing.offer import Offer, Windows
 from ratecard.billing.options import narrowed
 from ratecard.billing.past import announced, in_force
@@ -15,6 +15,7 @@ from ratecard.errors import UnknownRate, UnknownTier
 from ratecard.feedfile.feed import Feed
 from ratecard.model.price import Price, Rates, price_from_json, price_to_json
 from ratecard.model.row import Day, Row
+from ratecard.usage.counts import Usage
 
 _NOBODY = Provenance("", "", "", "", None, "", None)
 
@@ -30,17 +31,9 @@ class Line(NamedTuple):
         return {name: rate for name in names if (rate := self.quote.get(name)) is not None}
 
     @property
-    def per_call(self) -> Decimal | None:
-        """What a call pays whatever its counts: a request fee, or a search model's one search."""
-        searches = self.quote.rules.holds("always_searches")
-        get = self.quote.get
-        return get("request_per_call") or (get("web_search_per_call") if searches else None)
-
-    @property
-    def is_refused(self) -> bool:
-        """Tell whether `cost` would find a call at these rates incomplete."""
-        unpriced_search = self.quote.rules.holds("always_searches") and self.per_call is None
-        return bool(self.quote.missing) or unpriced_search
+    def empty_call(self) -> Cost:
+        """What every call pays, such as a search model's search, and what `cost` would miss."""
+        return itemized(self.quote, Usage())
 
 
 class EffectivePrice:

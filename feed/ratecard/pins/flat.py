@@ -61,8 +61,8 @@ def _rates(price: EffectivePrice) -> Iterator[tuple[tuple[str, str, int], Json]]
         found: dict[tuple[str, str, int], Json] = {}
         for line in price.lines(region):
             # Without this entry a reader would take the one for shorter prompts.
-            rates = {"rates": {} if line.is_refused else rates_to_json(line.rates(RATES))}
-            fee = {"per_call": plain(line.per_call)} if line.per_call else {}
+            rates = {"rates": {} if line.empty_call.missing else rates_to_json(line.rates(RATES))}
+            fee = {"per_call": plain(due)} if (due := line.empty_call.total) else {}
             entry = found.setdefault((line.tier, region, line.above), {**rates, **fee})
             if line.windows and entry["rates"]:
                 hours = when_to_json(BASE._replace(windows=line.windows))

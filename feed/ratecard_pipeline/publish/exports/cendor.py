@@ -63,7 +63,7 @@ def _is_flat(listing: Listing) -> bool:
         and listing.row.get("kind") not in ("audio", "image")
         and rates.get("reasoning") in (None, rates.get("output"))
         and not rates.get("request_per_call")
-        and not any(line.is_refused for line in listing.price.lines() if not line.tier)
+        and not any(line.empty_call.missing for line in listing.price.lines() if not line.tier)
         and not any(
             step.rates.get(name, 0) > rates[name]
             for step in listing.variants

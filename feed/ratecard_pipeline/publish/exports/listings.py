@@ -84,10 +84,11 @@ def _steps(price: EffectivePrice, region: str, more: tuple[str, ...]) -> list[St
     fees = (name for kind, name in price.rules.in_force if kind == "fee")
     names = (*price.price[BASE], *ruled, *fees, *more)
     steps = []
-    for line in (line for line in price.lines(region) if not line.is_refused):
+    for line in (line for line in price.lines(region) if not line.empty_call.missing):
         rates = line.rates(names)
-        if line.per_call and not rates.get("request_per_call"):  # No client counts that search.
+        # No client counts the search that a search model always makes.
+        if not rates.get("request_per_call") and (fee := line.empty_call.total):
             rates.pop("web_search_per_call", None)
-            rates["request_per_call"] = line.per_call
+            rates["request_per_call"] = fee
         steps.append(Step(line.tier, line.above, line.windows, rates))
     return steps
