@@ -1,16 +1,20 @@
 """A report is the sum of `cost`, for any options, grouping, order and way of reading."""
 
+import json
 import os
 import random
 import subprocess
 import sys
 from collections import Counter
 from decimal import Decimal
+from importlib import resources
 
 import pytest
 
+import ratecard
 from ratecard import IncompleteCost, RatecardError
 from ratecard.logs import ledger, pool
+from ratecard.usage.responses import MARKS
 from support.logs import jsonl, sheet, turn
 
 MODELS = ("claude-sonnet-4-5", "o3", "gpt-4o", "gpt-5.6-sol", "deepseek-v4-pro", "sonar", "")
@@ -118,3 +122,20 @@ def test_a_script_needs_no_main_guard(saved, feed, tmp_path, platform):
     )
     command = [sys.executable, script, transcripts(saved), feed]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "0.09\n"
+
+
+@pytest.mark.filterwarnings("ignore::ratecard.StalePriceTableWarning")
+def test_each_conformance_call_costs_the_same_in_a_log(saved):
+    vectors = json.loads(
+        resources.files("ratecard.billing").joinpath("conformance.json").read_bytes()
+    )
+    table = ratecard.PriceTable.load(saved(json.dumps(vectors["feed"]), "feed.json"))
+    for call in vectors["calls"]:
+        terms = call.get("conditions", {})
+        modes = {name: terms.get(name, False) for name in ("strict", "estimate")}
+        holder = "usage" if MARKS.isdisjoint(call["usage"]) else "response"
+        record = {"model": call["model"], holder: call["usage"], "timestamp": terms.get("at")}
+        record |= {name: terms[name] for name in terms.keys() - {"at", *modes}}
+        result = ratecard.report(saved(jsonl(record)), table=table, **modes)
+        total = None if result.unpriced.count else result.to_json()["total"]
+        assert total == call.get("total"), call["name"]

@@ -10,7 +10,7 @@ from ratecard.model.note import Note
 from ratecard.model.price import Json
 from ratecard.usage.counts import Usage, with_note
 from ratecard.usage.normalize import normalize_usage
-from ratecard.usage.responses import RESPONSE_KEYS, read, with_response
+from ratecard.usage.responses import MEDIA_KEYS, RESPONSE_KEYS, read, with_response
 from ratecard.usage.shapes import top_level_fields
 from ratecard.usage.values import exact_number, is_nonzero_number, part, whole_number
 
@@ -31,18 +31,19 @@ def usage_in(layers: Layers, model: str) -> Usage | None:
     # A provider's own response has no counts but those that its reader knows.
     own = [pair for pair in layers if not pair[1].usage or _PROVIDERS.isdisjoint(pair[0])]
     counts = _counts(own)
+    may_be_media = not layout.usage and counts.keys() <= {*_SETTINGS, *MEDIA_KEYS}
     if holders:
         given = next(filter(None, map(inner.get, layout.usage)))
         usage = normalize_usage({**inner, "usage": given}, model)
         usage = _with_those_beside(usage, inner, given, counts, model) if counts else usage
+    elif may_be_media and (media := read(inner, model)):
+        usage, own = media, [pair for pair in own if pair[0] is not inner]
     elif counts.keys() - _SETTINGS:
         usage, inner = normalize_usage(counts, model), {}
         if usage.input_tokens and top_level_fields("output", "total").isdisjoint(counts):
             usage = with_note(usage, _NO_OUTPUT)
-    elif layout.usage or not (media := read(inner, model)):
-        return None
     else:
-        usage = media
+        return None
     for layer, layout in own:
         usage = _with_doubtful(usage, layer, layout, has_object=bool(holders))
     for layer, layout in reversed(layers):
