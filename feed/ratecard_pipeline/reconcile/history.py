@@ -38,19 +38,19 @@ def _open(timeline: Timeline, periods: list[Period]) -> None:
         timeline.spans.append(
             Span(start, price, period["source"], "", on, period["basis"], changed)
         )
-        timeline.repairs += period.get("repairs", ())
+        timeline.repairs += [repair.copy() for repair in period.get("repairs", ())]
 
 
 def _add(timeline: Timeline, row: Standing, published: Published) -> None:
     day, price, backers, moves = published
-    by = min(
-        moves[0].offers if moves else backers, key=lambda o: (o.since, not o.source.first_hand)
-    )
-    span = Span(day, price, by.source.name, by.since if moves else day, day)
+    is_main = bool(moves) and moves[0].offers is backers
+    offers = moves[0].offers if moves else backers
+    by = min(offers, key=lambda o: (-len(o.value.get(BASE, ())), o.since, not o.source.first_hand))
+    span = Span(day, price, by.source.name, by.since if is_main else by.said.day, day)
     if not timeline.spans:
         timeline.add(replace(span, start=by.since))
         return
-    before, is_main = timeline.spans[-1].price, bool(moves) and moves[0].offers is backers
+    before = timeline.spans[-1].price
     starts = [_start(timeline, row, move, day) for move in moves]
     timeline.add(span)
     for move, (start, cause) in zip(moves, starts, strict=True):

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from itertools import takewhile
 from typing import cast
 
 from ratecard.identity.sellers import is_established
 from ratecard.model.holds import open_dissent
 from ratecard.model.price import price_from_json, price_to_json
 from ratecard.model.row import Day, OpenQuestion, Row, Stated
+from ratecard.text import without_secrets
 from ratecard.wording.prices import brief_price, listed
-from ratecard_pipeline.compare import headline
+from ratecard_pipeline.compare import agree, differing, headline
 from ratecard_pipeline.log import UNIT, Watch
 from ratecard_pipeline.reconcile.rows import named
 from ratecard_pipeline.reconcile.source import SourceState
@@ -61,10 +63,13 @@ def row_question(standing: Standing, row: Row | None, pages: dict[str, str]) -> 
     if row:
         sources = [row["source"], *row.get("agreed_by", ())]
         price = price_to_json(price_from_json(row))
-        question["published"] = {**price, "sources": sources, "since": row["first_seen"]}
+        contested = differing(standing.price, price_from_json(question.get("proposed", row)))
+        run = takewhile(lambda one: agree(contested, one.price), reversed(standing.published))
+        since = min([row["first_seen"], *(one.day for one in run)])
+        question["published"] = {**price, "sources": sources, "since": since}
     cited = (offer.said.claim.cites for offer in offers)
     if page := pages.get(standing.seller) or next(filter(None, cited), ""):
-        question["page"] = page
+        question["page"] = without_secrets(page)
     return question
 
 
@@ -72,7 +77,7 @@ def source_questions(sources: dict[str, SourceState]) -> Iterator[OpenQuestion]:
     for name, source in sources.items():
         if source.hold and not source.is_rejected:
             question = _question(name, "source", source.hold["reason"], source.hold["since"])
-            yield {**question, "page": source.info.url}
+            yield {**question, "page": without_secrets(source.info.url)}
 
 
 def _question(id_: str, kind: str, reason: str, since: Day) -> OpenQuestion:

@@ -69,7 +69,7 @@ class Replay:
         self._waiting: dict[str, set[Standing]] = defaultdict(set)
         # By source and key: the rows whose claims name that key as an alias.
         self._lenders: dict[tuple[str, str], set[str]] = defaultdict(set)
-        # An id under a seller's former name is retired, and goes on following the price.
+        # An id that we now spell otherwise is retired, and goes on following the price.
         self._former_ids: dict[str, set[str]] = defaultdict(set)
         self._decisions = store.decisions
         openings = [kept for one in store.openings if (kept := _without(one, left_out))]
@@ -89,9 +89,11 @@ class Replay:
             if one.periods:
                 row.opening = one
                 days[one.day].opened.append(row)
-            if one.periods and (seller := seller_name(row.seller)) != row.seller:
-                model = identify(seller, model_of(one.id, row.seller)).model
-                self._former_ids[alias_key(one.id, seller, model)].add(one.id)
+                seller = seller_name(row.seller)
+                name = identify(seller, model_of(one.id, row.seller)).spelling
+                if (today := alias_key(one.id, seller, name)) != one.id:
+                    self._former_ids[today].add(one.id)
+                    row.is_former_id = True
         for day, todays in sorted(days.items()):
             for readings in todays.rounds:
                 self._round(day, readings, todays)

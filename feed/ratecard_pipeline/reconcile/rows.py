@@ -3,7 +3,7 @@
 from functools import partial, reduce
 from typing import Any, cast
 
-from ratecard.identity import is_resale, maker_of, seller_name
+from ratecard.identity import is_resale, maker_of
 from ratecard.model.observation import AsOf
 from ratecard.model.price import Json, Price, price_to_json, when_from_json
 from ratecard.model.row import Day, Dissent, Row
@@ -36,7 +36,7 @@ def row_of(row: Standing, day: Day) -> Row:
     offers = [] if row.retired_on else row.offers()
     listing = [offer for offer in offers if offer.gives(main)]
     retired_on = row.retired_on
-    if row.opening and seller_name(row.seller) != row.seller:
+    if row.opening and row.is_former_id:
         retired_on = row.opening.row.get("retired_on", row.opening.day)
     state = {"held": not retired_on and row.hold, "retired_on": retired_on}
     status = "retired" if retired_on else "held" if row.hold else ""

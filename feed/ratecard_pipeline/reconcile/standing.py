@@ -40,6 +40,7 @@ class Standing:
     aliases: set[str] = field(default_factory=set)
     decisions: list[Decision] = field(default_factory=list)
     opening: Opening | None = None
+    is_former_id: bool = False
     published: list[Published] = field(default_factory=list)
     price: Price = field(default_factory=dict)
     backers: list[Offer] = field(default_factory=list)  # of its input and output

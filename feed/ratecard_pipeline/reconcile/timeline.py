@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ratecard.model.price import Price, price_to_json
+from ratecard.model.price import Price, price_from_json, price_to_json
 from ratecard.model.row import Change, Day, Repair
-from ratecard_pipeline.compare import differing
+from ratecard_pipeline.compare import differing, overlaid
 
 FOR_EVER = "9999"
 
@@ -77,4 +77,12 @@ class Timeline:
         }
         if cause.url:
             repair["url"] = cause.url
+        for other in self.repairs:
+            if all(other[name] == repair[name] for name in ("on", "cause", "source")):
+                if (other["from"], other["until"]) == (repair["from"], until):
+                    other["was"] = price_to_json(overlaid(price_from_json(other["was"]), wrong))
+                    return
+                if (other["until"], other["was"]) == (start, repair["was"]):
+                    other["until"] = until
+                    return
         self.repairs.append(repair)

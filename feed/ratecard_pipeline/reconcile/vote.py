@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ratecard.model.money import plain
 from ratecard.model.price import BASE, Price, When
 from ratecard.model.row import Day
-from ratecard_pipeline.compare import after, headline, overlap, slots
+from ratecard_pipeline.compare import after, agree, headline, overlap, printed_as, slots
 from ratecard_pipeline.log import UNSCOPED, USUAL_REGIONS, Decision, decoded
 from ratecard_pipeline.reconcile.track import Offer, Track
 from ratecard_pipeline.thresholds import TAKEN_BACK_DAYS
@@ -40,9 +40,9 @@ class Candidate(NamedTuple):
         return first if is_one else min(self.offers, key=_exactness).value
 
 
-def _exactness(offer: Offer) -> tuple[bool, bool, int]:
-    digits = sum(len(plain(rate)) for _, _, rate in slots(offer.value))
-    return offer.source.info.kind != "catalog", offer.source.is_page, digits
+def _exactness(offer: Offer) -> tuple[bool, bool, int, int]:
+    digits = [len(plain(rate)) for _, _, rate in slots(offer.value)]
+    return offer.source.info.kind != "catalog", offer.source.is_page, -len(digits), sum(digits)
 
 
 def changed_on(offer: Offer, tracks: Collection[Track]) -> Day:
@@ -154,7 +154,9 @@ def about_something_else(offers: list[Offer]) -> dict[Offer, str]:
 
 
 def _variant_of(offer: Offer, other: Offer) -> str:
-    """Tell whether an aggregator's base price is what another source lists under a condition."""
+    """Tell whether an aggregator's base price is another source's, rounded or under a condition."""
+    if not (offer.has_moved or offer.effective) and agree(other.value, offer.value, printed_as):
+        return "a rounded price"
     is_global = other.source.info.kind == "catalog" and not other.said.claim.base_region
     for when, rates in other.said.price.items():
         if when != BASE and offer.gives(headline({BASE: rates})):

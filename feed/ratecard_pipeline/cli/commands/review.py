@@ -7,7 +7,7 @@ import typer
 
 from ratecard.cli.console import out, print_json
 from ratecard.cli.feed_option import JsonOption
-from ratecard.text import printable
+from ratecard.text import printable, without_secrets
 from ratecard_pipeline.cli import options
 from ratecard_pipeline.cli.build_errors import reported
 
@@ -67,7 +67,7 @@ def _answer(
 
     with reported(), run.writing_to(folder):
         store = files.load(folder)
-        outcome = run.reconciled(store)
+        outcome, why = run.reconciled(store), without_secrets(why)
         if take:
             made = decisions.take(outcome, globs, take, why)
         else:
