@@ -15,7 +15,7 @@ from ratecard.wording import changes as words
 from ratecard.wording.facts import ending_text, next_model_text
 from ratecard.wording.prices import brief_price
 
-_MANY = 12
+_SOME, _MANY = 6, 12
 _RATES_SHOWN = 2
 
 
@@ -39,14 +39,14 @@ def change_sections(drift: Drift) -> Iterator[Section]:
         [[quoted(c["id"]), prose(c["from"]), _rates(c), prose(c["source"])] for c in announced],
         _labs(announced),
     )
-    yield _listing("Added", of("added"))
+    yield _listing("Added", of("added"), _SOME)
     yield _rules(drift)
     yield _prices("Hosts' price changes", of("seller", "reported", resale=True), FEW)
     yield _prices("Corrections of our data: labs", of("correction", resale=False), FEW)
     yield _prices("Corrections of our data: hosts", of("correction", resale=True), 0)
     yield _repairs(drift)
-    yield _listing("Retired", of("retired"))
-    yield _listing("Removed", of("removed"))
+    yield _listing("Retired", of("retired"), 0)
+    yield _listing("Removed", of("removed"), FEW)
     yield Section(
         "Rates added or dropped",
         ["Model", "Rates", "Source"],
@@ -62,7 +62,7 @@ def _labs(records: Sequence[About], most: int = FEW) -> int:
     return min(most, sum(not record["resale"] for record in records))
 
 
-def _listing(title: str, changes: list[RowChange]) -> Section:
+def _listing(title: str, changes: list[RowChange], most: int) -> Section:
     rows: list[Cells] = [
         [
             quoted(change["id"]),
@@ -72,7 +72,7 @@ def _listing(title: str, changes: list[RowChange]) -> Section:
         ]
         for change in changes
     ]
-    return Section(title, ["Model", "Price", "Source", "Now an alias of"], rows, _labs(changes))
+    return Section(title, ["Model", "Price", "Source", "Now an alias of"], rows, _labs(changes, most))
 
 
 def _prices(title: str, changes: list[RowChange], most: int) -> Section:
@@ -140,11 +140,11 @@ def _shutdowns(drift: Drift) -> Iterator[Section]:
     # A date that is still to come is the one that a reader can act on.
     dates.sort(key=lambda one: (_rank(one), one["shutdown_on"] < drift.new_date))
     rows = [row(one, " → ".join(filter(None, (one["was"], one["shutdown_on"])))) for one in dates]
-    yield Section("New or moved shutdown dates", headings, rows, _labs(dates, _MANY // 2) or FEW)
+    yield Section("New or moved shutdown dates", headings, rows, max(FEW, _labs(dates, _SOME)))
 
 
 def _repairs(drift: Drift) -> Section:
-    """A change that is dated in the past has its line already, so its days come last."""
+    """A row whose present price changed too has a line already, so it comes last."""
     told = {change["id"] for change in drift.changes if change["type"] == "price"}
     repairs = sorted(drift.repairs, key=lambda one: (one["id"] in told, _rank(one)))
     rows: list[Cells] = [

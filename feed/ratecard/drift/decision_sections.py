@@ -46,7 +46,7 @@ def question_table(title: str, questions: Sequence[OpenQuestion], store: str | N
     rows: list[Cells] = [
         [
             quoted(one["id"]),
-            prose(one["reason"], 400),
+            "sources disagree" if one["kind"] == "dispute" else prose(one["reason"], 400),
             _stated(one.get("published"), one.get("proposed")),
             _stated(one.get("proposed"), one.get("published")),
             _link(one.get("page", "")),

@@ -41,7 +41,10 @@ class Drift:
 
     @property
     def repairs(self) -> list[RowRepair]:
-        return self.tokens["repairs"] + self.units["repairs"]
+        """Leave out the days since a backdated change, whose own line gives its date."""
+        told = {(one["id"], one.get("from", "")) for one in self.changes if "cause" in one}
+        repairs = self.tokens["repairs"] + self.units["repairs"]
+        return [one for one in repairs if (one["id"], one["from"]) not in told]
 
     @property
     def needs_decision(self) -> bool:

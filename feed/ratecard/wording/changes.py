@@ -20,7 +20,7 @@ _REPAIRS = {
     "caught-up": "{} caught up with a source that gave this price earlier",
     "implausible": "that price is implausible",
     "correction": "a reviewed correction covers these days",
-    "rebuilt": "the history was rebuilt from other evidence or rules",
+    "rebuilt": "later readings or changed rules give another history",
 }
 
 

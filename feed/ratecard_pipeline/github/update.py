@@ -86,6 +86,8 @@ def propose(store: Path, *, auto_merge: bool) -> str:
     drift = _store_drift(store)
     report = outline(drift, store.as_posix())
     (store / _REPORT).write_text(f"{as_markdown(report, _LARGEST_REPORT)}\n", "utf-8")
+    # A copy of the bundled store tells git to ignore these.
+    git("add", "--force", "--", *(str(store / name) for name in PLAIN))
     commit(store, f"Update the prices to {drift.new_date}", report.summary)
     whole = f"{repository_url()}/blob/{git('rev-parse', 'HEAD')}/{store.as_posix()}/{_REPORT}"
     text = f"Prices of {drift.new_date}: {report.summary}", _body(report, whole)

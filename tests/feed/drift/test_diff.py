@@ -144,6 +144,7 @@ def test_a_backdated_change_is_worded_alike_everywhere(cli, diff, tmp_path):
     ):
         assert "by the seller, dated by litellm" in text
         assert "correction" not in text.lower()
+    assert "past price" not in diff(old, new).stdout.lower()
     assert files["changes.atom"].count(b"<entry>") == 1
     assert b"<updated>2026-06-10" in files["changes.atom"]
 

@@ -80,7 +80,7 @@ def _change(before: Period, period: Period) -> str:
             parts[0] += f", {words.change_days(changed, period['from'])}"
     if brief_price(before) == brief_price(period):
         parts.append(changes_text(changes, _RATES_SHOWN))
-    return ": ".join(parts)
+    return "; ".join(parts)
 
 
 def _notes(periods: list[Period]) -> Iterator[str]:
