@@ -48,7 +48,7 @@ def site_url() -> str:
     """Pages may name `http://` until HTTPS is enforced, and a snapshot keeps its URL for ever."""
     pages = gh_api("repos/{owner}/{repo}/pages")
     url: str = pages["html_url"].rstrip("/") + "/"
-    return url if pages["https_enforced"] else url.replace("http://", "https://", 1)
+    return url if pages.get("https_enforced") else url.replace("http://", "https://", 1)
 
 
 def fetch(url: str) -> bytes:

@@ -23,7 +23,7 @@ _LARGEST_REPORT = 10_000_000
 
 def check_store(store: Path) -> None:
     """A missing store starts as the bundled one, which would lose a running feed's history."""
-    if (store / "prices.json").exists():
+    if store.is_dir():
         return
     merged = gh_json(
         "pr", "list", "--state", "merged", "--head", BRANCH, fields="isCrossRepository"
