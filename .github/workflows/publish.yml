@@ -46,7 +46,7 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          site=$(ratecard workflow prepare public --store "$STORE")
+          site=$(ratecard workflow prepare public "$STORE")
           ratecard build --offline --store "$STORE" --out public --url "$site"
       - id: merged
         name: Refuse prices that were never merged

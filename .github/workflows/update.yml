@@ -12,7 +12,7 @@ concurrency:
 
 env:
   STORE: stores/${{ github.repository_owner }} # upstream never writes a fork's folder
-  AUTO_MERGE: ${{ vars.RATECARD_AUTO_MERGE || 'never' }}
+  RATECARD_AUTO_MERGE: ${{ vars.RATECARD_AUTO_MERGE }}
   GH_REPO: ${{ github.repository }} # in a fork, gh must not turn to the parent
 
 jobs:
@@ -44,20 +44,24 @@ jobs:
       - name: Continue from the open pull request
         env:
           GH_TOKEN: ${{ github.token }}
-        run: ratecard workflow resume --store "$STORE"
+        run: ratecard workflow resume "$STORE"
       - name: Fetch, reconcile and gate
         env:
           RATECARD_BUILD_ARGS: ${{ secrets.RATECARD_BUILD_ARGS || vars.RATECARD_BUILD_ARGS }}
-        run: ratecard workflow build --store "$STORE" --keep-captures "$RUNNER_TEMP/captures"
+        run: ratecard workflow build "$STORE" "$RUNNER_TEMP/captures"
       - name: Keep the captures, before any feed names them
         env:
           GH_TOKEN: ${{ github.token }}
         run: ratecard workflow keep "$RUNNER_TEMP/captures"
-      - name: Open the pull request or merge, and list the questions
+      - name: Open the pull request, or merge
         env:
           GH_TOKEN: ${{ github.token }}
-        run: ratecard workflow propose --store "$STORE" --auto-merge "$AUTO_MERGE"
+        run: ratecard workflow propose "$STORE"
+      - name: Keep the issue of open questions current
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: ratecard workflow ask "$STORE"
       - name: Fail if something needs the operator
         env:
           GH_TOKEN: ${{ github.token }}
-        run: ratecard workflow health --store "$STORE" --auto-merge "$AUTO_MERGE"
+        run: ratecard workflow check "$STORE"

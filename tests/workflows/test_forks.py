@@ -22,8 +22,10 @@ def test_a_new_fork_publishes_the_bundled_feed_and_starts_its_store_from_it(gith
     assert job.live()["models"] == dict(bundled.rows.items())
 
     # That run left a new store in its checkout, which differs in nothing from what is live.
-    propose = f"ratecard workflow propose --store {STORE}"
-    assert "Merged into main" in github.shell(propose, github.checkouts["publish.yml"], GH_TOKEN="t")
+    propose = f"ratecard workflow propose {STORE}"
+    assert "Merged into main" in github.shell(
+        propose, github.checkouts["publish.yml"], GH_TOKEN="t"
+    )
     assert (github.state["pulls"], job.feed_on("main")["date"]) == ([], bundled.date)
 
 

@@ -72,7 +72,9 @@ def _listing(title: str, changes: list[RowChange], most: int) -> Section:
         ]
         for change in changes
     ]
-    return Section(title, ["Model", "Price", "Source", "Now an alias of"], rows, _labs(changes, most))
+    return Section(
+        title, ["Model", "Price", "Source", "Now an alias of"], rows, _labs(changes, most)
+    )
 
 
 def _prices(title: str, changes: list[RowChange], most: int) -> Section:

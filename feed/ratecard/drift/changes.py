@@ -1,7 +1,6 @@
 """How each row differs between two feeds."""
 
 from collections.abc import Iterable, Iterator
-from typing import cast
 
 from ratecard.drift.causes import explained
 from ratecard.drift.rate_changes import rate_changes, repriced
@@ -25,20 +24,14 @@ def aliases(rows: Rows) -> Iterator[tuple[str, str]]:
 def row_changes(old: Feed, new: Feed, names: Iterable[str]) -> Iterator[RowChange]:
     """A row can be repriced, announced and retired all at once."""
     gone = old.rows.keys() - new.rows.keys()
-    replacements = (
-        {alias: name for name, alias in aliases(new.rows) if alias in gone} if gone else {}
-    )
+    successors = {alias: name for name, alias in aliases(new.rows) if alias in gone} if gone else {}
     for name in names:
-        was, now = old.rows.get(name), new.rows.get(name)
-        if now and was != now:
-            yield from (
-                cast(RowChange, {**about(name, now), **event}) for event in _events(name, old, new)
-            )
-        elif was and not now:
-            removed = with_price("removed", was, was["source"])
-            if name in replacements:
-                removed["alias_of"] = replacements[name]
-            yield {**about(name, was), **removed}
+        if name in gone:
+            was = old.rows[name]
+            removed: RowChange = {**about(name, was), **with_price("removed", was, was["source"])}
+            yield {**removed, "alias_of": successors[name]} if name in successors else removed
+        elif name in new.rows:
+            yield from ({**about(name, new.rows[name]), **one} for one in _events(name, old, new))
 
 
 def with_price(kind: str, price: Priced, source: str) -> Event:

@@ -12,7 +12,9 @@ _ACTIVE = re.compile(
     re.IGNORECASE,
 )
 # Words and figures that markdown shows as they are, and that GitHub links to nothing.
-_PLAIN = re.compile(r"(?:[a-z0-9 ,;'()%+→-]|: |(?<=\d)[./](?=[\d-])|(?<=[a-z0-9])_(?=[a-z0-9]))*", re.I)
+_PLAIN = re.compile(
+    r"(?:[a-z0-9 ,;'()%+→-]|: |(?<=\d)[./](?=[\d-])|(?<=[a-z0-9])_(?=[a-z0-9]))*", re.I
+)
 
 
 class Quoted(str):

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from datetime import date
 
-from ratecard.drift.records import AilingSource, Asked, Claimed, Dispute, HeldRow
+from ratecard.drift.records import AilingSource, Asked, HeldRow
 from ratecard.feedfile.feed import Feed
+from ratecard.model.price import Json, price_from_json, price_to_json
 from ratecard.model.row import Day, Dissent, Header, Hold, OpenQuestion, Row
 from ratecard.wording.prices import brief_price, whole_price
 
@@ -40,18 +41,13 @@ def holds(old: Feed, new: Feed, names: Iterable[str]) -> Iterator[HeldRow]:
             }
 
 
-def new_disputes(old: Feed, new: Feed, names: Iterable[str]) -> Iterator[Dispute]:
+def new_disputes(old: Feed, new: Feed, names: Iterable[str]) -> Iterator[Json]:
     for name in names:
         row, known = new.rows.get(name), _against(old.rows.get(name))
         if row and any(entry not in known for entry in _against(row)):
-            dissent: list[Claimed] = [{**one, "says": _claim(one)} for one in _against(row)]
-            found: Dispute = {
-                "id": name,
-                "source": row["source"],
-                "rates": row["rates"],
-                "dissent": dissent,
-            }
-            yield {**found, "variants": row["variants"]} if "variants" in row else found
+            dissent = [{**one, "says": _claim(one)} for one in _against(row)]
+            price = price_to_json(price_from_json(row))
+            yield {"id": name, "source": row["source"], **price, "dissent": dissent}
 
 
 def _against(row: Row | None) -> list[Dissent]:

@@ -2,18 +2,8 @@
 
 from typing import NotRequired, TypedDict
 
-from ratecard.model.row import (
-    Amounts,
-    Change,
-    Condition,
-    Day,
-    Dissent,
-    Hold,
-    OpenQuestion,
-    Priced,
-    Repair,
-    Variant,
-)
+from ratecard.model.price import Json
+from ratecard.model.row import Amounts, Change, Condition, Day, Hold, OpenQuestion, Repair, Variant
 
 
 class RateChange(TypedDict):
@@ -80,16 +70,6 @@ class HeldRow(Hold):
     acceptable: bool
 
 
-class Claimed(Dissent):
-    says: str
-
-
-class Dispute(Priced):
-    id: str
-    source: str
-    dissent: list[Claimed]
-
-
 class Asked(OpenQuestion):
     new: bool
 
@@ -107,7 +87,7 @@ class TableDrift(TypedDict):
     """The drift of token prices, or of unit prices."""
 
     held: list[HeldRow]
-    disputes: list[Dispute]
+    disputes: list[Json]
     changes: list[RowChange]
     repairs: list[RowRepair]
     provenance_only: list[str]

@@ -10,13 +10,10 @@ from ratecard.drift.past import new_repairs
 from ratecard.drift.records import AilingSource, Asked, RowChange, RowRepair, Shutdown, TableDrift
 from ratecard.drift.rule_changes import RuleChange, rule_changes
 from ratecard.drift.shutdowns import new_shutdowns
+from ratecard.errors import FeedError
 from ratecard.feedfile.feed import Feed
 from ratecard.model.price import Json
 from ratecard.model.row import Day
-
-
-class NothingWatched(Exception):
-    """A pattern of the watch list matches no row, so it would hide drift for ever."""
 
 
 @dataclass
@@ -126,7 +123,7 @@ def _watched(ids: set[str], patterns: Sequence[str], tables: Sequence[Feed]) -> 
     watched: set[str] = set()
     for pattern in patterns:
         matched = {name for name, other in known_as if fnmatchcase(other.lower(), pattern.lower())}
-        if not matched:
-            raise NothingWatched(f"no row of either feed matches {pattern!r}; see `ratecard list`")
+        if not matched:  # A typo would hide drift for ever.
+            raise FeedError(f"no row of either feed matches {pattern!r}; see `ratecard list`")
         watched |= matched
     return watched

@@ -7,7 +7,7 @@ from ratecard.billing.rules import Rule, rule_sets
 from ratecard.feedfile.feed import Feed
 
 # The others only inform `cache plan`.
-_BILLING_KINDS = ("tier", "region", "cache", "fee", "flag")
+_BILLING_KINDS = ("tier", "region", "cache", "fee", "flag", "threshold")
 
 Terms = tuple[tuple[str, str, str], ...]  # each value, with its first day and its end
 

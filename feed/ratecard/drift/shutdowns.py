@@ -7,10 +7,12 @@ from ratecard.drift.changes import about
 from ratecard.drift.records import Shutdown
 from ratecard.feedfile.feed import Feed
 from ratecard.identity.fact_ids import alias_ids
-from ratecard.model.facts import FactRow
+from ratecard.model.price import Json
 from ratecard.model.row import Row
 
 SOON_DAYS = 90
+_COPIED = {"was": "shutdown_was", "date": "shutdown_seen"}
+_COPIED |= {name: name for name in ("shutdown_on", "successor", "routed_to")}
 
 
 def shutdowns_in(feed: Feed, names: Iterable[str]) -> list[Shutdown]:
@@ -18,7 +20,7 @@ def shutdowns_in(feed: Feed, names: Iterable[str]) -> list[Shutdown]:
     dated = {name: facts for name, facts in feed.fact_rows.items() if "shutdown_on" in facts}
     rows = dict(feed.unit_rows.items()) | dict(feed.rows.items()) if dated else {}
     found = {
-        line: _shutdown(line, rows[name], cast(FactRow, dated[line]))
+        line: _shutdown(line, rows[name], dated[line])
         for name in names
         if name in rows
         for line in (name, *(alias for alias in alias_ids(rows[name]) if alias not in rows))
@@ -27,21 +29,10 @@ def shutdowns_in(feed: Feed, names: Iterable[str]) -> list[Shutdown]:
     return sorted(found.values(), key=lambda one: (one["shutdown_on"], one["resale"], one["id"]))
 
 
-def _shutdown(name: str, row: Row, facts: FactRow) -> Shutdown:
-    known = {
-        **about(name, row),
-        "shutdown_on": facts["shutdown_on"],
-        "was": facts.get("shutdown_was"),
-        "source": facts.get("sources", {}).get("shutdown_on"),
-    }
-    found = cast(Shutdown, known)
-    if "successor" in facts:
-        found["successor"] = facts["successor"]
-    if "routed_to" in facts:
-        found["routed_to"] = facts["routed_to"]
-    if "shutdown_seen" in facts:
-        found["date"] = facts["shutdown_seen"]
-    return found
+def _shutdown(name: str, row: Row, facts: Json) -> Shutdown:
+    source = facts.get("sources", {}).get("shutdown_on")
+    copied = {key: facts[field] for key, field in _COPIED.items() if field in facts}
+    return cast(Shutdown, {**about(name, row), "was": None, "source": source, **copied})
 
 
 def new_shutdowns(old: Feed, new: Feed, names: Iterable[str]) -> Iterator[Shutdown]:

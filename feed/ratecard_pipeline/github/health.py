@@ -7,20 +7,30 @@ from pathlib import Path
 
 from ratecard.drift.escaping import quoted
 from ratecard.drift.needs_review import OUTAGE_DAYS, days_since
+from ratecard.model import times
 from ratecard.model.row import Day
+from ratecard_pipeline.github import tools
 from ratecard_pipeline.github.rolling import RollingPull
-from ratecard_pipeline.github.tools import BOT_EMAIL, WorkflowError, fetch, gh_json, git, site_url
+from ratecard_pipeline.github.tools import WorkflowError, gh_json, git
 from ratecard_pipeline.github.update import BRANCH
 
 _REVIEW_DAYS = 7
 _POLLS, _POLL_SECONDS = 90, 20
 
 
-def faults(store: Path, today: Day, *, auto_merge: bool) -> Iterator[str]:
+def check(store: Path) -> str:
+    if faults := [
+        f"::error::{fault.replace('%', '%25')}" for fault in _faults(store, times.today())
+    ]:
+        raise WorkflowError("\n".join(("this feed needs its operator", *faults)))
+    return "Nothing needs the operator"
+
+
+def _faults(store: Path, today: Day) -> Iterator[str]:
     if (run := _last_publish()) and run["conclusion"] != "success":
         yield f"The last publish ended with {run['conclusion'] or 'no result'}: {run['url']}"
     pull = RollingPull(BRANCH)
-    if auto_merge or not pull.number:
+    if tools.merges_by_itself() or not pull.number:
         yield from _live_faults(today, pull)
     elif days_since(pull.opened, today) >= _REVIEW_DAYS:
         yield f"Pull request {pull.number} has waited since {pull.opened}, and so has the feed"
@@ -37,7 +47,7 @@ def _last_publish() -> dict[str, str] | None:
     fields = "status,conclusion,headSha,url"
     for _ in range(_POLLS):
         runs = gh_json("run", "list", "--workflow", "publish.yml", fields=fields)
-        started = committer != BOT_EMAIL or any(run["headSha"] == tip for run in runs)
+        started = committer != tools.BOT_EMAIL or any(run["headSha"] == tip for run in runs)
         if started and all(run["status"] == "completed" for run in runs[:1]):
             break
         time.sleep(_POLL_SECONDS)
@@ -45,9 +55,9 @@ def _last_publish() -> dict[str, str] | None:
 
 
 def _live_faults(today: Day, pull: RollingPull) -> Iterator[str]:
-    url = f"{site_url()}prices.json"
+    url = f"{tools.site_url()}prices.json"
     try:
-        day = json.loads(fetch(url))["date"]
+        day = json.loads(tools.fetch(url))["date"]
     except (WorkflowError, ValueError):
         yield f"The live feed cannot be read at {url}"
         return

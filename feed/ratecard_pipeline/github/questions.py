@@ -1,12 +1,12 @@
 """The one issue in which the open questions stand."""
 
+import json
 from pathlib import Path
 
 from ratecard.drift.decision_sections import question_table
 from ratecard.drift.escaping import quoted
 from ratecard.drift.markdown import as_markdown
 from ratecard.drift.outline import Outline
-from ratecard.model.row import OpenQuestion
 from ratecard.wording.prices import UNITS_NOTE, counted
 from ratecard_pipeline.github.tools import gh, gh_api, gh_json
 
@@ -19,8 +19,9 @@ _HOW = (
 )
 
 
-def keep_current(questions: list[OpenQuestion], store: Path) -> str:
+def ask(store: Path) -> str:
     """An edit notifies nobody, so a new question also gets a comment."""
+    questions = json.loads((store / "prices.json").read_bytes()).get("questions", [])
     count = counted(len(questions), "open question")
     if not gh_api("repos/{owner}/{repo}")["has_issues"]:
         turn_on = "turn on Issues under Settings > General to follow them"

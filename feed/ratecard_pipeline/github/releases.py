@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from ratecard.model.price import Json
 from ratecard.model.row import FeedDocument
+from ratecard_pipeline.github import tools, update
 from ratecard_pipeline.github.tools import WorkflowError, fetch, gh, gh_json, git, repository_url
 from ratecard_pipeline.publish import snapshots
 
@@ -17,7 +18,14 @@ _INDEX = "index.json"
 _BUNDLE = "attestation.sigstore.json"
 
 
-def released() -> list[Json]:
+def prepare(folder: Path, store: Path) -> str:
+    """Put the snapshots that the site keeps in the folder, and give the site's URL."""
+    update.check_store(store)
+    _gather(folder, _released())
+    return tools.site_url()
+
+
+def _released() -> list[Json]:
     """Give the index's entries, newest first."""
     listed = gh_json("release", "list", "--limit", "100000", fields="tagName,isDraft,publishedAt")
     ours = [found for found in listed if found["tagName"].startswith(_TAG)]
@@ -35,9 +43,9 @@ def release(folder: Path) -> str:
     feed = json.loads((folder / "prices.json").read_bytes())
     if not (snapshot := feed.get("snapshot")):
         raise WorkflowError(f"{folder} names no snapshot; build it with --url")
-    entries = released()
+    entries = _released()
     known = any(entry["id"] == snapshot for entry in entries)
-    gather(folder, entries if known else _create(folder, feed, entries))
+    _gather(folder, entries if known else _create(folder, feed, entries))
     return f"{snapshot} {'was released before' if known else 'is released'}"
 
 
@@ -75,7 +83,7 @@ def _create(folder: Path, feed: FeedDocument, earlier: list[Json]) -> list[Json]
     return entries
 
 
-def gather(folder: Path, entries: list[Json]) -> None:
+def _gather(folder: Path, entries: list[Json]) -> None:
     """Make the folder hold the snapshots that the site keeps, downloading only what it lacks."""
     files = {entry["id"]: entry["files"] for entry in entries}
     kept = {folder / snapshots.path_of(*one): one for one in snapshots.kept_on_site(entries)}

@@ -9,6 +9,8 @@ from typing import Any
 import httpx
 from tenacity import Retrying, stop_after_attempt, wait_exponential
 
+from ratecard import RatecardError
+
 BOT = "github-actions[bot]"
 BOT_EMAIL = f"41898282+{BOT}@users.noreply.github.com"
 # The checkout keeps no token; git asks `gh`, which reads GH_TOKEN.
@@ -19,7 +21,7 @@ _GIT_SETTINGS = (
 )
 
 
-class WorkflowError(Exception):
+class WorkflowError(RatecardError):
     """The message says what stopped the workflow."""
 
 
@@ -42,6 +44,13 @@ def gh_api(path: str) -> Any:
 
 def repository_url() -> str:
     return f"{os.environ['GITHUB_SERVER_URL']}/{os.environ['GITHUB_REPOSITORY']}"
+
+
+def merges_by_itself() -> bool:
+    setting = os.environ.get("RATECARD_AUTO_MERGE") or "never"
+    if setting not in ("never", "routine", "always"):
+        raise WorkflowError(f"RATECARD_AUTO_MERGE is never, routine or always, not {setting!r:.40}")
+    return setting != "never"
 
 
 def site_url() -> str:

@@ -1,5 +1,6 @@
 """The daily update: from the open pull request to a rebuilt store, and on to the base branch."""
 
+import os
 import re
 import shlex
 from dataclasses import replace
@@ -12,8 +13,17 @@ from ratecard.drift.markdown import as_markdown
 from ratecard.drift.outline import Outline, outline
 from ratecard.drift.report import Drift, compare_feeds
 from ratecard.text import without_secrets
+from ratecard_pipeline.cli.commands.build import app as build_command
+from ratecard_pipeline.github import captures
 from ratecard_pipeline.github.rolling import RollingPull, commit
-from ratecard_pipeline.github.tools import WorkflowError, gh, gh_json, git, repository_url
+from ratecard_pipeline.github.tools import (
+    WorkflowError,
+    gh,
+    gh_json,
+    git,
+    merges_by_itself,
+    repository_url,
+)
 from ratecard_pipeline.publish.snapshots import PLAIN
 
 BRANCH = "ratecard/update"
@@ -61,10 +71,10 @@ def _changed(old: str, new: str) -> set[Path]:
     return {Path(name) for name in listed.split("\0") if name}
 
 
-def build_arguments(setting: str) -> list[str]:
-    """Split the operator's arguments. A usage error quotes a misplaced one in the public log."""
+def build(store: Path, kept: Path) -> None:
+    """Update the store. A usage error would quote a misplaced secret in the public log."""
     try:
-        words = shlex.split(setting)
+        words = shlex.split(os.environ.get("RATECARD_BUILD_ARGS", ""))
     except ValueError as error:
         raise WorkflowError(f"RATECARD_BUILD_ARGS: {error}") from None
     for place, (before, word) in enumerate(pairwise(["", *words]), 1):
@@ -74,12 +84,21 @@ def build_arguments(setting: str) -> list[str]:
                 f"word {place} of RATECARD_BUILD_ARGS has a URL with a password or query, "
                 "which belongs in --source-url NAME=URL"
             )
-    return words
+    ours = [
+        "--no-publish",
+        "--deadline",
+        "300",
+        "--store",
+        str(store),
+        "--keep-captures",
+        str(kept),
+    ]
+    build_command([*ours, "--captures-url", captures.address(), *words], prog_name="ratecard build")
 
 
-def propose(store: Path, *, auto_merge: bool) -> str:
+def propose(store: Path) -> str:
     """An update with no drift needs no pull request and no review."""
-    pull = RollingPull(BRANCH)
+    pull, auto_merge = RollingPull(BRANCH), merges_by_itself()
     if not git("status", "--porcelain", "--", str(store)):
         pull.close()
         return "Nothing changed"

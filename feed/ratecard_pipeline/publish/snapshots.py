@@ -7,7 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from ratecard.feedfile.feed import COMPANIONS
-from ratecard.feedfile.layout import compact
+from ratecard.feedfile.layout import dump_lines
 from ratecard.feedfile.snapshot import snapshot_id
 from ratecard.model.price import Json
 from ratecard.model.row import Day
@@ -59,8 +59,7 @@ def with_newest(entries: list[Json], snapshot: str, day: Day, files: Json) -> li
 
 def index_file(entries: list[Json]) -> bytes:
     """`entries` run from newest to oldest."""
-    lines = ",\n".join(map(compact, entries))
-    return f'{{\n"schema":"ratecard-snapshots/1",\n"snapshots":[\n{lines}\n]\n}}\n'.encode()
+    return dump_lines({"schema": "ratecard-snapshots/1", "snapshots": entries})
 
 
 def added_to(folder: Path, snapshot: str, day: Day, files: Mapping[str, bytes]) -> dict[str, bytes]:

@@ -6,14 +6,7 @@ import typer
 
 from ratecard import FeedError
 from ratecard.cli.console import fail
-from ratecard.cli.drift_output import (
-    DRIFT,
-    ERROR,
-    Format,
-    FormatOption,
-    print_drift,
-    read_table,
-)
+from ratecard.cli.drift_output import DRIFT, ERROR, Format, FormatOption, print_drift, read_table
 from ratecard.cli.feed_option import JsonOption
 
 app = typer.Typer()
@@ -31,12 +24,12 @@ def diff(
     ] = None,
 ) -> None:
     """Report what changed between two feeds. Exits 0 for no drift, 1 for drift, 2 on error."""
-    from ratecard.drift.report import NothingWatched, compare_feeds
+    from ratecard.drift.report import compare_feeds
 
     patterns = [pattern.strip() for listed in models or () for pattern in listed.split(",")]
     try:
         drift = compare_feeds(read_table(old).feed, read_table(new).feed, patterns)
-    except (NothingWatched, FeedError) as error:
+    except FeedError as error:
         fail(error, ERROR)
     print_drift(drift, Format.json if as_json else form)
     raise typer.Exit(DRIFT if drift.found else 0)
