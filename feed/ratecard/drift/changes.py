@@ -31,7 +31,8 @@ def row_changes(old: Feed, new: Feed, names: Iterable[str]) -> Iterator[RowChang
             removed: RowChange = {**about(name, was), **with_price("removed", was, was["source"])}
             yield {**removed, "alias_of": successors[name]} if name in successors else removed
         elif name in new.rows:
-            yield from ({**about(name, new.rows[name]), **one} for one in _events(name, old, new))
+            for event in _events(name, old, new):
+                yield {**about(name, new.rows[name]), **event}
 
 
 def with_price(kind: str, price: Priced, source: str) -> Event:

@@ -11,6 +11,7 @@ from ratecard.feedfile.layout import dump_lines
 from ratecard.feedfile.snapshot import snapshot_id
 from ratecard.model.price import Json
 from ratecard.model.row import Day
+from ratecard_pipeline.errors import BuildError
 
 INDEX = "snapshots/index.json"
 # A snapshot of an older release has the first two only.
@@ -21,10 +22,6 @@ RECENT_KEPT = 30
 SITE_BUDGET = 900_000_000
 # The header's lines that say when and where a file was made, and nothing of a price.
 _READINGS = re.compile(rb'\n"(?:date|url|snapshot)":"[^"]*",|\n"sources":\{\n(?:".*\n)*\},')
-
-
-class SnapshotError(Exception):
-    """The message says which snapshot or index is at fault."""
 
 
 def id_in(folder: Path, day: Day, files: Mapping[str, bytes]) -> str:
@@ -84,7 +81,7 @@ def listed_in(folder: Path) -> list[Json]:
             if (folder / "snapshots" / entry["id"]).is_dir()
         ]
     except (ValueError, LookupError, TypeError) as error:
-        raise SnapshotError(f"{folder / INDEX} is damaged ({error!r}); restore it") from error
+        raise BuildError(f"{folder / INDEX} is damaged ({error!r}); restore it") from error
 
 
 def kept_on_site(entries: list[Json]) -> set[tuple[str, str]]:
