@@ -1,5 +1,6 @@
 """Claude Code's transcripts. Each content block has a line, which repeats its message's usage."""
 
+from sys import intern
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -75,7 +76,7 @@ class _Usage(Struct, forbid_unknown_fields=True, gc=False):
 
 class _Message(Struct, gc=False):
     id: str = ""
-    model: str | None = None
+    model: str = ""
     usage: Raw = Raw()
     stop_reason: Literal["end_turn", "tool_use", "max_tokens", "stop_sequence"] | None = None
     container: None = None
@@ -110,9 +111,11 @@ def _quick() -> Quick:
             if hour + writes.ephemeral_5m_input_tokens != written:
                 return None
         before, prompt = message, used.input_tokens + cached
-        tier, region = used.service_tier, used.inference_geo or None
+        # Each call is kept until all files are read, so its names are shared.
+        model, tier = intern(message.model), used.service_tier and intern(used.service_tier)
+        region = used.inference_geo or None
         counts = (prompt, used.output_tokens, cached, written, 0, tier, region, hour)
-        return Record(line, message.model, counts, day, moment, None, None, None, message.id)
+        return Record(line, model, counts, day, moment, None, None, None, message.id)
 
     return read
 
