@@ -38,5 +38,5 @@ def test_text_is_never_a_formula():
 
 
 def test_a_present_price_has_its_rows_evidence():
-    rows = [row("gpt-9", "1/1", source="openai-docs", as_of="2026-02-03")]
+    rows = [row("gpt-9", "1/1", seller="openai", source="openai-docs", as_of="2026-02-03")]
     assert lines_of("gpt-9", "source", "as_of", rows=rows) == [("openai-docs", "2026-02-03")]
