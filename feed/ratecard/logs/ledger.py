@@ -86,8 +86,7 @@ class Ledger:
                     run = runs[key] = self._start_run(one)
                 except TypeError:  # What cannot be hashed is refused below, by name.
                     run = None
-                is_sound = cached <= prompt and reasoning <= output and hour <= written
-                if run and is_sound and prompt + written <= run.up_to[hour > 0]:
+                if run and prompt + written <= run.up_to[hour > 0]:
                     run.calls += 1
                     run.prompt += prompt
                     run.output += output

@@ -100,7 +100,9 @@ Rows = Iterable[tuple[int, Any]]  # a line's number, and its fields or its Probl
 
 
 def shortened(counts: tuple[Any, ...]) -> tuple[Any, ...]:
-    return counts[:SHORT] if counts[SHORT:] == _NOTHING_MORE else counts
+    """Short counts are summed unchecked, so impossible ones stay whole, for `bill` to refuse."""
+    is_sound = counts[2] <= counts[0] and counts[4] <= counts[1] and counts[7] <= counts[3]
+    return counts[:SHORT] if is_sound and counts[SHORT:] == _NOTHING_MORE else counts
 
 
 def nested(fields: Json, name: str) -> Json:

@@ -184,6 +184,7 @@ def test_a_field_that_changes_the_bill_is_read(total, write, record, amount):
         ({"model": "gpt-4o", "input_tokens": 9, "output_length": 9}, "output"),
         ({"model": "gpt-4o", "Input $": 2, "Output $": 9}, ""),
         ({**CALL, "batch": "later"}, "batch"),
+        ({**CALL, "Cached %": 180}, "impossible counts"),
         ({**CALL, "cache_hit_rate": 0.8}, "cache_hit_rate"),
         ({**CALL, "cache_hit": True}, "cache_hit"),
         ({**WRAPPED, "tool_tokens": 77}, "tool_tokens"),
