@@ -59,6 +59,7 @@ class GitHub:
         self.releases = root / "www/acme/prices/releases/download"
         self.variables, self.secrets = {"RATECARD_AUTO_MERGE": ""}, {}
         self.deploys_take_effect = True
+        self.filters_clones = True  # as a checkout asks; whole clones are faster
         self.attested, self.requests = [], []
         self.log = ""  # of every run, as a visitor to the repository sees it
         self.checkouts = {}  # the last of each workflow
@@ -98,7 +99,8 @@ class GitHub:
 
     def clone(self, filter=None):
         folder = Path(mkdtemp(dir=self.root))
-        origin = (f"--filter={filter}", self.remote.as_uri()) if filter else (self.remote,)
+        is_partial = filter and self.filters_clones
+        origin = (f"--filter={filter}", self.remote.as_uri()) if is_partial else (self.remote,)
         self.git("clone", "-q", "--template=", *origin, folder)
         return folder
 

@@ -21,6 +21,7 @@ DOWN_DAYS, FAILED_DEPLOY = range(20, 24), 25
 
 def test_a_month(github, job):
     github.variables["RATECARD_AUTO_MERGE"] = "routine"
+    github.filters_clones = False
     true, alerts = {"gpt-4.1": ("openai", "2", "8")}, {}
     for day in range(1, 31):
         true |= TRUE.get(day, {})

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from ratecard import PriceTable
 from ratecard.drift.escaping import command
 from ratecard_pipeline.publish.changes import change_files
-from support.small_feeds import document, period, rates, row, source, variant, write
+from support.small_feeds import TODAY, document, period, rates, row, source, variant, write
 
 HOLD = {"gate": "jump", "reason": "a jump", "since": "2025-01-01", "source": "litellm"}
 PROPOSED = {**HOLD, "proposed": {"rates": rates("25/100")}}
@@ -147,6 +147,13 @@ def test_a_backdated_change_is_worded_alike_everywhere(cli, diff, tmp_path):
     assert "past price" not in diff(old, new).stdout.lower()
     assert files["changes.atom"].count(b"<entry>") == 1
     assert b"<updated>2026-06-10" in files["changes.atom"]
+
+
+def test_a_shutdowns_entry_links_to_the_id_that_ends(tmp_path):
+    facts = {"gpt-4o-2024-05-13": {"shutdown_on": TODAY}, "gpt-4o": {"shutdown_on": "2099-01-01"}}
+    feed = document(gpt(aliases=["gpt-4o-2024-05-13"]), facts=facts)
+    atom = change_files(PriceTable.load(write(tmp_path, feed)).feed)["shutdowns.atom"].decode()
+    assert re.findall('<link href="(.*?)"', atom) == ["model.html?id=gpt-4o-2024-05-13"]
 
 
 @pytest.mark.parametrize(
