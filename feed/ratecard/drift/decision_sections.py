@@ -50,7 +50,7 @@ def question_table(title: str, questions: Sequence[OpenQuestion], store: str | N
             _stated(one.get("published"), one.get("proposed")),
             _stated(one.get("proposed"), one.get("published")),
             _link(one.get("page", "")),
-            command(one["id"], store, _dissenter(one)),
+            _answer(one, store),
         ]
         for one in questions
     ]
@@ -65,9 +65,12 @@ def question_table(title: str, questions: Sequence[OpenQuestion], store: str | N
     return Section(title, headings, rows, FEW)
 
 
-def _dissenter(question: OpenQuestion) -> str:
-    """Accepting a dispute keeps the published price, unless another source is named."""
-    return question["proposed"]["sources"][0] if question["kind"] == "dispute" else ""
+def _answer(question: OpenQuestion, store: str | None) -> str:
+    if question["kind"] == "hold" and "proposed" not in question:
+        return "no usable price: add a correction"
+    # Accepting a dispute keeps the published price, unless another source is named.
+    take = question["proposed"]["sources"][0] if question["kind"] == "dispute" else ""
+    return command(question["id"], store, take)
 
 
 def _stated(price: Stated | None, other: Stated | None) -> str:

@@ -19,10 +19,9 @@ _POLLS, _POLL_SECONDS = 90, 20
 
 
 def check(store: Path) -> str:
-    if faults := [
-        f"::error::{fault.replace('%', '%25')}" for fault in _faults(store, times.today())
-    ]:
-        raise WorkflowError("\n".join(("this feed needs its operator", *faults)))
+    faults = "".join(f"\n::error::{fault}" for fault in _faults(store, times.today()))
+    if faults:
+        raise WorkflowError(f"this feed needs its operator{faults.replace('%', '%25')}")
     return "Nothing needs the operator"
 
 

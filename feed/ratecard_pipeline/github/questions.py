@@ -13,9 +13,9 @@ from ratecard_pipeline.github.tools import gh, gh_api, gh_json
 _LABEL = "ratecard-questions"
 _INTRO = "These keep their published prices until someone answers. No other row waits for them."
 _HOW = (
-    "To answer, run the command in a checkout, or `ratecard reject ID` to keep our price. Then "
-    "commit and push, to the update's branch if its pull request is open. `ratecard review` shows "
-    "every rate. Each update rewrites this issue."
+    "To answer, run the command in a checkout, or `ratecard reject ID --store {0}` to keep our "
+    "price. Then commit and push, to the update's branch if its pull request is open. "
+    "`ratecard review --store {0}` shows every rate. Each update rewrites this issue."
 )
 
 
@@ -30,7 +30,7 @@ def ask(store: Path) -> str:
         "issue", "list", "--label", _LABEL, "--state", "all", fields="number,state,body"
     )
     table = question_table("Questions", questions, store.as_posix())
-    body = as_markdown(Outline(count, _INTRO, [table], [], f"{_HOW} {UNITS_NOTE}."))
+    body = as_markdown(Outline(count, _INTRO, [table], [], f"{_HOW.format(store)} {UNITS_NOTE}."))
     text = ("--title", f"Prices to review: {count}", "--body-file", "-")
     if not found:
         if questions:

@@ -84,16 +84,9 @@ def build(store: Path, kept: Path) -> None:
                 f"word {place} of RATECARD_BUILD_ARGS has a URL with a password or query, "
                 "which belongs in --source-url NAME=URL"
             )
-    ours = [
-        "--no-publish",
-        "--deadline",
-        "300",
-        "--store",
-        str(store),
-        "--keep-captures",
-        str(kept),
-    ]
-    build_command([*ours, "--captures-url", captures.address(), *words], prog_name="ratecard build")
+    keeping = ("--keep-captures", str(kept), "--captures-url", captures.address())
+    ours = ("--no-publish", "--deadline", "300", "--store", str(store), *keeping)
+    build_command([*ours, *words], prog_name="ratecard build")
 
 
 def propose(store: Path) -> str:
