@@ -3,7 +3,6 @@ import re
 
 import pytest
 
-from ratecard.feedfile.files import whole_document
 from ratecard_site import render_site
 from support import site_feed
 
@@ -20,9 +19,10 @@ def test_the_order_of_rows_does_not_change_a_byte(files):
 
 
 def test_the_inputs_are_left_as_they_were():
-    feed = site_feed.small()
+    feed, untouched = site_feed.small(), site_feed.small()
     render_site(feed)
-    assert whole_document(feed) == whole_document(site_feed.small())
+    for part in ("header", "rows", "history", "unit_rows", "fact_rows"):
+        assert getattr(feed, part) == getattr(untouched, part)
 
 
 def test_the_site_keeps_to_its_own_paths(files):
