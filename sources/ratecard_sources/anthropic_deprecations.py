@@ -1,7 +1,7 @@
 """Anthropic's deprecation page: a table of current models, then one for each announcement."""
 
 from ratecard.model.observation import StatedFacts
-from ratecard_sources.common.deprecations import deprecation_page, lifecycle, models_in
+from ratecard_sources.common.deprecations import ByModel, deprecation_page
 
 # Before Claude 3, a major version's name called its last release. The page lists releases only.
 _UNLISTED_ALIASES = {
@@ -11,10 +11,9 @@ _UNLISTED_ALIASES = {
 }
 
 
-def _read_row(cells: dict[str, str], page: str) -> dict[str, StatedFacts]:
-    names = models_in(cells["model"])
+def _read_row(names: list[str], facts: StatedFacts, cells: dict[str, str], page: str) -> ByModel:
     names += [alias for name in names for alias in _UNLISTED_ALIASES.get(name, ())]
-    return dict.fromkeys(names, lifecycle(cells)) if names else {}
+    return dict.fromkeys(names, facts)
 
 
 _URL = "https://platform.claude.com/docs/en/about-claude/model-deprecations.md"

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ratecard.identity import identify
-from ratecard.model.money import THOUSANDTH, scaled
-from ratecard.model.price import BASE, When
+from ratecard.model.price import When
 from ratecard_sources.common.markdown import Heading, Paragraph, Table, blocks, check_width, text_of
-from ratecard_sources.common.page_prices import PagePrices, Statement, Why
+from ratecard_sources.common.page_prices import PagePrices, Statement, Why, fee
 from ratecard_sources.common.pages import price_page
 from ratecard_sources.common.wording import (
     DOLLARS,
@@ -33,6 +32,7 @@ _RATES = {
     "cache hits and refreshes": "cache_read",
 }
 _MODEL, _CONTEXT = "model", "context window"
+_QUALIFIED = re.compile(r"^(?:base |batch )?(input|output)(?: tokens)?$")
 _PRICE = re.compile(rf"(?:(Input|Output): )?{DOLLARS}(?: USD)? ?/ ?MTok")
 _SEARCH_FEE = re.compile(rf"{DOLLARS}(?: USD)? per 1,000 searches")
 _PROMPT_SIZE = re.compile(rf"(?:for prompts )?(up to|over|≤|>) {TOKENS}(?: input)? tokens")
@@ -43,7 +43,7 @@ _LEADING_NAME = re.compile(rf"Claude [A-Z][a-z]+ (?:{_VERSION}|Preview)")
 _NAME_IN_PROSE = re.compile(rf"\b(?:Opus|Sonnet|Haiku) {_VERSION}")
 
 
-def _read(page: str, page_prices: PagePrices) -> None:
+def _read(page: str, prices: PagePrices) -> None:
     heading = introduction = ""
     search_fees: list[str] = []
     for block in blocks(page):
@@ -54,53 +54,45 @@ def _read(page: str, page_prices: PagePrices) -> None:
             if heading.lower() == "web search tool":
                 search_fees += _SEARCH_FEE.findall(text_of(block.markup))
         elif heading.lower() in _TIERS:
-            _read_table(page_prices, block, heading, introduction)
-        elif any("MTok" in cell for row in block.rows for cell in row):
-            page_prices.remark(heading, "token prices under an unknown heading")
+            _read_table(prices, block, heading, introduction)
+        elif any("MTok" in cell for row in block.rows for cell in row.cells):
+            prices.remark(heading, "token prices under an unknown heading")
         else:
-            page_prices.skip(heading, Why.NOT_PER_TOKEN)
-    with page_prices.reading("Web search tool"):
-        fees = [scaled(dollars(amount), THOUSANDTH) for amount in search_fees]
-        page_prices.add_to_chat_models([Statement(BASE, "web_search_per_call", f) for f in fees])
+            prices.skip(heading, Why.NOT_PER_TOKEN)
+    with prices.reading("Web search tool"):
+        prices.add_to_chat_models([fee("web_search_per_call", each) for each in search_fees])
 
 
-def _read_table(page_prices: PagePrices, table: Table, heading: str, introduction: str) -> None:
-    header = [_column_name(cell) for cell in table.header]
+def _read_table(prices: PagePrices, table: Table, heading: str, introduction: str) -> None:
+    header = [_QUALIFIED.sub(r"\1", column.replace("&", "and")) for column in table.columns]
     for column in header:
         if column not in (_MODEL, _CONTEXT, *_RATES) and not _PROMPT_SIZE.fullmatch(column):
-            page_prices.remark(heading, f"unknown column {column!r}")
+            prices.remark(heading, f"unknown column {column!r}")
     label = ""
     if _MODEL not in header:  # the section's first sentence names the models
         label = " / ".join(dict.fromkeys(_NAME_IN_PROSE.findall(text_of(introduction))))
-    for row, written in zip(table.rows, table.written, strict=True):
+    for row, written in table.rows:
         cells = dict(zip(header, map(text_of, row), strict=False))
         # Only in a table by prompt size does a blank model cell continue the row above.
         if _MODEL in header and (cells.get(_MODEL) or "input" in header):
             label = cells.get(_MODEL, "")
         leading = _LEADING_NAME.match(label)
         key = f"{heading}: {leading[0] if leading and '/' not in label else label}"
-        with page_prices.reading(key, _model_ids(leading[0])[0] if leading else "", written):
+        with prices.reading(key, _model_ids(leading[0])[0] if leading else "", written):
             check_width(row, header)
-            _read_row(page_prices, key, label, cells, _TIERS[heading.lower()])
+            _read_row(prices, key, label, cells, _TIERS[heading.lower()])
 
 
-def _column_name(cell: str) -> str:
-    name = text_of(cell).lower().replace("&", "and")
-    return re.sub(r"^(?:base |batch )?(input|output)(?: tokens)?$", r"\1", name)
-
-
-def _read_row(
-    page_prices: PagePrices, key: str, label: str, cells: dict[str, str], tier: str
-) -> None:
+def _read_row(prices: PagePrices, key: str, label: str, cells: dict[str, str], tier: str) -> None:
     span, label = take_span(label)
     size = _PROMPT_SIZE.search(label)
     above = _above(size[0] if size else cells.get(_CONTEXT, ""))
     names = _STATUS.sub("", _PROMPT_SIZE.sub("", label)).replace("()", "")
     for name in _model_ids(names):
         for column, cell in cells.items():
-            with page_prices.reading(key, name):
+            with prices.reading(key, name):
                 stated = _read_cell(column, cell, When(tier=tier, above_tokens=above))
-                page_prices.add(name, key, (each._replace(span=span) for each in stated))
+                prices.add(name, key, (each._replace(span=span) for each in stated))
 
 
 def _read_cell(column: str, cell: str, when: When) -> Iterator[Statement]:

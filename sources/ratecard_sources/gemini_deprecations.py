@@ -4,17 +4,14 @@ import re
 from contextlib import suppress
 
 from ratecard.model.observation import StatedFacts
-from ratecard_sources.common.deprecations import day_in, deprecation_page, lifecycle, models_in
+from ratecard_sources.common.deprecations import ByModel, day_in, deprecation_page
 
 _ROUTED = re.compile(
     r"(?P<later>\bwill (?:\w+ ){0,2})?\brout(?:e[sd]?|ing)\b[^`]* to `(?P<target>[^`]+)`"
 )
 
 
-def _read_row(cells: dict[str, str], page: str) -> dict[str, StatedFacts]:
-    if not (names := models_in(cells["model"])):
-        return {}
-    facts = lifecycle(cells)
+def _read_row(names: list[str], facts: StatedFacts, cells: dict[str, str], page: str) -> ByModel:
     routed = _ROUTED.search(cells.get("successor", ""))
     # Routing that is still to come has no day unless the row gives one.
     if routed and ("shutdown_on" in facts or not routed["later"]):

@@ -1,9 +1,9 @@
 """What the labs' deprecation pages share: tables of models, dates and replacements."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
-from functools import partial
 
 from ratecard.model.observation import (
     Finding,
@@ -15,14 +15,14 @@ from ratecard.model.observation import (
 )
 from ratecard.model.row import Day
 from ratecard.text import without_secrets
-from ratecard_sources.common.markdoc import as_markdown
-from ratecard_sources.common.markdown import Table, blocks, check_width, hidden_tables, text_of
-from ratecard_sources.common.pages import page_entry, page_info, page_text
-from ratecard_sources.common.source import Capture, Entry, Source, fetch_one
+from ratecard_sources.common.markdown import Table, blocks, check_width, text_of
+from ratecard_sources.common.pages import Written, page_source
+from ratecard_sources.common.source import Source
 from ratecard_sources.common.wording import DAY, iso_day
 
-# Reads a row's cells, by column role, as the facts of each model in it. It gets the page too.
-RowReader = Callable[[dict[str, str], str], dict[str, StatedFacts]]
+ByModel = dict[str, StatedFacts]
+# Gives the facts of a row's models. It gets their names and facts, the cells by role, and the page.
+RowReader = Callable[[list[str], StatedFacts, dict[str, str], str], ByModel]
 
 _ROLES = {
     "ends": re.compile(r"(?:tentative )?(?:shutdown|retirement) date"),
@@ -45,38 +45,30 @@ _NO_DATE = re.compile(
 
 
 def deprecation_page(name: str, seller: str, url: str, read_row: RowReader) -> Source:
-    def parse(capture: Capture) -> list[Finding]:
-        return _read(capture, seller, read_row)[0]
-
-    def entries(capture: Capture) -> Iterator[Entry]:
-        written = _read(capture, seller, read_row)[1]
-        return (page_entry(capture, model, row) for model, row in written)
-
-    info = page_info(name, seller, url, facts_only=True)
-    return Source(info, parse, partial(fetch_one, suffix=".md"), entries)
+    source = page_source(name, seller, url, lambda page, day: _read(page, seller, read_row))
+    return replace(source, info=replace(source.info, facts_only=True))
 
 
-def _read(
-    capture: Capture, seller: str, read_row: RowReader
-) -> tuple[list[Finding], list[tuple[str, str]]]:
+def _read(page: str, seller: str, read_row: RowReader) -> tuple[list[Finding], Written]:
     """A page lists its newest announcement first, so a model's first row gives its date."""
-    page = as_markdown(page_text(capture).translate(_HYPHENS))
-    findings: list[Finding] = [*hidden_tables(page)]
-    rows: list[tuple[str, str]] = []
-    models: dict[str, StatedFacts] = {}
+    page = page.translate(_HYPHENS)
+    findings: list[Finding] = []
+    rows: list[tuple[str, str, str]] = []
+    models: ByModel = {}
     unread: set[str] = set()  # An older row must not speak for a newer one that is unreadable.
     for table in (block for block in blocks(page) if isinstance(block, Table)):
-        header = [_role(text_of(cell).lower()) for cell in table.header]
+        header = [_role(column) for column in table.columns]
         if not {"ends", "model"}.issubset(header):
             title = " | ".join(map(text_of, table.header))
             findings.append(Skipped(title, "a table with no models or no shutdown dates"))
             continue
-        for row, written in zip(table.rows, table.written, strict=True):
+        for row, written in table.rows:
             cells = dict(zip(header, row, strict=False))
             key = without_secrets(text_of(cells.get("model") or row[0]))
             try:
                 check_width(row, header)
-                stated = read_row(cells, page)
+                names = _models_in(cells["model"])
+                stated = read_row(names, _lifecycle(cells), cells, page) if names else {}
             except ValueError as error:
                 findings.append(Problem(key, str(error)))
                 unread.update(_ID.findall(key))
@@ -84,7 +76,7 @@ def _read(
             if not stated:
                 findings.append(Skipped(key, "not a model"))
             for name in stated.keys() - unread:
-                rows.append((name, written))
+                rows.append((name, written, ""))
                 first = models.setdefault(name, stated[name])
                 if first.get("shutdown_on") == stated[name].get("shutdown_on"):
                     models[name] = stated[name] | first
@@ -97,7 +89,7 @@ def _role(column: str) -> str:
     return next((role for role, names in _ROLES.items() if names.fullmatch(column)), column)
 
 
-def models_in(cell: str) -> list[str]:
+def _models_in(cell: str) -> list[str]:
     """List the models that a row is about. Words beside them may mean that only a feature ends."""
     cell = _NOTES.sub("", cell)
     if titled := _TITLED.fullmatch(cell):
@@ -128,7 +120,7 @@ def day_in(cell: str) -> Day | None:
         raise ValueError(f"unreadable date {without_secrets(text)!r:.60}") from None
 
 
-def lifecycle(cells: dict[str, str]) -> StatedFacts:
+def _lifecycle(cells: dict[str, str]) -> StatedFacts:
     """Read a row's shutdown date and the first of its replacements."""
     facts: StatedFacts = {}
     if day := day_in(cells["ends"]):

@@ -45,11 +45,11 @@ RowReader = Callable[[PagePrices, PageRow], dict[str, list[Statement]]]
 def lab_page(seller: str, url: str, read_row: RowReader, id_column: str = "model") -> Source:
     def read(page: str, prices: PagePrices) -> None:
         for headings, introduction, table in _tables(page):
-            header = [text_of(cell).lower() for cell in table.header]
+            header = table.columns
             if _CONDITION.search(headings):
                 prices.remark(headings, "a table that may not hold list prices")
                 continue
-            for row, written in zip(table.rows, table.written, strict=True):
+            for row, written in table.rows:
                 cells = dict(zip(header, (_STRUCK_OUT.sub("", cell) for cell in row), strict=False))
                 key = text_of(cells.get(id_column, row[0]))
                 with prices.reading(key, key.partition(" ")[0].lower(), written):

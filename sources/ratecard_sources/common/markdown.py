@@ -30,44 +30,43 @@ class Paragraph(NamedTuple):
     markup: str
 
 
+class Row(NamedTuple):
+    cells: list[str]  # markup; as many as were written, which may differ from the header
+    written: str  # as the page has it, under its header
+
+
 class Table(NamedTuple):
-    """Cells hold markup. A row has as many as were written, which may differ from the header."""
+    header: list[str]  # markup
+    rows: list[Row]
 
-    header: list[str]
-    rows: list[list[str]]
-    written: list[str]  # each row as the page has it, under its header
-
-
-Block = Heading | Paragraph | Table
+    @property
+    def columns(self) -> list[str]:
+        return [text_of(cell).lower() for cell in self.header]
 
 
-def blocks(page: str) -> Iterator[Block]:
+def blocks(page: str) -> Iterator[Heading | Paragraph | Table]:
     lines = page.split("\n")
+    rows: list[Row] = []
     tokens = _BLOCKS.parse(page)
-    rows: list[list[str]] = []
-    written: list[str] = []
     for place, token in enumerate(tokens):
         if token.type == "heading_open":
             yield Heading(int(token.tag[1]), tokens[place + 1].content)
         elif token.type == "paragraph_open":
             yield Paragraph(tokens[place + 1].content)
         elif token.type == "tr_open" and token.map:
-            rows.append([])
-            written.append(lines[token.map[0]].strip())
+            rows.append(Row([], lines[token.map[0]].strip()))
         elif token.type in ("th_open", "td_open"):
-            rows[-1].append(tokens[place + 1].content)
+            rows[-1].cells.append(tokens[place + 1].content)
         elif token.type == "table_close":
-            yield _as_written(rows, written)
-            rows, written = [], []
+            yield Table(rows[0].cells, [_as_written(row, rows[0]) for row in rows[1:]])
+            rows = []
 
 
-def _as_written(rows: list[list[str]], written: list[str]) -> Table:
+def _as_written(row: Row, header: Row) -> Row:
     """Undo the padding and trimming that would hide a shifted or cut-off row."""
-    header, *body = rows
-    borders = [len(_CELL_BORDER.findall(line)) for line in written]
-    widths = (max(1, len(header) + count - borders[0]) for count in borders[1:])
-    cells = [(row + [""] * n)[:n] for row, n in zip(body, widths, strict=True)]
-    return Table(header, cells, [f"{written[0]}\n{line}" for line in written[1:]])
+    extra = len(_CELL_BORDER.findall(row.written)) - len(_CELL_BORDER.findall(header.written))
+    width = max(1, len(header.cells) + extra)
+    return Row((row.cells + [""] * width)[:width], f"{header.written}\n{row.written}")
 
 
 def hidden_tables(page: str) -> Iterator[Remark]:
@@ -77,9 +76,8 @@ def hidden_tables(page: str) -> Iterator[Remark]:
     lines = page.split("\n")
     hidden = {number for number, line in enumerate(lines) if _LIKE_A_TABLE.search(line)} - read
     for number in sorted(number for number in hidden if number - 1 not in hidden):
-        yield Remark(
-            without_secrets(lines[number]).strip()[:80], "a table in a form that is not read"
-        )
+        line = without_secrets(lines[number]).strip()
+        yield Remark(line[:80], "a table in a form that is not read")
 
 
 @lru_cache(maxsize=4096)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 from typing import NamedTuple
 
+from ratecard.model.money import THOUSANDTH, scaled
 from ratecard.model.observation import (
     Dated,
     Finding,
@@ -22,7 +23,7 @@ from ratecard.model.row import Day
 from ratecard.text import without_secrets
 from ratecard_sources.common.kinds import kind_by_name
 from ratecard_sources.common.units import unit_kind
-from ratecard_sources.common.wording import ALWAYS, Span
+from ratecard_sources.common.wording import ALWAYS, Span, dollars
 
 _AUDIO_MODEL = re.compile(r"audio|realtime|transcribe|whisper|\b(tts|live)\b")
 _MAX_TEXT = 120
@@ -44,6 +45,10 @@ class Statement(NamedTuple):
     span: Span = ALWAYS
 
 
+def fee(rate: str, dollars_a_thousand: str, span: Span = ALWAYS) -> Statement:
+    return Statement(BASE, rate, scaled(dollars(dollars_a_thousand), THOUSANDTH), span)
+
+
 class PagePrices:
     """One page's statements. A rate that the page gives two values is reported and left out."""
 
@@ -55,7 +60,7 @@ class PagePrices:
         self._base_keys: dict[str, str] = {}
         self._discounted: set[str] = set()
         self._row = ""
-        self.written: dict[str, dict[tuple[str, str], None]] = defaultdict(dict)  # place and row
+        self.written: dict[str, dict[tuple[str, str], None]] = defaultdict(dict)  # row and place
         self.others: list[Finding] = []
         self._unread: list[Problem] = []
         self._asides: list[Skipped | Remark] = []
@@ -67,7 +72,7 @@ class PagePrices:
             self._discounted.update([name] if discounted else [])
             self._statements[name] += stated
             self._keys[name].append(_short(key))
-            self.written[name][key, self._row] = None
+            self.written[name][self._row, key] = None
             if any(each.when == BASE for each in stated):
                 self._base_keys.setdefault(name, _short(key))
 

@@ -1,12 +1,13 @@
 """What every source that is a seller's page shares."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
-from typing import Any
 
 from ratecard.model.observation import Finding, Observation, SourceError, SourceInfo
+from ratecard.model.row import Day
 from ratecard_sources.common.markdoc import as_markdown
 from ratecard_sources.common.markdown import hidden_tables
 from ratecard_sources.common.page_prices import PagePrices
@@ -14,55 +15,49 @@ from ratecard_sources.common.source import NO_LICENSE, Capture, Entry, Source, f
 
 _HTML_PAGE = re.compile(r"\s*<(!doctype|html|head|body)\b", re.IGNORECASE)
 
+PageReader = Callable[[str, PagePrices], None]
+Written = Iterable[tuple[str, str, str]]  # a finding's key, a row behind it, and the row's place
 
-def page_info(name: str, seller: str, url: str, **traits: Any) -> SourceInfo:
-    return SourceInfo(name, "page", url, NO_LICENSE, sellers=(seller,), **traits)
+
+def page_source(
+    name: str, seller: str, url: str, read: Callable[[str, Day], tuple[list[Finding], Written]]
+) -> Source:
+    """Describe a page, in markdown if its URL ends so and else in HTML."""
+    suffix = PurePosixPath(url).suffix or ".html"
+
+    def parse(capture: Capture) -> list[Finding]:
+        page = _text(capture, suffix)
+        return [*read(page, capture.day)[0], *(hidden_tables(page) if suffix == ".md" else ())]
+
+    def entries(capture: Capture) -> Iterator[Entry]:
+        for key, written, place in read(_text(capture, suffix), capture.day)[1]:
+            row = written.rpartition("\n")[2].encode()
+            lines = [n for n, line in enumerate(capture.body.splitlines(), 1) if row in line]
+            # A row that the page has twice, or that we restated from other markup, has no one line.
+            line = lines[0] if len(lines) == 1 else None
+            yield Entry(key, min(capture.documents), line, written, place)
+
+    info = SourceInfo(name, "page", url, NO_LICENSE, sellers=(seller,))
+    return Source(info, parse, partial(fetch_one, suffix=suffix), entries)
 
 
 def price_page(
-    name: str,
-    seller: str,
-    url: str,
-    read: Callable[[str, PagePrices], None],
-    *,
-    by_title: bool = False,
-    group: str = "",
+    name: str, seller: str, url: str, read: PageReader, *, by_title: bool = False, group: str = ""
 ) -> Source:
-    """Describe a page of prices, in markdown if its URL ends so and else in HTML."""
-    suffix = PurePosixPath(url).suffix or ".html"
+    def gather(page: str, day: Day) -> tuple[list[Finding], Written]:
+        read(page, prices := PagePrices(seller, by_title=by_title))
+        findings = prices.findings(day)
+        priced = (found for found in findings if isinstance(found, Observation))
+        return findings, ((o.key, *row) for o in priced for row in prices.written[o.name])
 
-    def gather(capture: Capture) -> PagePrices:
-        prices, page = PagePrices(seller, by_title=by_title), page_text(capture, suffix)
-        read(page, prices)
-        prices.others += hidden_tables(as_markdown(page)) if suffix == ".md" else ()
-        return prices
-
-    def parse(capture: Capture) -> list[Finding]:
-        return gather(capture).findings(capture.day)
-
-    def entries(capture: Capture) -> Iterator[Entry]:
-        prices = gather(capture)
-        for found in prices.findings(capture.day):
-            if isinstance(found, Observation):
-                for place, written in prices.written[found.name]:
-                    yield page_entry(capture, found.key, written, place)
-
-    info = page_info(name, seller, url)
-    return Source(info, parse, partial(fetch_one, suffix=suffix), entries, group=group)
+    return replace(page_source(name, seller, url, gather), group=group)
 
 
-def page_text(capture: Capture, suffix: str = ".md") -> str:
+def _text(capture: Capture, suffix: str) -> str:
     try:
-        text = capture.body.decode("utf-8-sig")
+        text = re.sub(r"\r\n?", "\n", capture.body.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         raise SourceError(f"not UTF-8 text: {error}") from error
     if suffix == ".md" and _HTML_PAGE.match(text):
         raise SourceError("HTML where markdown was expected")
-    return re.sub(r"\r\n?", "\n", text)
-
-
-def page_entry(capture: Capture, key: str, written: str, place: str = "") -> Entry:
-    """A row that the page has twice, or that we restated from other markup, has no one line."""
-    row = written.rpartition("\n")[2].encode()
-    lines = [n for n, line in enumerate(capture.body.splitlines(), 1) if row in line]
-    return Entry(key, min(capture.documents), lines[0] if len(lines) == 1 else None, written, place)
+    return as_markdown(text) if suffix == ".md" else text

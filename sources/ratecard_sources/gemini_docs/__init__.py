@@ -4,7 +4,6 @@ import re
 from typing import NamedTuple
 
 from ratecard.model.price import BASE
-from ratecard_sources.common.markdoc import as_markdown
 from ratecard_sources.common.markdown import Heading, Table, blocks, check_width, text_of
 from ratecard_sources.common.page_prices import PagePrices, Statement, Why
 from ratecard_sources.common.pages import price_page
@@ -40,94 +39,88 @@ class _Section(NamedTuple):
         return f"{place}: {label}" if label else place
 
 
-def _read(page: str, page_prices: PagePrices) -> None:
+def _read(page: str, prices: PagePrices) -> None:
     section = _Section()
-    for block in blocks(as_markdown(page)):
+    for block in blocks(page):
         if isinstance(block, Table):
-            _read_table(page_prices, section, block)
+            _read_table(prices, section, block)
         elif isinstance(block, Heading):
             text = text_of(block.markup)
             section = _Section(text) if block.level <= 2 else section._replace(tab=text)
         elif _ID_LINE.match(block.markup):
             section = section._replace(ids=tuple(re.findall(_ID, block.markup)))
         elif prose := _PRICED_IN_PROSE.match(block.markup):
-            page_prices.remark(section.key(prose[1]), "a price in a sentence is not read")
+            prices.remark(section.key(prose[1]), "a price in a sentence is not read")
         elif footnote := _IMAGE_FOOTNOTE.search(" ".join(block.markup.split())):
-            _read_image_footnote(page_prices, section, footnote)
+            # It gives the standard rate, under whichever tier's table it stands.
+            for name in section.ids:
+                key = section._replace(tab="Standard").key(name)
+                with prices.reading(key, name, footnote[0]):
+                    prices.add(name, key, [Statement(BASE, "output_image", dollars(footnote[1]))])
 
 
-def _read_image_footnote(
-    page_prices: PagePrices, section: _Section, footnote: re.Match[str]
-) -> None:
-    """The footnote gives the standard rate, under whichever tier's table it stands."""
-    for name in section.ids:
-        key = section._replace(tab="Standard").key(name)
-        with page_prices.reading(key, name, footnote[0]):
-            page_prices.add(name, key, [Statement(BASE, "output_image", dollars(footnote[1]))])
-
-
-def _read_table(page_prices: PagePrices, section: _Section, table: Table) -> None:
-    header = [text_of(cell).lower().rstrip("*") for cell in table.header]
+def _read_table(prices: PagePrices, section: _Section, table: Table) -> None:
+    header = [column.rstrip("*") for column in table.columns]
     if reason := _out_of_scope(section, header, table):
-        page_prices.skip(section.key(), reason)
+        prices.skip(section.key(), reason)
     elif section.tab.lower() not in _TIERS:
-        page_prices.remark(section.key(), f"unknown tier {section.tab!r}")
+        prices.remark(section.key(), f"unknown tier {section.tab!r}")
     elif column := next((column for column in header if column in COLUMNS), None):
-        _read_unit_table(page_prices, section, table, header.index(column), COLUMNS[column])
+        _read_unit_table(prices, section, table, header.index(column), COLUMNS[column])
     else:
         for name in section.ids or ("",):
-            with page_prices.reading(section.key(), name):
+            with prices.reading(section.key(), name):
                 if not name:
                     raise ValueError("no model id above the table")
                 if _PER_TOKEN not in header:
                     raise ValueError(f"no {_PER_TOKEN!r} column")
-                for row, written in zip(table.rows, table.written, strict=True):
-                    with page_prices.reading(section.key(text_of(row[0])), name, written):
+                for row, written in table.rows:
+                    with prices.reading(section.key(text_of(row[0])), name, written):
                         check_width(row, header)
                         paid = row[header.index(_PER_TOKEN)]
-                        _read_row(page_prices, section, name, text_of(row[0]), paid)
+                        _read_row(prices, section, name, text_of(row[0]), paid)
 
 
 def _read_unit_table(
-    page_prices: PagePrices, section: _Section, table: Table, paid: int, rate: str
+    prices: PagePrices, section: _Section, table: Table, paid: int, rate: str
 ) -> None:
     tier = _TIERS[section.tab.lower()]
-    for row, written in zip(table.rows, table.written, strict=True):
+    for row, written in table.rows:
         if "$" not in "".join(row):
             continue
         label = text_of(row[0])
-        with page_prices.reading(section.key(label), written=written):
+        with prices.reading(section.key(label), written=written):
             check_width(row, table.header)
             names, stated = read_unit_row(section.ids, label, text_of(row[paid]), rate, tier)
             for name in names:
-                page_prices.add(name, section.key(name), stated)
+                prices.add(name, section.key(name), stated)
 
 
 def _out_of_scope(section: _Section, header: list[str], table: Table) -> str:
     if section.title.lower() in ("pricing for tools", "pricing for agents"):
         return Why.TOOL_PRICE
-    if section.tab.lower() == "contributor" or not any("$" in "".join(r) for r in table.rows):
+    if section.tab.lower() == "contributor" or not any("$" in "".join(r) for r, _ in table.rows):
         return Why.NO_LIST_PRICE
     units = [column for column in header if re.match(r"paid tier, per (?!.*token)", column)]
     return Why.NOT_PER_TOKEN if any(column not in COLUMNS for column in units) else ""
 
 
-def _read_row(page_prices: PagePrices, section: _Section, name: str, label: str, paid: str) -> None:
+def _read_row(prices: PagePrices, section: _Section, name: str, label: str, paid: str) -> None:
     words = label.lower().replace("(including thinking tokens)", "")
     modalities = " ".join(_LEADING_MODALITY.findall(words) + MODALITIES.findall(words))
     rate = _RATES.get(_LEADING_MODALITY.sub("", MODALITIES.sub("", words)).strip(" *"))
     if rate and paid not in ("Not available", "Free of charge"):
         stated = read_cell(text_of(paid), rate, modalities, _TIERS[section.tab.lower()])
-        page_prices.add(name, section.key(name), stated)
+        prices.add(name, section.key(name), stated)
         if not stated:
-            page_prices.skip(section.key(label), Why.NOT_PER_TOKEN)
+            prices.skip(section.key(label), Why.NOT_PER_TOKEN)
     elif "$" in paid and words.startswith("grounding") and not _TIERS[section.tab.lower()]:
-        page_prices.add(name, section.key(name), read_grounding(label, text_of(paid)))
+        prices.add(name, section.key(name), read_grounding(label, text_of(paid)))
     elif "$" in paid:
         reasons = [reason for start, reason in _OTHER_ROWS.items() if words.startswith(start)]
         if not reasons:
             raise ValueError(f"unknown row {label!r}")
-        page_prices.skip(section.key(label), reasons[0])
+        prices.skip(section.key(label), reasons[0])
 
 
 SOURCE = price_page("gemini-docs", "google", "https://aistudio.google.com/docs/pricing.md", _read)

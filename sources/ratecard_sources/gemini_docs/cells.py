@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from ratecard.model.money import THOUSANDTH, scaled
-from ratecard.model.price import BASE, When
+from ratecard.model.price import When
 from ratecard.model.rates import TOKEN_RATES
-from ratecard_sources.common.page_prices import Statement
+from ratecard_sources.common.page_prices import Statement, fee
 from ratecard_sources.common.wording import DOLLARS, TOKENS, dollars, take_span, token_count
 
 STORAGE = "cache_storage_per_mtok_hour"
@@ -53,14 +52,14 @@ def read_cell(cell: str, rate: str, modalities: str, tier: str) -> list[Statemen
 def read_grounding(label: str, cell: str) -> list[Statement]:
     """Give the fee for a search beyond the free allowance, unless it is only announced."""
     text = cell.lower()
-    fee = _GROUNDING.fullmatch(text)
+    found = _GROUNDING.fullmatch(text)
     tools = [tool for tool in ("maps", "search") if tool in label.lower()]
-    if not fee or len(tools) != 1:
+    if not found or len(tools) != 1:
         raise ValueError(f"unreadable price {cell!r}")
     if "coming soon" in text:
         return []
     rate = "maps_search_per_call" if tools == ["maps"] else "web_search_per_call"
-    return [Statement(BASE, rate, scaled(dollars(fee[1]), THOUSANDTH), take_span(text)[0])]
+    return [fee(rate, found[1], take_span(text)[0])]
 
 
 def _read_clause(

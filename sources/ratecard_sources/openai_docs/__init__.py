@@ -2,11 +2,13 @@
 
 import re
 
-from ratecard.model.money import THOUSANDTH, scaled
-from ratecard.model.price import BASE
-from ratecard_sources.common.page_prices import PagePrices, Statement
+from ratecard.model.money import THOUSANDTH as THOUSANDTH
+from ratecard.model.money import scaled as scaled
+from ratecard.model.price import BASE as BASE
+from ratecard_sources.common.page_prices import PagePrices, fee
 from ratecard_sources.common.pages import price_page
-from ratecard_sources.common.wording import DOLLARS, dollars
+from ratecard_sources.common.wording import DOLLARS
+from ratecard_sources.common.wording import dollars as dollars
 from ratecard_sources.openai_docs.jsx import jsx_tables
 from ratecard_sources.openai_docs.rows import page_threshold, read_table
 from ratecard_sources.openai_docs.sections import pipe_tables
@@ -24,19 +26,14 @@ _FEES = {
 _WITHOUT_TOOLS = re.compile(r".*-search.*|davinci.*|babbage.*|gpt-3.*|gpt-4(-.*)?|o1-mini")
 
 
-def _read(page: str, page_prices: PagePrices) -> None:
+def _read(page: str, prices: PagePrices) -> None:
     threshold = page_threshold(page)
-    for section, table in (*jsx_tables(page, page_prices), *pipe_tables(page)):
-        read_table(page_prices, section, table, threshold)
-    with page_prices.reading("Tools"):  # the page states their fees once for all models
-        fees = [
-            Statement(BASE, rate, scaled(dollars(amount), THOUSANDTH))
-            for rate, pattern in _FEES.items()
-            for amount in pattern.findall(page)
-        ]
-        page_prices.add_to_chat_models(fees, leave_out=_WITHOUT_TOOLS)
+    for section, table in (*jsx_tables(page, prices), *pipe_tables(page)):
+        read_table(prices, section, table, threshold)
+    with prices.reading("Tools"):  # the page states their fees once for all models
+        fees = [fee(rate, amount) for rate in _FEES for amount in _FEES[rate].findall(page)]
+        prices.add_to_chat_models(fees, leave_out=_WITHOUT_TOOLS)
 
 
-SOURCE = price_page(
-    "openai-docs", "openai", "https://developers.openai.com/api/docs/pricing.md", _read
-)
+_URL = "https://developers.openai.com/api/docs/pricing.md"
+SOURCE = price_page("openai-docs", "openai", _URL, _read)

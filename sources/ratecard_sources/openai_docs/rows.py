@@ -40,34 +40,34 @@ def page_threshold(page: str) -> int:
     return sizes.pop() if len(sizes) == 1 else 0
 
 
-def read_table(page_prices: PagePrices, section: Section, table: Table, threshold: int) -> None:
+def read_table(prices: PagePrices, section: Section, table: Table, threshold: int) -> None:
     header, rows = _header_and_rows(table)
     if reason := _out_of_scope(section, header):
         for row in rows:
-            page_prices.skip(section.key(row[0]), reason)
+            prices.skip(section.key(row[0]), reason)
         return
     try:
         when, span = section.terms()
     except ValueError as error:
-        page_prices.remark(section.key(""), str(error))
+        prices.remark(section.key(""), str(error))
         return
     for column in header:
         if column not in _DESCRIPTIVE and not _rate_of(column) and PER_SECOND not in header:
-            page_prices.remark(section.key(""), f"unknown column {column!r}")
-    written = table.written[len(table.rows) - len(rows) :]
+            prices.remark(section.key(""), f"unknown column {column!r}")
+    written = [row.written for row in table.rows[len(table.rows) - len(rows) :]]
     for row, as_written in zip(_unmerged(rows, header), written, strict=True):
         cells = dict(zip(header, row, strict=False))
         label = cells.get("model", row[0])
         cells = {"modality": section.modality} | cells if section.modality else cells
         name = _IDS.get(label) or label.partition(" ")[0]
-        with page_prices.reading(section.key(name), name, as_written):
+        with prices.reading(section.key(name), name, as_written):
             check_width(row, header)
-            _read_row(page_prices, section.key(name), cells, when, span, threshold)
+            _read_row(prices, section.key(name), cells, when, span, threshold)
 
 
 def _header_and_rows(table: Table) -> tuple[list[str], list[list[str]]]:
-    header = [text_of(cell).lower() for cell in table.header]
-    rows = [[text_of(cell) for cell in row] for row in table.rows]
+    header = table.columns
+    rows = [[text_of(cell) for cell in row.cells] for row in table.rows]
     if rows and rows[0][0] == "Model":  # `Short context` and `Long context` span a second header
         groups: Iterator[str] = accumulate(header, lambda left, group: group or left)
         header = [f"{a} {b.lower()}".strip() for a, b in zip(groups, rows.pop(0), strict=False)]
@@ -102,16 +102,16 @@ def _unmerged(rows: list[list[str]], header: list[str]) -> Iterator[list[str]]:
 
 
 def _read_row(
-    page_prices: PagePrices, key: str, cells: dict[str, str], when: When, span: Span, threshold: int
+    prices: PagePrices, key: str, cells: dict[str, str], when: When, span: Span, threshold: int
 ) -> None:
     stated = {col: cell for col, cell in cells.items() if _rate_of(col) and cell not in _NO_PRICE}
     priced = {col: cell for col, cell in stated.items() if not PER_UNIT.fullmatch(cell)}
     if priced and priced != stated:
-        page_prices.remark(key, "a price by the unit beside prices per token is not read")
+        prices.remark(key, "a price by the unit beside prices per token is not read")
     # Beside a price per token, the column of costs per minute holds estimates.
     by_unit = [] if priced else unit_statements(cells, when, span)
     if not (priced or by_unit):
-        page_prices.skip(key, Why.NO_LIST_PRICE)
+        prices.skip(key, Why.NO_LIST_PRICE)
         return
     label = cells.get("model", "")
     model = _NAME.fullmatch(_IDS.get(label, label))
@@ -119,30 +119,27 @@ def _read_row(
         raise ValueError(f"unreadable model name {label!r}")
     name, own_threshold, context = model.groups()
     threshold = token_count(own_threshold) if own_threshold else threshold
-    page_prices.add(name, key, by_unit)
+    prices.add(name, key, by_unit)
     for column, cell in priced.items():
         is_long = context == "long" or column.startswith("long")
         if is_long and not threshold:
-            page_prices.remark("Long context", "the page does not say where long context starts")
+            prices.remark("Long context", "the page does not say where long context starts")
         else:
-            with page_prices.reading(key, name):
+            with prices.reading(key, name):
                 price = _PRICE.fullmatch(cell)
                 if not price:
                     raise ValueError(f"unreadable price {cell!r} under {column!r}")
                 sized = when._replace(above_tokens=threshold if is_long else 0)
                 for rate in _rates_for(_rate_of(column), cells):
-                    page_prices.add(name, key, [Statement(sized, rate, dollars(price[1]), span)])
+                    prices.add(name, key, [Statement(sized, rate, dollars(price[1]), span)])
 
 
 def _rates_for(rate: str, cells: dict[str, str]) -> list[str]:
     """A transcription model's one input price is for all that it is sent, which is mostly audio."""
     if rate == "input" and "modality" not in cells and "transcribe" in cells["model"]:
         return ["input", "input_audio"]
-    return [_with_modality(rate, cells.get("modality", "text"))]
-
-
-def _with_modality(rate: str, modality: str) -> str:
+    modality = cells.get("modality", "text")
     suffix = _SUFFIXES.get(modality.lower())
     if suffix is None or rate + suffix not in TOKEN_RATES:
         raise ValueError(f"no rate for {rate} of modality {modality!r}")
-    return rate + suffix
+    return [rate + suffix]
