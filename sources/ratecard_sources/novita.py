@@ -41,9 +41,7 @@ class _Pricing(BaseModel, extra="allow"):
     multimodal_output: list[_MediaRate] | None = None
 
     def rates(self) -> Rates:
-        rates = {
-            USUAL_RATES[name]: rate.dollars() for name, rate in self if name in USUAL_RATES and rate
-        }
+        rates = {USUAL_RATES[n]: rate.dollars() for n, rate in self if n in USUAL_RATES and rate}
         for side, media in (("input", self.multimodal_input), ("output", self.multimodal_output)):
             # An entry for one medium overrides one that it shares with another.
             for entry in sorted(media or (), key=lambda one: -len(one.modals)):
@@ -77,9 +75,8 @@ def _read(listing: Listing) -> Iterator[Finding]:
             raise ValueError("tiers that depend on more than the prompt's size")
         put(price, when, tier.pricing.rates())
         unread += others_in(tier.model_extra or {}) + others_in(tier.pricing.model_extra or {})
-    price[BASE] = (
-        rates_in(listing.fields, _PLAIN_RATES, _UNIT) | pricing.rates() | price.get(BASE, {})
-    )
+    plain = rates_in(listing.fields, _PLAIN_RATES, _UNIT)
+    price[BASE] = plain | pricing.rates() | price.get(BASE, {})
     sets = (pricing, *(tier.pricing for tier in tiers or ()))
     pair = [rate for one in sets for rate in (one.prompt, one.completion) if rate]
     discounted = any(rate.dollars() < (rate.origin_price_per_m or 0) * _UNIT for rate in pair)

@@ -148,10 +148,8 @@ def _unit_price(pricing: _Pricing) -> Price:
             price = with_default(price, name, _OTHER)
     if per_character := pricing.speech_input_character_cost:
         put(price, BASE, {"per_million_characters": scaled(per_character, MILLION)})
-    if per_second := (
-        pricing.transcription_duration_cost_per_second
-        or pricing.realtime_session_duration_cost_per_second
-    ):
+    transcribed = pricing.transcription_duration_cost_per_second
+    if per_second := transcribed or pricing.realtime_session_duration_cost_per_second:
         put(price, BASE, {"per_audio_hour": scaled(per_second, SECONDS_AN_HOUR)})
     return price
 

@@ -12,7 +12,6 @@ from ratecard_sources.aws.grammar import model_called
 from ratecard_sources.aws.offers import Offer, fetch, read_offer
 from ratecard_sources.aws.products import Product, attribute, out_of_scope, read_product
 from ratecard_sources.common.entries import json_entries
-from ratecard_sources.common.json_rows import describe as describe
 from ratecard_sources.common.kinds import kind_by_name
 from ratecard_sources.common.meters import (
     Meter,
@@ -91,16 +90,13 @@ def _key(sku: str, product: object) -> str:
 
 def _findings(model: str, meters: Sequence[Meter]) -> Iterator[Finding]:
     """Only the mantle endpoint's meters have an id."""
-    classic = {(m.when, m.rate): m.amount for m in meters if not m.id}
-    unlike = {
-        m.when for m in meters if m.id and classic.get((m.when, m.rate), m.amount) != m.amount
-    }
-    kept = []
-    for meter in meters:
-        if meter.id and meter.when in unlike:
-            yield Problem(meter.key, "the mantle endpoint's price differs from the classic one")
-        else:
-            kept.append(meter)
+    mantle = [meter for meter in meters if meter.id]
+    classic = {(meter.when, meter.rate): meter.amount for meter in meters if not meter.id}
+    differing = {m.when for m in mantle if classic.get((m.when, m.rate), m.amount) != m.amount}
+    refused = [meter for meter in mantle if meter.when in differing]
+    for meter in refused:
+        yield Problem(meter.key, "the mantle endpoint's price differs from the classic one")
+    kept = [meter for meter in meters if meter not in refused]
     kind = unit_kind({BASE: {m.rate: m.amount for m in kept}}) or kind_by_name(model)
     meter_set = MeterSet(kept, kind)
     yield from meter_set.problems(SELLER, model)

@@ -67,14 +67,11 @@ def read_product(product: Any, terms: Any) -> Product:
     name = marketplace_name or attribute(product, "model") or attribute(product, "titanModel")
     if not name and "-AmazonRerank-v1-" in usagetype:  # it has no display name
         name = "Rerank"
-    return Product(name, usage, _amount(dimensions[0], usage.rate))
-
-
-def _amount(dimension: _Dimension, rate: str) -> Decimal:
-    unit, factors = dimension.unit.lower(), _UNITS.get(rate, _PER_MILLION)
+    (dimension,) = dimensions
+    unit, factors = dimension.unit.lower(), _UNITS.get(usage.rate, _PER_MILLION)
     # Marketplace files call every unit `Units`, and only the description tells which.
     if unit == "units" and "million" in dimension.description.lower():
         unit = "1m tokens"
     if unit not in factors:
         raise Undecoded(f"unknown unit {dimension.unit!r}")
-    return scaled(dimension.usd, factors[unit])
+    return Product(name, usage, scaled(dimension.usd, factors[unit]))

@@ -9,21 +9,15 @@ from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
 from ratecard.identity.regions import data_zone
-from ratecard.model.money import ONE as ONE
-from ratecard.model.money import THOUSAND as THOUSAND
 from ratecard.model.money import scaled
 from ratecard.model.observation import Finding, Skipped, SourceInfo
-from ratecard.model.observation import Problem as Problem
 from ratecard.model.price import When
-from ratecard.model.rates import TOKEN_RATES as TOKEN_RATES
-from ratecard.model.row import Day as Day
 from ratecard_sources.azure import timeline
 from ratecard_sources.azure.grammar import decode, is_fine_tuning
 from ratecard_sources.azure.pages import fetch, items_of
 from ratecard_sources.azure.units import decode_unit, is_unit_meter
 from ratecard_sources.common.entries import json_entries
 from ratecard_sources.common.json_rows import Amount, text_field
-from ratecard_sources.common.json_rows import describe as describe
 from ratecard_sources.common.meters import (
     NOT_A_MODELS_USE,
     Meter,

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from ratecard.identity.tables import rewriter
 from ratecard.model.money import ONE, THOUSAND
+from ratecard.model.observation import ModelKind
 from ratecard.model.price import BASE, When
 from ratecard.model.rates import TOKEN_RATES
-from ratecard_sources.azure.models import WORDS, kind_of, model_of
-from ratecard_sources.common.meters import Undecoded
+from ratecard_sources.common.kinds import kind_by_name
+from ratecard_sources.common.meters import Undecoded, Vocabulary
 
 
 class Decoded(NamedTuple):
@@ -22,6 +23,7 @@ class Decoded(NamedTuple):
     long_context: bool = False
 
 
+WORDS = Vocabulary(__file__)
 _PER_MILLION = {"1K": THOUSAND, "1M": ONE}
 _RATES = {
     ("input",): "input",
@@ -31,7 +33,7 @@ _RATES = {
     ("cached", "write"): "cache_write",
     ("cached", "write", "12h"): "cache_write_12h",
 }
-_NO_SCOPE = "ambiguous: no word says global, data zone or regional"
+NO_SCOPE = "ambiguous: no word says global, data zone or regional"
 _FINE_TUNING = re.compile(
     r"(?<![a-z])([rs]?ft|fine[ -]?tuned|training|trng|hosting|hstng|grader|grdr|dev)(?![a-z])"
     r"|\dbft",
@@ -56,6 +58,19 @@ _REWRITES = (
     (r"^(gpt ?(?:4o )?(?:mini )?)(?:aud|audio)\b(?!.* rt\b)", r"\1spoken aud"),
 )
 _respell = rewriter(_REWRITES)
+_OPENAI_REWRITES = (
+    (r"^az-|-rsng", ""),
+    (r"^(?:gpt-?)?(?=\d)", "gpt-"),
+    (r"^gpt-([3-9])(\d)(?![\d.])", r"gpt-\1.\2"),
+    (r"^(gpt-[\d.]+)(?=[a-z]{3})", r"\1-"),
+    (r"-(?:turbo|trb)-?(?=\d+k)", "-turbo-"),
+    (r"-(?:rt|rtime|realtime-prvw)\b", "-realtime"),
+    (r"-(?:trscb|tcrb)\b", "-transcribe"),
+    (r"-sunbst\b", "-sunburst"),
+    (r"-spoken\b", "-audio"),
+)
+_respell_openai = rewriter(_OPENAI_REWRITES)
+_SNAPSHOT = re.compile(r"(?P<words>.+)-(?P<month>\d\d)(?P<day>\d\d)(?P<year>20\d\d)?")
 
 
 def is_fine_tuning(product: str, meter: str) -> bool:
@@ -65,13 +80,13 @@ def is_fine_tuning(product: str, meter: str) -> bool:
 def decode(product: str, meter: str) -> Decoded:
     words = _respell(meter.lower()).split()
     marks = WORDS.marks_in(words)
-    model = model_of(product, "-".join(word for word in words if word not in WORDS.marks))
+    model = _model_of(product, "-".join(word for word in words if word not in WORDS.marks))
     if kind_of(model) in ("embedding", "rerank", "other"):
         marks.setdefault("direction", "input")
     if model.startswith("phi-"):  # sold at one price, whatever the deployment
         marks.setdefault("scope", "global")
     if "scope" not in marks:
-        raise Undecoded(_NO_SCOPE)
+        raise Undecoded(NO_SCOPE)
     billed = tuple(filter(None, map(marks.get, ("direction", "cache", "write", "lifetime"))))
     if billed not in _RATES:
         raise Undecoded("ambiguous: its words name no one kind of token")
@@ -81,10 +96,25 @@ def decode(product: str, meter: str) -> Decoded:
     return Decoded(model, marks["scope"], rate, _PER_MILLION, tier=tier, long_context=is_long)
 
 
-def split_scope(meter: str) -> tuple[str, list[str]]:
-    """Give the scope of a meter that has no other mark, and the rest of its words."""
-    words = re.sub(r"[\s_-]+", " ", meter.lower()).replace("data zone", "datazone").split()
-    marks = [word for word in words if WORDS.marks.get(word, ("",))[0] == "scope"]
-    if len(marks) != 1:
-        raise Undecoded(_NO_SCOPE)
-    return WORDS.marks[marks[0]][1], [word for word in words if word not in marks]
+def _model_of(product: str, words: str) -> str:
+    """Name the model, with its snapshot, from a meter's own words joined by hyphens."""
+    families = WORDS.tables["models"]
+    family = next((name for name in families if name in product.lower().split()), None)
+    if family is None:
+        raise Undecoded(f"unknown product {product!r}")
+    name = _respell_openai(words) if family == "openai" else words
+    if model := WORDS.model(families[family], name):
+        return model
+    dated = _SNAPSHOT.fullmatch(name)
+    if not (dated and (model := WORDS.model(families[family], dated["words"]))):
+        raise Undecoded(f"unknown model {words!r} in {product!r}")
+    _, month, day, year = dated.groups()
+    known = [f"{year}-{month}-{day}"] if year else WORDS.tables["snapshots"].get(model, ())
+    snapshot = next((date for date in known if date.endswith(f"-{month}-{day}")), month + day)
+    return f"{model}-{snapshot}"
+
+
+def kind_of(model: str) -> ModelKind:
+    if model == "model-router":
+        return "other"
+    return "audio" if re.search("-tts|-transcribe", model) else kind_by_name(model)

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ratecard.model.observation import Dated, Finding, ModelKind, Skipped
 from ratecard.model.row import Day
-from ratecard_sources.azure.models import WORDS, kind_of
+from ratecard_sources.azure.grammar import WORDS, kind_of
 from ratecard_sources.common.meters import Meter, MeterSet
 from ratecard_sources.common.units import UNIT_KINDS
 

@@ -5,8 +5,7 @@ from decimal import Decimal
 
 from ratecard.model.money import ONE, THOUSANDTH
 from ratecard.model.price import BASE, When
-from ratecard_sources.azure.grammar import Decoded, split_scope
-from ratecard_sources.azure.models import WORDS
+from ratecard_sources.azure.grammar import NO_SCOPE, WORDS, Decoded
 from ratecard_sources.common.meters import Undecoded
 from ratecard_sources.common.units import options
 
@@ -34,11 +33,14 @@ def is_unit_meter(product: str, meter: str) -> bool:
 
 
 def decode_unit(meter: str) -> Decoded:
-    scope, (*model_words, last) = split_scope(meter)
-    words = " ".join(model_words)
+    *named, last = re.sub(r"[\s_-]+", " ", meter.lower()).replace("data zone", "datazone").split()
+    scopes = [word for word in named if WORDS.marks.get(word, ("",))[0] == "scope"]
+    if len(scopes) != 1:
+        raise Undecoded(NO_SCOPE)
+    words = " ".join(word for word in named if word not in scopes)
     if not (model := WORDS.model(WORDS.tables["unit_models"], words)):
         raise Undecoded(f"unknown model {words!r}")
-    return Decoded(model, scope, *_UNITS[last], _choices(words))
+    return Decoded(model, WORDS.marks[scopes[0]][1], *_UNITS[last], _choices(words))
 
 
 def _choices(words: str) -> tuple[When, ...]:

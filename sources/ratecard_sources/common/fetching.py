@@ -64,9 +64,7 @@ async def _stay_on_the_host(response: httpx.Response) -> None:
     """A price is credited to its source, so it may not come from anywhere else."""
     if response.has_redirect_location:
         target = response.url.join(response.headers["location"])
-        if target.netloc != response.url.netloc or target.scheme not in (
-            "https",
-            response.url.scheme,
-        ):
+        keeps_scheme = target.scheme in ("https", response.url.scheme)
+        if target.netloc != response.url.netloc or not keeps_scheme:
             where = without_secrets(str(target))
             raise SourceError(f"redirected to another host, {where:.200}; see --source-url")

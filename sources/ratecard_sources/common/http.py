@@ -1,6 +1,7 @@
 """The shared HTTP client: retries that honour Retry-After, within a deadline and a size limit."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 from time import monotonic, time
 from typing import cast
@@ -16,22 +17,16 @@ _ATTEMPTS_WHEN_ASKED_TO_WAIT = 10
 _backoff = tenacity.wait_exponential(multiplier=0.5)
 
 
+@dataclass
 class LimitedHttp:
     """One source's access to the network. The size limit covers all of its documents together."""
 
-    def __init__(
-        self,
-        client: httpx.AsyncClient,
-        *,
-        seconds: float,
-        max_bytes: int,
-        on_progress: Callable[[int], None] = lambda received: None,
-    ) -> None:
-        self._client = client
-        self._deadline = monotonic() + seconds
-        self._max_bytes = max_bytes
-        self._on_progress = on_progress
-        self._received = 0
+    client: httpx.AsyncClient
+    seconds: float
+    max_bytes: int
+    on_progress: Callable[[int], None] = lambda received: None
+    _started: float = field(default_factory=monotonic)
+    _received: int = 0
 
     async def get(self, url: str, check: Callable[[bytes], None] = lambda body: None) -> bytes:
         retrying = tenacity.AsyncRetrying(
@@ -47,7 +42,7 @@ class LimitedHttp:
     def _gives_up(self, state: tenacity.RetryCallState) -> bool:
         """A server that names a wait expects to answer after it, so it gets more tries."""
         failure = _failure(state)
-        too_late = monotonic() + state.upcoming_sleep >= self._deadline
+        too_late = monotonic() + state.upcoming_sleep >= self._started + self.seconds
         if failure.wait is None:
             return too_late or state.attempt_number >= ATTEMPTS
         if too_late:
@@ -58,7 +53,7 @@ class LimitedHttp:
 
     async def _get_once(self, url: str, check: Callable[[bytes], None]) -> bytes:
         try:
-            async with self._client.stream("GET", url) as response:
+            async with self.client.stream("GET", url) as response:
                 _check_status(response)
                 body = await self._read(response)
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
@@ -80,12 +75,12 @@ class LimitedHttp:
         async for chunk in response.aiter_bytes():
             body += chunk
             self._check_size(len(body))
-            self._on_progress(self._received + len(body))
+            self.on_progress(self._received + len(body))
         return bytes(body)
 
     def _check_size(self, size: int) -> None:
-        if self._received + size > self._max_bytes:
-            raise SourceError(f"body over the size limit of {self._max_bytes:,} bytes")
+        if self._received + size > self.max_bytes:
+            raise SourceError(f"body over the size limit of {self.max_bytes:,} bytes")
 
 
 def cause_of(error: BaseException) -> str:

@@ -5,7 +5,7 @@ cache's lifetime, the prompt's size, the tier.
 """
 
 import re
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from ratecard.model.money import MILLION, ONE, scaled
 from ratecard.model.price import BASE, Price, Rates, When
-from ratecard_sources.common.json_rows import AMOUNTS, Amount
+from ratecard_sources.common.json_rows import AMOUNTS, checked
 from ratecard_sources.common.tables import tables_beside
 from ratecard_sources.common.units import put, threshold
 
@@ -31,11 +31,6 @@ class _Range(BaseModel, extra="allow"):
     range: tuple[int, int] | None = None  # search engines have tiers by result count instead
 
 
-class _Nested(BaseModel):
-    tiered_pricing: tuple[_Range, ...] | None = None
-    search_context_cost_per_query: dict[str, Amount] | None = None
-
-
 def token_price(fields: Mapping[str, Any]) -> Price:
     """Read every token rate and fee among a row's fields. A bad amount raises ValueError."""
     known = {name: fields[name] for name in filter(_meaning, fields) if fields[name] is not None}
@@ -44,23 +39,18 @@ def token_price(fields: Mapping[str, Any]) -> Price:
         if meaning := _meaning(field):
             when, rate, factor = meaning
             price.setdefault(when, {}).setdefault(rate, scaled(amount, factor))
-    if _RANGES in fields or _SEARCH in fields:
-        nested = _Nested.model_validate(fields)
-        for step in nested.tiered_pricing or ():
+    if fields.get(_RANGES) is not None:
+        for step in checked(fields[_RANGES], list[_Range]):
             if step.range:
                 put(price, When(above_tokens=threshold(step.range[0])), base_rates(step))
-        put(price, BASE, _search_fees(nested.search_context_cost_per_query or {}))
+    if fields.get(_SEARCH) is not None:
+        put(price, BASE, _search_fees(AMOUNTS.validate_python(fields[_SEARCH])))
     return price
 
 
 def base_rates(holder: BaseModel) -> Rates:
     """Read the rates that stand beside a nested object's own fields."""
     return token_price(holder.model_extra or {}).get(BASE, {})
-
-
-def unread_prices(fields: Iterable[str], known: Container[str] = ()) -> list[str]:
-    """Name the fields that look like a price, and that neither this module nor the caller knows."""
-    return [field for field in filter(_is_other_price, fields) if field not in known]
 
 
 @lru_cache(maxsize=4096)
@@ -77,7 +67,8 @@ def _meaning(field: str) -> tuple[When, str, Decimal] | None:
 
 
 @lru_cache(maxsize=4096)
-def _is_other_price(field: str) -> bool:
+def is_other_price(field: str) -> bool:
+    """Tell a field that looks like a price, and that `token_price` does not read."""
     return bool(_PRICE_WORDS.search(field)) and not (_meaning(field) or field in (_RANGES, _SEARCH))
 
 

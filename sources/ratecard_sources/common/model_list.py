@@ -119,9 +119,8 @@ def catalog(
             yield from unread_fields(model, other_prices(row, *known))
 
     info = SourceInfo(name, "catalog", url, NO_LICENSE, gateway, sellers=(name,))
-    return Source(
-        info, parse, entries=partial(json_entries, "data/*"), group="" if gateway else "sellers"
-    )
+    entries = partial(json_entries, "data/*")
+    return Source(info, parse, entries=entries, group="" if gateway else "sellers")
 
 
 def _rows(body: bytes) -> list[Any]:

@@ -74,6 +74,11 @@ class _Model(BaseModel):
     prices: list[_Entry]
     price_variants: tuple[_Variant, ...] = ()
 
+    def unread(self) -> set[str]:
+        fields = {field for entry in self.prices for field in entry.prices}
+        conditions = {condition for variant in self.price_variants for condition in variant.when}
+        return (fields - _RATES.keys() - _NOT_CARRIED) | conditions.difference(_TIER_CONDITIONS)
+
 
 class _Provider(BaseModel):
     id: str
@@ -145,44 +150,35 @@ def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Ite
         yield Skipped(key, "not priced in USD")
     elif not unit_kind(price) and (no_tokens := out_of_scope(price, kind)):
         yield Skipped(key, no_tokens)
-        yield from unread_fields(key, _unread(model))
+        yield from unread_fields(key, model.unread())
     else:
+        found = Observation(seller, name, key, price, kind, free=says_free(name))
+        found.past, found.scheduled = tuple(begun[:-1]), tuple(periods[len(begun) :])
+        if start:
+            found.reason, link = comments.why_changed(comment, start)
+            found.as_of, found.reason_url = AsOf(start, "effective"), cited_page(link)
         own = identify(seller, name).model
-        urls = map(cited_page, provider.pricing_urls or ())
-        pages = (url for url in urls if url and (seller != "vertex" or "cloud.google" in url))
-        routed = (
-            _id_of(title, provider) if (title := comments.routed_to(comment, name, day)) else ""
+        found.aliases = tuple(one for one in _exact_ids(raw) if identify(seller, one).model == own)
+        found.rank = int(seller == "openrouter" and "/" not in name)  # an older label, not its id
+        pages = filter(None, map(cited_page, provider.pricing_urls or ()))
+        found.cites = next(
+            (url for url in pages if seller != "vertex" or "cloud.google" in url), ""
         )
-        reason, link = comments.why_changed(comment, start) if start else ("", "")
-        yield Observation(
-            seller,
-            name,
-            key,
-            price,
-            kind,
-            as_of=AsOf(start, "effective") if start else None,
-            past=tuple(begun[:-1]),
-            scheduled=tuple(periods[len(begun) :]),
-            aliases=tuple(one for one in _exact_ids(raw) if identify(seller, one).model == own),
-            rank=int(seller == "openrouter" and "/" not in name),  # an older label, not its id
-            free=says_free(name),
-            reason=reason,
-            reason_url=cited_page(link),
-            cites=next(pages, ""),
-        )
+        yield found
+        routed = _id_of(comments.routed_to(comment, name, day), provider)
         yield from stated(seller, name, key, context_tokens=model.context_window, routed_to=routed)
-        yield from unread_fields(key, _unread(model))
+        yield from unread_fields(key, model.unread())
 
 
 def _id_of(title: str, provider: _Provider) -> str:
     """Find the one model that a comment means by `V4.1 Flash`."""
     words = title.lower().replace("-", " ").split()
     named = [
-        model
-        for model in provider.models
+        text_field(model, "id")
+        for model in (provider.models if words else ())
         if text_field(model, "name").lower().replace("-", " ").split()[-len(words) :] == words
     ]
-    return text_field(named[0], "id") if len(named) == 1 else ""
+    return named[0] if len(named) == 1 else ""
 
 
 def _periods(model: _Model, day: Day) -> list[Dated]:
@@ -262,12 +258,6 @@ def _exact_ids(raw: dict[str, Any]) -> list[str]:
     clauses = at(raw, "match", "or")
     ids = (text_field(one, "equals") for one in (clauses if isinstance(clauses, list) else ()))
     return [name for name in ids if name and not name.endswith(":batch")]
-
-
-def _unread(model: _Model) -> set[str]:
-    fields = {field for entry in model.prices for field in entry.prices}
-    conditions = {condition for variant in model.price_variants for condition in variant.when}
-    return (fields - _RATES.keys() - _NOT_CARRIED) | conditions.difference(_TIER_CONDITIONS)
 
 
 _URL = "https://raw.githubusercontent.com/pydantic/genai-prices/main/prices/new_data/v2/data.json"

@@ -7,7 +7,6 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ratecard.identity import identify
 from ratecard.model.observation import Finding, Observation, Skipped, SourceInfo
 from ratecard.model.price import BASE, Price
 from ratecard.model.row import Day
@@ -16,11 +15,11 @@ from ratecard_sources.common.json_rows import one_row, read_json, text_field, un
 from ratecard_sources.common.kinds import MODEL_TYPES, kind_by_name, out_of_scope, says_free
 from ratecard_sources.common.links import cited_page
 from ratecard_sources.common.listed_facts import facts_in, stated
-from ratecard_sources.common.litellm_fields import token_price, unread_prices
+from ratecard_sources.common.litellm_fields import is_other_price, token_price
 from ratecard_sources.common.source import Capture, Source
 from ratecard_sources.common.units import ESTIMATE, put
 from ratecard_sources.litellm import variants
-from ratecard_sources.litellm.keys import Place, is_mantle, place_of, sold_globally
+from ratecard_sources.litellm.keys import Place, place_of, sold_globally
 from ratecard_sources.litellm.units import is_unit_field, unit_price
 
 _CHAT = (None, "chat", "completion", "responses", "realtime")
@@ -52,10 +51,7 @@ def parse(capture: Capture) -> Iterator[Finding]:
             yield Skipped(key, "provisioned capacity")
         else:
             provider = text_field(raw, "litellm_provider")
-            place = place_of(key, provider)
-            # The mantle endpoint serves a call in its own region, at the regional price.
-            if is_mantle(key) and identify(place.seller, place.name).model in has_global_price:
-                place = place._replace(region=place.region or "regional")
+            place = place_of(key, provider, has_global_price)
             yield from one_row(_read(key, place, raw, capture.day), key, place.seller, place.name)
             if provider and place.when == BASE:
                 facts = facts_in("litellm", raw)
@@ -84,14 +80,17 @@ def _read(key: str, place: Place, raw: Any, day: Day) -> Iterator[Finding]:
         yield Skipped(key, no_tokens if no_tokens and not estimated else ESTIMATE)
     else:
         if by_token:
-            found.price = _without_preview_fee(tokens, place, raw)
+            found.price, reasons = tokens, raw.get("supports_reasoning")
+            # For OpenAI's models that do not reason, the search fee is the dearer preview tool's.
+            if place.seller == "openai" and not (reasons or "search" in place.name):
+                tokens[BASE] = {n: r for n, r in tokens[BASE].items() if "web_search" not in n}
             variants.add_variants(found, raw, day)
         elif kind == "chat":
             found.kind = "audio"  # a live session, billed by the second
         for when, rates in () if estimated else units.items():
             put(found.price, when, rates)
         yield found
-    yield from unread_fields(key, filter(_is_unread, unread_prices(raw, variants.FIELDS)))
+    yield from unread_fields(key, filter(_is_unread, raw))
 
 
 def _is_estimate(place: Place, mode: str | None, tokens: Price, *, by_token: bool) -> bool:
@@ -105,16 +104,10 @@ def _is_estimate(place: Place, mode: str | None, tokens: Price, *, by_token: boo
     return gpt_image or bool(rates.get("input_audio") or by_token)
 
 
-def _without_preview_fee(price: Price, place: Place, raw: dict[str, Any]) -> Price:
-    """For OpenAI's models that do not reason, the search fee is the dearer preview tool's."""
-    if place.seller == "openai" and not (raw.get("supports_reasoning") or "search" in place.name):
-        price[BASE] = {n: r for n, r in price[BASE].items() if not n.startswith("web_search")}
-    return price
-
-
 @lru_cache(maxsize=4096)
 def _is_unread(field: str) -> bool:
-    return not (is_unit_field(field) or _NOT_CARRIED.fullmatch(field))
+    known = field in variants.FIELDS or is_unit_field(field) or _NOT_CARRIED.fullmatch(field)
+    return is_other_price(field) and not known
 
 
 _URL = "https://raw.githubusercontent.com/BerriAI/litellm/main/model_prices_and_context_window.json"

@@ -1,7 +1,7 @@
 """What a key says: `azure/eu/gpt-4o` names a region, `hd/1024-x-1024/dall-e-3` two options."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from ratecard.identity import identify, seller_name
@@ -28,11 +28,12 @@ class Place(NamedTuple):
     when: When  # the options that the key names
 
 
-def place_of(key: str, provider: str) -> Place:
+def place_of(key: str, provider: str, has_global_price: Container[str] = ()) -> Place:
     """Read a key beside its row's provider, which says who sells it."""
     # Older files give Azure's completion models the provider whose API they share.
     provider = "azure_text" if key.startswith("azure/") and "openai" in provider else provider
     seller = seller_name(provider)
+    is_mantle = key.startswith(("bedrock_mantle/", "bedrock/mantle/"))
     key, when = _split_options(key)
     prefix, _, name = key.partition("/")
     prefixed = bool(name) and seller_name(prefix) == seller
@@ -50,6 +51,9 @@ def place_of(key: str, provider: str) -> Place:
             seller, rank = "aws-claude-platform" if route == "claude_platform" else seller, 3
         elif seller == "perplexity":
             seller = "perplexity-agent"
+    # The mantle endpoint serves a call in its own region, at the regional price.
+    if is_mantle and identify(seller, name).model in has_global_price:
+        region = region or "regional"
     return Place(seller, name, region, rank, when)
 
 
@@ -57,10 +61,6 @@ def sold_globally(keys: Iterable[str]) -> set[str]:
     """Name the models that Bedrock also sells through a global profile."""
     profiles = (key for key in keys if key.startswith("global.") and split_profile(key)[0])
     return {identify("bedrock", key).model for key in profiles}
-
-
-def is_mantle(key: str) -> bool:
-    return key.startswith(("bedrock_mantle/", "bedrock/mantle/"))
 
 
 def _split_options(key: str) -> tuple[str, When]:

@@ -38,11 +38,10 @@ def is_unit_field(field: str) -> bool:
 
 
 def unit_price(place: Place, mode: str | None, row: Fields) -> Price:
-    read = _READERS.get(mode)
-    if not read:
+    if mode not in _READERS:
         return {}
     fields = {n: row[n] for n in filter(is_unit_field, row) if n != _CLIPS and row[n]}
-    return read(place, AMOUNTS.validate_python(fields), row)
+    return _READERS[mode](place, AMOUNTS.validate_python(fields), row)
 
 
 def _images(place: Place, amounts: _Amounts, _: Fields) -> Price:

@@ -58,7 +58,7 @@ def add_variants(found: Observation, row: dict[str, Any], day: Day) -> None:
     if off_peak := variants.off_peak_pricing:
         when = When(windows=weekly_hours.windows(_off_peak_minutes(off_peak, day)))
         put(found.price, when, base_rates(off_peak) if when.windows else {})
-    _multiply(found.price, row, variants.provider_specific_entry)
+    _multiply(found.price, row, variants.provider_specific_entry or _Multipliers())
     found.scheduled = tuple(
         Dated(start, token_price(entry.model_extra or {}))
         for entry in variants.scheduled_pricing
@@ -66,18 +66,16 @@ def add_variants(found: Observation, row: dict[str, Any], day: Day) -> None:
     )
 
 
-def _multiply(price: Price, raw: dict[str, Any], specific: _Multipliers | None) -> None:
+def _multiply(price: Price, raw: dict[str, Any], specific: _Multipliers) -> None:
     """Spell out the variants that the source gives as multipliers of every token rate."""
     uplifts = {region: raw[field] for field, region in _UPLIFTS.items() if raw.get(field)}
-    if specific and specific.us:
-        uplifts["us"] = specific.us
-    if specific and specific.fast:
+    uplifts |= {"us": specific.us} if specific.us else {}
+    if specific.fast:
         for when in [when for when in price if not when.tier]:
             price.setdefault(when._replace(tier="fast"), times(price[when], specific.fast))
-    if uplifts:
-        stated = list(price.items())
-        for region, factor in AMOUNTS.validate_python(uplifts).items():
-            price.update((w._replace(region=region), times(rates, factor)) for w, rates in stated)
+    stated = list(price.items())
+    for region, factor in AMOUNTS.validate_python(uplifts).items():
+        price.update((w._replace(region=region), times(rates, factor)) for w, rates in stated)
 
 
 def _off_peak_minutes(off_peak: _OffPeak, day: Day) -> int:

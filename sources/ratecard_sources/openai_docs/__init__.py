@@ -2,13 +2,9 @@
 
 import re
 
-from ratecard.model.money import THOUSANDTH as THOUSANDTH
-from ratecard.model.money import scaled as scaled
-from ratecard.model.price import BASE as BASE
 from ratecard_sources.common.page_prices import PagePrices, fee
 from ratecard_sources.common.pages import price_page
 from ratecard_sources.common.wording import DOLLARS
-from ratecard_sources.common.wording import dollars as dollars
 from ratecard_sources.openai_docs.jsx import jsx_tables
 from ratecard_sources.openai_docs.rows import page_threshold, read_table
 from ratecard_sources.openai_docs.sections import pipe_tables
