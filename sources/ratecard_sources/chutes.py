@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from ratecard.model.observation import Finding
 from ratecard.model.price import BASE
-from ratecard_sources.common.json_rows import rates_in
-from ratecard_sources.common.model_list import USUAL_RATES, Listing, catalog, others_in
+from ratecard_sources.common.model_list import USUAL_RATES, Listing, catalog, others_in, rates_in
 
 
 def _read(row: Listing) -> Iterator[Finding]:

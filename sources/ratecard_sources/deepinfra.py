@@ -6,8 +6,8 @@ from decimal import Context
 from ratecard.model.money import scaled
 from ratecard.model.observation import Finding, ModelKind, Skipped
 from ratecard.model.price import BASE
-from ratecard_sources.common.json_rows import checked, rates_in
-from ratecard_sources.common.model_list import Listing, catalog, other_prices, others_in
+from ratecard_sources.common.json_rows import checked
+from ratecard_sources.common.model_list import Listing, catalog, other_prices, others_in, rates_in
 from ratecard_sources.common.units import SECONDS_AN_HOUR
 
 _RATES = {"input_tokens": "input", "output_tokens": "output", "cache_read_tokens": "cache_read"}

@@ -11,9 +11,9 @@ from ratecard.identity import seller_name
 from ratecard.model.observation import Finding, Skipped
 from ratecard.model.price import BASE
 from ratecard_sources.common.entries import json_entries
-from ratecard_sources.common.json_rows import checked, one_row, rates_in, text_field
-from ratecard_sources.common.listed_facts import facts_in, stated
-from ratecard_sources.common.model_list import Listing, catalog, other_prices, others_in
+from ratecard_sources.common.json_rows import checked, text_field
+from ratecard_sources.common.listed_facts import facts_in
+from ratecard_sources.common.model_list import Listing, catalog, other_prices, others_in, rates_in
 
 _RATES = {"input": "input", "output": "output"}
 
@@ -30,12 +30,11 @@ def _read(row: Listing) -> Iterator[Finding]:
         yield Skipped(row.key, "no host serves it")
     for fields in hosts:
         host = text_field(fields, "provider")
-        seller, key = seller_name(f"huggingface-{host}"), f"{row.model}:{host}"
-        offer = Listing(seller, row.model, fields, key)
-        yield from one_row(_read_price(offer), key, seller, row.model)
+        key = f"{row.model}:{host}"
+        offer = Listing(seller_name(f"huggingface-{host}"), row.model, fields, key)
+        yield from offer.read(_read_price)
         if host:
-            facts = facts_in("huggingface-host", {"host": fields, "model": row.fields})
-            yield from stated(seller, row.model, key, **facts)
+            yield from offer.facts("huggingface-host", **facts_in("huggingface-model", row.fields))
 
 
 def _read_price(row: Listing) -> Iterator[Finding]:

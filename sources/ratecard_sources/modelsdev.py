@@ -11,23 +11,15 @@ from pydantic import AliasPath, BaseModel, Field
 
 from ratecard.identity import identify, seller_name
 from ratecard.model.money import scaled
-from ratecard.model.observation import (
-    AsOf,
-    Finding,
-    Observation,
-    Problem,
-    Remark,
-    Skipped,
-    SourceInfo,
-)
-from ratecard.model.price import BASE, Price, Rates, When
+from ratecard.model.observation import AsOf, Finding, Problem, Remark, Skipped, SourceInfo
+from ratecard.model.price import Price, Rates, When
 from ratecard.model.row import Day
 from ratecard_sources.common.entries import json_entries
-from ratecard_sources.common.json_rows import Amount, at, one_row, read_json, unread_fields
-from ratecard_sources.common.kinds import MODEL_TYPES, kind_by_name, out_of_scope, says_free
+from ratecard_sources.common.json_rows import Amount, at, read_json
+from ratecard_sources.common.kinds import MODEL_TYPES, kind_by_name, out_of_scope
 from ratecard_sources.common.links import cited_page
-from ratecard_sources.common.listed_facts import facts_in, stated
 from ratecard_sources.common.meters import Undecoded, long_context_threshold
+from ratecard_sources.common.model_list import Listing
 from ratecard_sources.common.source import Capture, Source
 from ratecard_sources.common.units import put, threshold
 
@@ -65,6 +57,12 @@ class _Cost(_Rates):
     context_over_200k: _Rates | None = None  # the first tier, whatever its size
     currency: str = "USD"
 
+    def price(self, tier: str, output: str) -> Price:
+        price: Price = {}
+        for size, step in [(0, self), *((threshold(step.size), step) for step in self.tiers)]:
+            put(price, When(tier=tier, above_tokens=size), step.rates(output))
+        return price
+
 
 class _Mode(BaseModel):
     cost: _Cost | None = None
@@ -85,55 +83,47 @@ def parse(capture: Capture) -> Iterator[Finding]:
         if not isinstance(models := at(entry, "models"), dict):
             yield Problem(provider, "malformed: a provider without a table of models")
             continue
-        page = cited_page(entry.get("doc"))
+        seller, page = seller_name(provider), cited_page(entry.get("doc"))
         for name, raw in models.items():
-            key = f"{provider}/{name}"
+            row = Listing(seller, name, raw, f"{provider}/{name}")
             if _PLAN.search(provider):
-                yield Skipped(key, "a subscription plan")
+                yield Skipped(row.key, "a subscription plan")
             else:
-                reader = _read(key, provider, name, raw, capture.day, page)
-                yield from one_row(reader, key, seller_name(provider), name)
-                yield from stated(seller_name(provider), name, key, **facts_in("modelsdev", raw))
+                yield from row.read(_read, provider, page, capture.day)
+                yield from row.facts("modelsdev")
 
 
-def _read(key: str, provider: str, name: str, raw: Any, day: Day, page: str) -> Iterator[Finding]:
-    model = _Model.model_validate(raw)
-    kind = MODEL_TYPES.get(model.type) or kind_by_name(name)
-    seller, output = seller_name(provider), "output"
-    if _output_is_image_tokens(model):
+def _read(row: Listing, provider: str, page: str, day: Day) -> Iterator[Finding]:
+    model = _Model.model_validate(row.fields)
+    cost = model.cost or _Cost()
+    kind, output = MODEL_TYPES.get(model.type) or kind_by_name(row.model), "output"
+    if _output_is_image_tokens(model.outputs, cost):
         kind, output = "image", "output_image"
-    price: Price = {}
-    modes = ((tier, mode.cost) for tier, mode in (model.modes or {}).items())
-    for tier, cost in [("", model.cost), *modes]:
-        if cost:
-            put(price, When(tier=tier) if tier else BASE, cost.rates(output))
-            for step in cost.tiers:
-                when = When(tier=tier, above_tokens=threshold(step.size))
-                put(price, when, step.rates(output))
-    if model.cost and (long := model.cost.context_over_200k) and not model.cost.tiers:
+    price = cost.price("", output)
+    for tier, mode in (model.modes or {}).items():
+        price |= mode.cost.price(tier, output) if mode.cost else {}
+    if (long := cost.context_over_200k) and not cost.tiers:
         # Files from before May 2026 have no `tiers`.
         try:
-            size = long_context_threshold(identify(seller, name).model)
+            size = long_context_threshold(identify(row.seller, row.model).model)
             put(price, When(above_tokens=size), long.rates(output))
         except Undecoded:
-            yield Remark(key, "long-context rates with no known threshold")
-    if model.cost and model.cost.currency != "USD":
-        yield Skipped(key, "not priced in USD")
+            yield Remark(row.key, "long-context rates with no known threshold")
+    if cost.currency != "USD":
+        yield Skipped(row.key, "not priced in USD")
     elif reason := out_of_scope(price, kind):
-        yield Skipped(key, reason)
+        yield Skipped(row.key, reason)
     else:
-        found = Observation(seller, name, key, price, kind, free=says_free(name), cites=page)
-        found.as_of = _entry_date(model.last_updated, day)
+        found = row.observation(price, kind)
+        found.as_of, found.cites = _entry_date(model.last_updated, day), page
         found.rank = int(provider in _SIDE_PROVIDERS)
         yield found
-    if model.cost and model.cost.model_extra:
-        yield from unread_fields(key, model.cost.model_extra)
+    yield from row.unread(cost.model_extra or ())
 
 
-def _output_is_image_tokens(model: _Model) -> bool:
+def _output_is_image_tokens(outputs: tuple[str, ...], cost: _Cost) -> bool:
     """For a model that both writes and draws, `output` has meant either, with no mark."""
-    outputs, cost = model.outputs, model.cost
-    if "image" not in outputs or not (cost and cost.input and cost.output):
+    if "image" not in outputs or not (cost.input and cost.output):
         return False
     return outputs == ("image",) or cost.output > _DEAREST_TEXT_OUTPUT * cost.input
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from ratecard.model.money import THOUSAND
 from ratecard.model.observation import Finding
 from ratecard.model.price import BASE, Price, When
-from ratecard_sources.common.json_rows import at, rates_in
-from ratecard_sources.common.model_list import Listing, catalog, others_in
+from ratecard_sources.common.json_rows import at
+from ratecard_sources.common.model_list import Listing, catalog, others_in, rates_in
 from ratecard_sources.common.units import put, threshold
 
 _PER_MILLION = {"prompt": "input", "completion": "output"}

@@ -8,8 +8,8 @@ from pydantic import AliasChoices, BaseModel, Field, NonNegativeInt
 from ratecard.model.money import scaled
 from ratecard.model.observation import Finding
 from ratecard.model.price import BASE, Price, Rates, When
-from ratecard_sources.common.json_rows import Amount, rates_in
-from ratecard_sources.common.model_list import USUAL_RATES, Listing, catalog, others_in
+from ratecard_sources.common.json_rows import Amount
+from ratecard_sources.common.model_list import USUAL_RATES, Listing, catalog, others_in, rates_in
 from ratecard_sources.common.units import put, threshold
 
 _UNIT = Decimal("0.0001")

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from ratecard.model.money import MILLION
 from ratecard.model.observation import Finding
 from ratecard.model.price import BASE
-from ratecard_sources.common.json_rows import rates_in
-from ratecard_sources.common.model_list import USUAL_RATES, Listing, catalog, others_in
+from ratecard_sources.common.model_list import USUAL_RATES, Listing, catalog, others_in, rates_in
 
 _FEES = {"request": "request_per_call"}
 

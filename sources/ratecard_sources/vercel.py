@@ -6,19 +6,12 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from ratecard.model.money import MILLION, THOUSANDTH, scaled
-from ratecard.model.observation import Finding, Observation, Skipped
+from ratecard.model.observation import Finding, Skipped
 from ratecard.model.price import BASE, Price, When
 from ratecard_sources.common import weekly_hours
-from ratecard_sources.common.json_rows import (
-    Amount,
-    at,
-    checked,
-    rates_in,
-    text_field,
-    unread_fields,
-)
-from ratecard_sources.common.kinds import MODEL_TYPES, kind_by_name, out_of_scope, says_free
-from ratecard_sources.common.model_list import Listing, catalog
+from ratecard_sources.common.json_rows import Amount, at, checked, text_field
+from ratecard_sources.common.kinds import MODEL_TYPES, kind_by_name, out_of_scope
+from ratecard_sources.common.model_list import Listing, catalog, rates_in
 from ratecard_sources.common.units import (
     SECONDS_AN_HOUR,
     options,
@@ -114,8 +107,8 @@ def _read(row: Listing) -> Iterator[Finding]:
     if no_tokens and not price:
         yield Skipped(name, no_tokens)
     else:
-        yield Observation("vercel", name, name, price, kind, free=says_free(name))
-    yield from unread_fields(name, unread - _NOT_CARRIED)
+        yield row.observation(price, kind)
+    yield from row.unread(unread - _NOT_CARRIED)
 
 
 def _with_peak(price: Price, peak: _Peak) -> Price:

@@ -1,16 +1,14 @@
-"""Reading a source's JSON exactly, so that one malformed row costs that row only."""
+"""Reading a source's JSON exactly, and saying what is wrong with it."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable
 from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Annotated, Any, TypeVar, cast
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from ratecard.model.money import ONE, scaled
-from ratecard.model.observation import Finding, Problem, Remark, SourceError
-from ratecard.model.price import Rates
+from ratecard.model.observation import SourceError
 from ratecard.text import without_secrets
 
 T = TypeVar("T")
@@ -56,21 +54,6 @@ def describe(error: ValueError) -> str:
     return f"{place}: {first['msg'].lower()} (got {got:.40})"
 
 
-def one_row(
-    findings: Iterable[Finding], key: str, seller: str = "", name: str = ""
-) -> Iterator[Finding]:
-    """Run a row's reader (a generator), turning a ValueError into that row's Problem."""
-    try:
-        yield from list(findings)
-    except ValueError as error:
-        yield Problem(key, f"malformed: {describe(error)}", seller, name)
-
-
-def unread_fields(key: str, fields: Iterable[str]) -> Iterator[Remark]:
-    if names := sorted(fields):
-        yield Remark(key, f"unread price fields: {', '.join(names)}")
-
-
 def at(row: Any, *path: str) -> Any:
     """Follow field names into a row that has not been validated."""
     for name in path:
@@ -80,11 +63,3 @@ def at(row: Any, *path: str) -> Any:
 
 def text_field(row: Any, *path: str) -> str:
     return value if isinstance(value := at(row, *path), str) else ""
-
-
-def rates_in(fields: Fields, names: Mapping[str, str], factor: Decimal = ONE) -> Rates:
-    """Rename the amounts that `names` knows, and scale them to the feed's unit."""
-    stated = {name: fields[name] for name in names if fields.get(name) is not None}
-    return {
-        names[n]: scaled(amount, factor) for n, amount in AMOUNTS.validate_python(stated).items()
-    }

@@ -46,7 +46,3 @@ def out_of_scope(price: Price, kind: ModelKind) -> str | None:
     if kind == "image" and "output_image" not in rates and 0 <= output <= rates["input"]:
         return "billed by the image or step"
     return None
-
-
-def says_free(name: str) -> bool:
-    return name.lower().endswith((":free", "-free"))

@@ -1,7 +1,7 @@
-"""A seller's own list of models, as `/v1/models` gives it: the steps that all such lists share."""
+"""A list of models in JSON: its rows, and the steps that sellers' `/v1/models` lists share."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from functools import partial
 from typing import Annotated, Any, NamedTuple
@@ -9,27 +9,29 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import AliasPath, BaseModel, Field, TypeAdapter
 
 from ratecard.model.compare import PAIR
+from ratecard.model.money import ONE, scaled
 from ratecard.model.observation import (
     Finding,
     ModelKind,
     Observation,
     Problem,
+    Remark,
     Skipped,
     SourceError,
     SourceInfo,
 )
-from ratecard.model.price import BASE, Price
+from ratecard.model.price import BASE, Price, Rates
 from ratecard.model.rates import UNIT_RATES
 from ratecard_sources.common.entries import json_entries
 from ratecard_sources.common.json_rows import (
+    AMOUNTS,
     Fields,
     checked,
-    one_row,
+    describe,
     read_json,
     text_field,
-    unread_fields,
 )
-from ratecard_sources.common.kinds import kind_by_name, out_of_scope, says_free
+from ratecard_sources.common.kinds import kind_by_name, out_of_scope
 from ratecard_sources.common.listed_facts import facts_in, stated
 from ratecard_sources.common.source import NO_LICENSE, Capture, Source
 
@@ -56,12 +58,30 @@ class Listing(NamedTuple):
 
     seller: str
     model: str
-    fields: Fields
+    fields: Any  # not validated yet
     key: str
+
+    def read(self, reader: Callable[..., Iterable[Finding]], *more: Any) -> list[Finding]:
+        """Run a reader on this row and `more`. A ValueError costs this row only."""
+        try:
+            return list(reader(self, *more))
+        except ValueError as error:
+            return [Problem(self.key, f"malformed: {describe(error)}", self.seller, self.model)]
+
+    def observation(self, price: Price, kind: ModelKind) -> Observation:
+        free = self.model.lower().endswith((":free", "-free"))
+        return Observation(self.seller, self.model, self.key, price, kind, free=free)
+
+    def facts(self, source: str, **more: Any) -> Iterator[Finding]:
+        return stated(self.seller, self.model, self.key, **facts_in(source, self.fields), **more)
+
+    def unread(self, fields: Iterable[str]) -> Iterator[Remark]:
+        if names := sorted(set(fields)):
+            yield Remark(self.key, f"unread price fields: {', '.join(names)}")
 
     def object(self, *path: str) -> Fields:
         """Give a nested object, empty if it is absent. Any other value raises ValueError."""
-        found = self.fields
+        found: Fields = self.fields
         for name in path:
             found = checked(found.get(name) or {}, Fields)
         return found
@@ -80,21 +100,20 @@ class Listing(NamedTuple):
         discounted: bool = False,
     ) -> Iterator[Finding]:
         """Give the row's price, after any discount. A zero is a rate that is not offered."""
-        kind, free = kind or kind_by_name(self.model), free or says_free(self.model)
+        found = self.observation({}, kind := kind or kind_by_name(self.model))
+        found.free, found.discounted = found.free or free, discounted
         offered = {when: {n: r for n, r in rates.items() if r} for when, rates in price.items()}
         by_the_unit = any(name in UNIT_RATES for rates in offered.values() for name in rates)
         if not by_the_unit and (reason := out_of_scope(price, kind)):
             yield Skipped(self.key, reason)
         else:
             # The gates decide whether a zero in the pair is free, a placeholder or half a price.
-            pair = PAIR if free or kind == "chat" else ("input",)
+            pair = PAIR if found.free or kind == "chat" else ("input",)
             offered[BASE] |= {name: rate for name, rate in price[BASE].items() if name in pair}
-            offered = {when: rates for when, rates in offered.items() if rates}
-            found = Observation(self.seller, self.model, self.key, offered, kind, free=free)
-            found.discounted = discounted
+            found.price = {when: rates for when, rates in offered.items() if rates}
             found.reason = "a discount off the list price" if discounted else ""
             yield found
-        yield from unread_fields(self.key, set(unread))
+        yield from self.unread(unread)
 
 
 Reader = Callable[[Listing], Iterable[Finding]]
@@ -109,14 +128,15 @@ def catalog(
     """
 
     def parse(capture: Capture) -> Iterator[Finding]:
-        for place, row in enumerate(_rows(capture.body), 1):
-            if not (model := text_field(row, "id")):
+        for place, fields in enumerate(_rows(capture.body), 1):
+            if not (model := text_field(fields, "id")):
                 yield Problem(f"row {place}", "malformed: no id")
                 continue
-            yield from one_row(read(Listing(name, model, row, model)), model, name, model)
+            row = Listing(name, model, fields, model)
+            yield from row.read(read)
             if not model.endswith(":batch"):  # a tier of another row
-                yield from stated(name, model, **facts_in(facts_as or name, row))
-            yield from unread_fields(model, other_prices(row, *known))
+                yield from row.facts(facts_as or name)
+            yield from row.unread(other_prices(fields, *known))
 
     info = SourceInfo(name, "catalog", url, NO_LICENSE, gateway, sellers=(name,))
     entries = partial(json_entries, "data/*")
@@ -130,6 +150,14 @@ def _rows(body: bytes) -> list[Any]:
     if page.has_more or page.next_page:
         raise SourceError("cut short: the list has a next page, and only the first is read")
     return page.data
+
+
+def rates_in(fields: Fields, names: Mapping[str, str], factor: Decimal = ONE) -> Rates:
+    """Rename the amounts that `names` knows, and scale them to the feed's unit."""
+    stated = {name: fields[name] for name in names if fields.get(name) is not None}
+    return {
+        names[n]: scaled(amount, factor) for n, amount in AMOUNTS.validate_python(stated).items()
+    }
 
 
 def others_in(fields: Fields, *known: str) -> list[str]:

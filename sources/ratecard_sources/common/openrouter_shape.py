@@ -11,9 +11,9 @@ from ratecard.model.observation import Finding, Observation, Skipped
 from ratecard.model.price import BASE, Price, Rates, When
 from ratecard.model.rates import TOKEN_RATES
 from ratecard_sources.common import weekly_hours
-from ratecard_sources.common.json_rows import Fields, at, checked, rates_in, text_field
+from ratecard_sources.common.json_rows import Fields, at, checked, text_field
 from ratecard_sources.common.kinds import MODEL_TYPES
-from ratecard_sources.common.model_list import USUAL_RATES, Listing, others_in
+from ratecard_sources.common.model_list import USUAL_RATES, Listing, others_in, rates_in
 from ratecard_sources.common.units import put, threshold
 
 _TOKEN_RATES = {

@@ -15,17 +15,10 @@ from ratecard.model.price import BASE, Price, When
 from ratecard.model.row import Day
 from ratecard_sources.common import weekly_hours
 from ratecard_sources.common.entries import json_entries
-from ratecard_sources.common.json_rows import (
-    Amount,
-    at,
-    one_row,
-    read_json,
-    text_field,
-    unread_fields,
-)
-from ratecard_sources.common.kinds import kind_by_name, out_of_scope, says_free
+from ratecard_sources.common.json_rows import Amount, at, read_json, text_field
+from ratecard_sources.common.kinds import kind_by_name, out_of_scope
 from ratecard_sources.common.links import cited_page
-from ratecard_sources.common.listed_facts import stated
+from ratecard_sources.common.model_list import Listing
 from ratecard_sources.common.source import Capture, Source
 from ratecard_sources.common.tables import tables_beside
 from ratecard_sources.common.units import options, put, threshold, unit_kind, with_default
@@ -70,7 +63,6 @@ class _Variant(_Entry):
 class _Model(BaseModel):
     id: str
     price_comments: str = ""
-    context_window: Any = None
     prices: list[_Entry]
     price_variants: tuple[_Variant, ...] = ()
 
@@ -89,16 +81,16 @@ class _Provider(BaseModel):
 
 def parse(capture: Capture) -> Iterator[Finding]:
     for place, entry in enumerate(read_json(capture.body, list[Any])):
-        yield from one_row(_read_provider(entry, capture.day), f"provider {place}")
+        yield from Listing("", "", entry, f"provider {place}").read(_read_provider, capture.day)
 
 
-def _read_provider(entry: Any, day: Day) -> Iterator[Finding]:
-    provider = _Provider.model_validate(entry)
+def _read_provider(entry: Listing, day: Day) -> Iterator[Finding]:
+    provider = _Provider.model_validate(entry.fields)
     names = [text_field(raw, "id") for raw in provider.models]
     taken = {_model_of(provider.id, name) for name in names}
     for name, raw in zip(names, provider.models, strict=True):
-        key, seller = f"{provider.id}/{name}", _seller(provider.id, name)
-        for found in one_row(_read(key, seller, provider, raw, day), key, seller, name):
+        row = Listing(_seller(provider.id, name), name, raw, f"{provider.id}/{name}")
+        for found in row.read(_read, provider, day):
             yield found
             if isinstance(found, Observation):
                 yield from _priced_alike(found, provider.id, _exact_ids(raw), taken)
@@ -133,15 +125,15 @@ def _seller(provider: str, name: str) -> str:
     return "perplexity-agent" if provider == "perplexity" and "/" in name else seller_name(provider)
 
 
-def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Iterator[Finding]:
-    if isinstance(raw, dict) and isinstance(raw.get("prices"), dict):
+def _read(row: Listing, provider: _Provider, day: Day) -> Iterator[Finding]:
+    seller, name, raw, key = row
+    if isinstance(at(raw, "prices"), dict):
         raw = {**raw, "prices": [{"prices": raw["prices"]}]}
     model = _Model.model_validate(raw)
     periods = _with_windows(_periods(model, day), model, day)
     begun = [period for period in periods if (period.start or "") <= day]
     start, price = begun[-1] if begun else (None, {})
-    name, comment = model.id, model.price_comments
-    kind = unit_kind(price) or kind_by_name(name)
+    kind, comment = unit_kind(price) or kind_by_name(name), model.price_comments
     if name.endswith("-"):
         yield Skipped(key, "a pattern, not a model")
     elif seller != "openrouter" and comments.is_gateways_price(key, comment):
@@ -150,9 +142,9 @@ def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Ite
         yield Skipped(key, "not priced in USD")
     elif not unit_kind(price) and (no_tokens := out_of_scope(price, kind)):
         yield Skipped(key, no_tokens)
-        yield from unread_fields(key, model.unread())
+        yield from row.unread(model.unread())
     else:
-        found = Observation(seller, name, key, price, kind, free=says_free(name))
+        found = row.observation(price, kind)
         found.past, found.scheduled = tuple(begun[:-1]), tuple(periods[len(begun) :])
         if start:
             found.reason, link = comments.why_changed(comment, start)
@@ -166,8 +158,8 @@ def _read(key: str, seller: str, provider: _Provider, raw: Any, day: Day) -> Ite
         )
         yield found
         routed = _id_of(comments.routed_to(comment, name, day), provider)
-        yield from stated(seller, name, key, context_tokens=model.context_window, routed_to=routed)
-        yield from unread_fields(key, model.unread())
+        yield from row.facts("genai-prices", routed_to=routed)
+        yield from row.unread(model.unread())
 
 
 def _id_of(title: str, provider: _Provider) -> str:

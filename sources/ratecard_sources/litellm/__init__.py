@@ -7,15 +7,15 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ratecard.model.observation import Finding, Observation, Skipped, SourceInfo
+from ratecard.model.observation import Finding, Skipped, SourceInfo
 from ratecard.model.price import BASE, Price
 from ratecard.model.row import Day
 from ratecard_sources.common.entries import json_entries
-from ratecard_sources.common.json_rows import one_row, read_json, text_field, unread_fields
-from ratecard_sources.common.kinds import MODEL_TYPES, kind_by_name, out_of_scope, says_free
+from ratecard_sources.common.json_rows import read_json, text_field
+from ratecard_sources.common.kinds import MODEL_TYPES, kind_by_name, out_of_scope
 from ratecard_sources.common.links import cited_page
-from ratecard_sources.common.listed_facts import facts_in, stated
 from ratecard_sources.common.litellm_fields import is_other_price, token_price
+from ratecard_sources.common.model_list import Listing
 from ratecard_sources.common.source import Capture, Source
 from ratecard_sources.common.units import ESTIMATE, put
 from ratecard_sources.litellm import variants
@@ -52,26 +52,28 @@ def parse(capture: Capture) -> Iterator[Finding]:
         else:
             provider = text_field(raw, "litellm_provider")
             place = place_of(key, provider, has_global_price)
-            yield from one_row(_read(key, place, raw, capture.day), key, place.seller, place.name)
+            row = Listing(place.seller, place.name, raw, key)
+            yield from row.read(_read, place, capture.day)
             if provider and place.when == BASE:
-                facts = facts_in("litellm", raw)
-                if successor := text_field(raw, "successor_model"):
-                    other = place_of(successor, text_field(document, successor, "litellm_provider"))
-                    facts["successor"] = other.name if other.seller == place.seller else ""
-                yield from stated(place.seller, place.name, key, **facts)
+                yield from row.facts("litellm", successor=_successor(row, document))
 
 
-def _read(key: str, place: Place, raw: Any, day: Day) -> Iterator[Finding]:
-    row = _Row.model_validate(raw)
+def _successor(row: Listing, document: dict[str, Any]) -> str:
+    key = text_field(row.fields, "successor_model")
+    other = place_of(key, text_field(document, key, "litellm_provider")) if key else None
+    return other.name if other and other.seller == row.seller else ""
+
+
+def _read(listing: Listing, place: Place, day: Day) -> Iterator[Finding]:
+    key, row = listing.key, _Row.model_validate(raw := listing.fields)
     kind = kind_by_name(place.name) if row.mode in _CHAT else MODEL_TYPES.get(row.mode, "other")
     tokens, units = token_price(raw), unit_price(place, row.mode, raw)
     no_tokens = out_of_scope(tokens, kind)
     # Beside a price by the unit, a zero only fills the token fields.
     by_token = not no_tokens and bool(tokens[BASE].get("input") or not units)
     estimated = bool(units) and _is_estimate(place, row.mode, tokens, by_token=by_token)
-    found = Observation(place.seller, place.name, key, {}, kind)
-    found.region, found.rank, found.free = place.region, place.rank, says_free(place.name)
-    found.cites = cited_page(raw.get("source"))
+    found = listing.observation({}, kind)
+    found.region, found.rank, found.cites = place.region, place.rank, cited_page(raw.get("source"))
     if place.region and place.name.startswith("global."):
         yield Skipped(key, "a global profile as billed from one region")
     elif row.currency != "USD":
@@ -90,7 +92,7 @@ def _read(key: str, place: Place, raw: Any, day: Day) -> Iterator[Finding]:
         for when, rates in () if estimated else units.items():
             put(found.price, when, rates)
         yield found
-    yield from unread_fields(key, filter(_is_unread, raw))
+    yield from listing.unread(filter(_is_unread, raw))
 
 
 def _is_estimate(place: Place, mode: str | None, tokens: Price, *, by_token: bool) -> bool:

@@ -9,7 +9,7 @@ from ratecard.model.rates import TOKEN_RATES
 from ratecard_sources.common.markdown import Table, check_width, text_of
 from ratecard_sources.common.page_prices import PagePrices, Statement, Why
 from ratecard_sources.common.wording import DOLLARS, TOKENS, Span, dollars, token_count
-from ratecard_sources.openai_docs.sections import Section
+from ratecard_sources.openai_docs.sections import PER_TOKEN, Section
 from ratecard_sources.openai_docs.units import PER_SECOND, PER_UNIT, RESOLUTION, unit_statements
 
 _RATES = {
@@ -79,7 +79,7 @@ def _out_of_scope(section: Section, header: list[str]) -> str:
         return Why.FINE_TUNING
     if "tool" in header:
         return Why.TOOL_PRICE
-    by_token = section.per_token and any(map(_rate_of, header))
+    by_token = section.unit == PER_TOKEN and any(map(_rate_of, header))
     return "" if by_token or {PER_SECOND, "cost"} & set(header) else Why.NOT_PER_TOKEN
 
 

@@ -18,7 +18,7 @@ _TIERS = {
     "ultrafast": "ultrafast",
     "ultrafast mode": "ultrafast",
 }
-_PER_TOKEN = "1M tokens"
+PER_TOKEN = "1M tokens"
 _TIER_HEADING = re.compile(r"(.+) pricing data")
 _TITLE = re.compile(
     r"[A-Z][\w ,-]{0,60} (?:models|sessions)|Tools|Fine-?tuning|\w+ tokens"
@@ -33,12 +33,8 @@ _UNIT = re.compile(r"Prices per (.+?)(?: unless noted)?\.")
 class Section(NamedTuple):
     title: str = ""
     label: str = "Standard"  # the tier as the page words it
-    unit: str = _PER_TOKEN
+    unit: str = PER_TOKEN
     changeover: str = ""  # the last paragraph that dated a price
-
-    @property
-    def per_token(self) -> bool:
-        return self.unit == _PER_TOKEN
 
     @property
     def modality(self) -> str:
