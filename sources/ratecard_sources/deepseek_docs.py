@@ -3,10 +3,9 @@
 import re
 from typing import TYPE_CHECKING
 
-from ratecard.model.observation import SourceError
+from ratecard.model.observation import ModelFacts, SourceError
 from ratecard.model.price import BASE, When
 from ratecard_sources.common import weekly_hours
-from ratecard_sources.common.listed_facts import stated
 from ratecard_sources.common.page_prices import PagePrices, Statement
 from ratecard_sources.common.pages import price_page
 from ratecard_sources.common.wording import MODEL_ID, bare_amount
@@ -48,7 +47,7 @@ def _read(page: str, prices: PagePrices) -> None:
         if re.fullmatch(MODEL_ID, name)
     }
     for name, (model, _) in legacy.items():
-        prices.others += stated(_SELLER, name, routed_to=model)
+        prices.others.append(ModelFacts(_SELLER, name, name, {"routed_to": model}))
     for number, table in enumerate(soup.select("table"), 1):
         header, *rows = _grid(table) or [[]]
         labels = header.count("MODEL")

@@ -3,23 +3,21 @@
 import re
 from collections.abc import Iterator
 from datetime import date
-from decimal import Decimal
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Literal
 
 from pydantic import AliasPath, BaseModel, Field
 
 from ratecard.identity import identify, seller_name
-from ratecard.model.money import scaled
 from ratecard.model.observation import AsOf, Finding, Problem, Remark, Skipped, SourceInfo
-from ratecard.model.price import Price, Rates, When
+from ratecard.model.price import BASE, Price, Rates, When
 from ratecard.model.row import Day
 from ratecard_sources.common.entries import json_entries
-from ratecard_sources.common.json_rows import Amount, at, read_json
+from ratecard_sources.common.json_rows import Fields, at, checked, read_json
 from ratecard_sources.common.kinds import MODEL_TYPES, kind_by_name, out_of_scope
 from ratecard_sources.common.links import cited_page
 from ratecard_sources.common.meters import Undecoded, long_context_threshold
-from ratecard_sources.common.model_list import Listing
+from ratecard_sources.common.model_list import Listing, rates_in
 from ratecard_sources.common.source import Capture, Source
 from ratecard_sources.common.units import put, threshold
 
@@ -30,52 +28,29 @@ _SIDE_PROVIDERS = ("azure-cognitive-services", "google-vertex-anthropic")
 _COPIED = """baseten chutes cloudflare cloudflare-ai-gateway cortecs crossmodel deepinfra
     digitalocean edenai fireworks github-copilot huggingface kilo llmgateway merge-gateway meta
     nano-gpt novita openrouter ovhcloud requesty tinfoil venice vercel wandb xai"""
+_NAMES = "input output cache_read cache_write reasoning input_audio output_audio"
+_RATES = {name: name for name in _NAMES.split()}  # as the feed names them
+_MODES = AliasPath("experimental", "modes")
+_LONG = "context_over_200k"  # the first tier, whatever its size
+_KNOWN = {*_RATES, _LONG, "tiers", "currency"}
 
 
-class _Rates(BaseModel, extra="allow"):
-    input: Amount | None = None
-    output: Amount | None = None
-    cache_read: Amount | None = None
-    cache_write: Amount | None = None
-    reasoning: Amount | None = None
-    input_audio: Amount | None = None
-    output_audio: Amount | None = None
-
-    def rates(self, output: str) -> Rates:
-        """Give the rates, with `output` under the name of what it is a price for."""
-        stated = ((name, rate) for name, rate in vars(self).items() if type(rate) is Decimal)
-        return {output if name == "output" else name: scaled(rate) for name, rate in stated}
-
-
-class _Tier(_Rates):
+class _Tier(BaseModel, extra="allow"):
     type: Literal["context"] = Field("context", validation_alias=AliasPath("tier", "type"))
     size: int = Field(validation_alias=AliasPath("tier", "size"))
 
 
-class _Cost(_Rates):
-    tiers: tuple[_Tier, ...] = ()
-    context_over_200k: _Rates | None = None  # the first tier, whatever its size
-    currency: str = "USD"
-
-    def price(self, tier: str, output: str) -> Price:
-        price: Price = {}
-        for size, step in [(0, self), *((threshold(step.size), step) for step in self.tiers)]:
-            put(price, When(tier=tier, above_tokens=size), step.rates(output))
-        return price
-
-
 class _Mode(BaseModel):
-    cost: _Cost | None = None
+    cost: Fields | None = None
 
 
-class _Model(BaseModel):
-    cost: _Cost | None = None
+class _Model(_Mode):
     type: str | None = None
     last_updated: str = ""
+    currency: str = Field("USD", validation_alias=AliasPath("cost", "currency"))
+    long: Fields | None = Field(None, validation_alias=AliasPath("cost", _LONG))
     outputs: tuple[str, ...] = Field((), validation_alias=AliasPath("modalities", "output"))
-    modes: dict[str, _Mode] | None = Field(
-        None, validation_alias=AliasPath("experimental", "modes")
-    )
+    modes: dict[str, _Mode] | None = Field(None, validation_alias=_MODES)
 
 
 def parse(capture: Capture) -> Iterator[Finding]:
@@ -84,9 +59,10 @@ def parse(capture: Capture) -> Iterator[Finding]:
             yield Problem(provider, "malformed: a provider without a table of models")
             continue
         seller, page = seller_name(provider), cited_page(entry.get("doc"))
+        is_plan = _PLAN.search(provider)
         for name, raw in models.items():
             row = Listing(seller, name, raw, f"{provider}/{name}")
-            if _PLAN.search(provider):
+            if is_plan:
                 yield Skipped(row.key, "a subscription plan")
             else:
                 yield from row.read(_read, provider, page, capture.day)
@@ -95,21 +71,20 @@ def parse(capture: Capture) -> Iterator[Finding]:
 
 def _read(row: Listing, provider: str, page: str, day: Day) -> Iterator[Finding]:
     model = _Model.model_validate(row.fields)
-    cost = model.cost or _Cost()
-    kind, output = MODEL_TYPES.get(model.type) or kind_by_name(row.model), "output"
-    if _output_is_image_tokens(model.outputs, cost):
-        kind, output = "image", "output_image"
-    price = cost.price("", output)
-    for tier, mode in (model.modes or {}).items():
-        price |= mode.cost.price(tier, output) if mode.cost else {}
-    if (long := cost.context_over_200k) and not cost.tiers:
+    cost, price = model.cost or {}, Price()
+    kind, names = MODEL_TYPES.get(model.type) or kind_by_name(row.model), _RATES
+    if "image" in model.outputs and _output_is_image_tokens(model.outputs, rates_in(cost, names)):
+        kind, names = "image", {**_RATES, "output": "output_image"}
+    for tier, mode in [("", model), *(model.modes or {}).items()]:
+        _add_cost(price, tier, mode.cost or {}, names)
+    if (long := model.long and rates_in(model.long, names)) and not cost.get("tiers"):
         # Files from before May 2026 have no `tiers`.
         try:
             size = long_context_threshold(identify(row.seller, row.model).model)
-            put(price, When(above_tokens=size), long.rates(output))
+            put(price, When(above_tokens=size), long)
         except Undecoded:
             yield Remark(row.key, "long-context rates with no known threshold")
-    if cost.currency != "USD":
+    if model.currency != "USD":
         yield Skipped(row.key, "not priced in USD")
     elif reason := out_of_scope(price, kind):
         yield Skipped(row.key, reason)
@@ -118,16 +93,24 @@ def _read(row: Listing, provider: str, page: str, day: Day) -> Iterator[Finding]
         found.as_of, found.cites = _entry_date(model.last_updated, day), page
         found.rank = int(provider in _SIDE_PROVIDERS)
         yield found
-    yield from row.unread(cost.model_extra or ())
+    yield from row.unread(cost.keys() - _KNOWN)
 
 
-def _output_is_image_tokens(outputs: tuple[str, ...], cost: _Cost) -> bool:
+def _add_cost(price: Price, tier: str, cost: Fields, names: dict[str, str]) -> None:
+    put(price, When(tier=tier) if tier else BASE, rates_in(cost, names))
+    for step in checked(cost["tiers"], list[_Tier]) if "tiers" in cost else ():
+        when = When(tier=tier, above_tokens=threshold(step.size))
+        put(price, when, rates_in(step.model_extra or {}, names))
+
+
+def _output_is_image_tokens(outputs: tuple[str, ...], rates: Rates) -> bool:
     """For a model that both writes and draws, `output` has meant either, with no mark."""
-    if "image" not in outputs or not (cost.input and cost.output):
+    if not (rates.get("input") and rates.get("output")):
         return False
-    return outputs == ("image",) or cost.output > _DEAREST_TEXT_OUTPUT * cost.input
+    return outputs == ("image",) or rates["output"] > _DEAREST_TEXT_OUTPUT * rates["input"]
 
 
+@lru_cache(maxsize=4096)
 def _entry_date(last_updated: str, day: Day) -> AsOf | None:
     try:
         updated = date.fromisoformat(last_updated).isoformat()

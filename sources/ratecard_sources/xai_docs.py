@@ -2,9 +2,9 @@
 
 import re
 
+from ratecard.model.observation import ModelFacts
 from ratecard.model.price import When
 from ratecard_sources.common.lab_page import RATES, PageRow, lab_page, token_rates, unit_rates
-from ratecard_sources.common.listed_facts import stated
 from ratecard_sources.common.markdown import text_of
 from ratecard_sources.common.page_prices import PagePrices, Statement
 from ratecard_sources.common.wording import MODEL_ID, NO_PRICE, TOKENS, token_count
@@ -26,8 +26,9 @@ def _read(prices: PagePrices, row: PageRow) -> dict[str, list[Statement]]:
     # The pipeline knows that at xAI a prompt of exactly this size is long.
     when = When(above_tokens=token_count(size) if sign in ("≥", ">=") else 0)
     by_token = {short: cells.get(column, "") for column, short in _COLUMNS.items()}
-    if not when.above_tokens and re.fullmatch(TOKENS, cells.get("context", "")):
-        prices.others += stated(_SELLER, model, context_tokens=token_count(cells["context"]))
+    context = cells.get("context", "")
+    if not when.above_tokens and re.fullmatch(TOKENS, context) and (window := token_count(context)):
+        prices.others.append(ModelFacts(_SELLER, model, model, {"context_tokens": window}))
     return {model: token_rates(by_token, NO_PRICE, when)}
 
 

@@ -39,37 +39,8 @@ _FINE_TUNING = re.compile(
     r"|\dbft",
     re.IGNORECASE,
 )
-# In order. A medium that is part of the model's name is glued to it, so that it is no mark.
-_REWRITES = (
-    (r"[\s_-]+", " "),
-    (r"( 1m)? tokens$", ""),
-    (r"\bdata zone\b", "datazone"),
-    (r"\b(batch)(?=inp|outp)", r"\1 "),
-    (r"\bcdwr", "cd wr "),
-    (r"\brealtimeprvw(aud|txt)?", r"realtime prvw \1 "),
-    (r"\b(gpt4o)(?=mini)|\b(mini|aud|txt)(?=\d{4}\b)", r"\1\2 "),
-    (r"\bmn\b", "mini"),
-    (r"\btext embedding\b", "embedding"),
-    (r"(?<=\d)(?=flash)|(?<=flash)(?=\d{4}\b)", " "),
-    (r"^image(\d)(\d)\b", r"image \1.\2"),
-    (r"^(gpt |mai )?(image|img) (?=\d)", "gptimage "),
-    # In `gpt aud mini Inp` the one word names both the model and the medium.
-    (r"^(gpt ?(?:4o )?(?:mini )?)(?:aud|audio)\b(?=.* (?:txt|text)\b)(?!.* rt\b)", r"\1spoken"),
-    (r"^(gpt ?(?:4o )?(?:mini )?)(?:aud|audio)\b(?!.* rt\b)", r"\1spoken aud"),
-)
-_respell = rewriter(_REWRITES)
-_OPENAI_REWRITES = (
-    (r"^az-|-rsng", ""),
-    (r"^(?:gpt-?)?(?=\d)", "gpt-"),
-    (r"^gpt-([3-9])(\d)(?![\d.])", r"gpt-\1.\2"),
-    (r"^(gpt-[\d.]+)(?=[a-z]{3})", r"\1-"),
-    (r"-(?:turbo|trb)-?(?=\d+k)", "-turbo-"),
-    (r"-(?:rt|rtime|realtime-prvw)\b", "-realtime"),
-    (r"-(?:trscb|tcrb)\b", "-transcribe"),
-    (r"-sunbst\b", "-sunburst"),
-    (r"-spoken\b", "-audio"),
-)
-_respell_openai = rewriter(_OPENAI_REWRITES)
+_respell = rewriter(WORDS.tables["spellings"].items())
+_respell_openai = rewriter(WORDS.tables["openai_spellings"].items())
 _SNAPSHOT = re.compile(r"(?P<words>.+)-(?P<month>\d\d)(?P<day>\d\d)(?P<year>20\d\d)?")
 
 

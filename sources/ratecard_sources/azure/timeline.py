@@ -48,9 +48,8 @@ def findings(model: str, listings: Sequence[Meter], today: Day) -> Iterator[Find
 def _meters_on(day: Day, listings: Sequence[Meter], kind: ModelKind) -> MeterSet:
     begun = sorted((meter for meter in listings if meter.day <= day), key=lambda meter: meter.day)
     latest = {meter.id: meter.day for meter in begun}
-    return MeterSet(
-        (m for m in begun if m.day == latest[m.id] and day <= (m.last_day or day)), kind
-    )
+    live = (m for m in begun if m.day == latest[m.id] and day <= (m.last_day or day))
+    return MeterSet(live, kind)
 
 
 def _changes(periods: Sequence[Dated]) -> tuple[Dated, ...]:

@@ -75,7 +75,7 @@ def _read(page: str, seller: str, read_row: RowReader) -> tuple[list[Finding], W
                 continue
             if not stated:
                 findings.append(Skipped(key, "not a model"))
-            for name in stated.keys() - unread:
+            for name in sorted(stated.keys() - unread):
                 rows.append((name, written, ""))
                 first = models.setdefault(name, stated[name])
                 if first.get("shutdown_on") == stated[name].get("shutdown_on"):

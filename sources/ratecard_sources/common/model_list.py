@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from functools import partial
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, cast
 
 from pydantic import AliasPath, BaseModel, Field, TypeAdapter
 
@@ -12,6 +12,7 @@ from ratecard.model.compare import PAIR
 from ratecard.model.money import ONE, scaled
 from ratecard.model.observation import (
     Finding,
+    ModelFacts,
     ModelKind,
     Observation,
     Problem,
@@ -19,6 +20,7 @@ from ratecard.model.observation import (
     Skipped,
     SourceError,
     SourceInfo,
+    StatedFacts,
 )
 from ratecard.model.price import BASE, Price, Rates
 from ratecard.model.rates import UNIT_RATES
@@ -32,7 +34,7 @@ from ratecard_sources.common.json_rows import (
     text_field,
 )
 from ratecard_sources.common.kinds import kind_by_name, out_of_scope
-from ratecard_sources.common.listed_facts import facts_in, stated
+from ratecard_sources.common.listed_facts import facts_in
 from ratecard_sources.common.source import NO_LICENSE, Capture, Source
 
 # OpenRouter's names, which several lists have taken over.
@@ -72,8 +74,10 @@ class Listing(NamedTuple):
         free = self.model.lower().endswith((":free", "-free"))
         return Observation(self.seller, self.model, self.key, price, kind, free=free)
 
-    def facts(self, source: str, **more: Any) -> Iterator[Finding]:
-        return stated(self.seller, self.model, self.key, **facts_in(source, self.fields), **more)
+    def facts(self, source: str, **more: Any) -> Iterator[ModelFacts]:
+        """Give the facts that the row states, with those of `more` that are not empty."""
+        if known := facts_in(source, self.fields) | {n: more[n] for n in more if more[n]}:
+            yield ModelFacts(self.seller, self.model, self.key, cast(StatedFacts, known))
 
     def unread(self, fields: Iterable[str]) -> Iterator[Remark]:
         if names := sorted(set(fields)):
@@ -154,10 +158,8 @@ def _rows(body: bytes) -> list[Any]:
 
 def rates_in(fields: Fields, names: Mapping[str, str], factor: Decimal = ONE) -> Rates:
     """Rename the amounts that `names` knows, and scale them to the feed's unit."""
-    stated = {name: fields[name] for name in names if fields.get(name) is not None}
-    return {
-        names[n]: scaled(amount, factor) for n, amount in AMOUNTS.validate_python(stated).items()
-    }
+    given = {name: fields[name] for name in names if fields.get(name) is not None}
+    return {names[n]: scaled(rate, factor) for n, rate in AMOUNTS.validate_python(given).items()}
 
 
 def others_in(fields: Fields, *known: str) -> list[str]:

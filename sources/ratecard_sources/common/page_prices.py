@@ -56,7 +56,6 @@ class PagePrices:
         """With `by_title`, the page names models in prose and not by their API ids."""
         self._seller, self._by_title = seller, by_title
         self._statements: dict[str, list[Statement]] = defaultdict(list)
-        self._keys: dict[str, list[str]] = defaultdict(list)
         self._base_keys: dict[str, str] = {}
         self._discounted: set[str] = set()
         self._row = ""
@@ -71,7 +70,6 @@ class PagePrices:
         if stated := list(statements):
             self._discounted.update([name] if discounted else [])
             self._statements[name] += stated
-            self._keys[name].append(_short(key))
             self.written[name][self._row, key] = None
             if any(each.when == BASE for each in stated):
                 self._base_keys.setdefault(name, _short(key))
@@ -105,9 +103,10 @@ class PagePrices:
 
     def findings(self, day: Day) -> list[Finding]:
         found: list[Finding] = []
-        for name in self._statements:
-            with self.reading(self._keys[name][0], name):
-                found += self._model(name, day)
+        for name, rows in self.written.items():
+            keys = [_short(key) for _, key in rows]
+            with self.reading(keys[0], name):
+                found += self._model(name, keys, day)
         kinds = {each.name: each.kind for each in found if isinstance(each, Observation)}
         if "chat" not in kinds.values():
             causes = [f" ({each.key}: {each.reason})" for each in self._unread[:1]]
@@ -115,8 +114,8 @@ class PagePrices:
         found += (Remark(p.key, p.reason) if p.name in kinds else p for p in self._unread)
         return [*found, *dict.fromkeys(self._asides), *self.others]
 
-    def _model(self, name: str, day: Day) -> list[Finding]:
-        statements, keys = self._statements[name], self._keys[name]
+    def _model(self, name: str, keys: list[str], day: Day) -> list[Finding]:
+        statements = self._statements[name]
         price, conflicts = _price_on(day, statements)
         by_unit = unit_kind(price)
         kind = by_unit or _kind(name)

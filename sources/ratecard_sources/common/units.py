@@ -4,7 +4,7 @@ from decimal import Context, Decimal
 
 from ratecard.model.money import ONE, scaled
 from ratecard.model.observation import ModelKind
-from ratecard.model.price import Price, Rates, When
+from ratecard.model.price import BASE, Price, Rates, When
 from ratecard.model.rates import TOKEN_RATES
 
 # The kind of a model that has no price per token, by the rate that it has.
@@ -43,6 +43,11 @@ def options(**chosen: object) -> When:
         (name, str(value).lower()) for name, value in chosen.items() if value not in (None, "")
     )
     return When(options=tuple(sorted(named)))
+
+
+def at_resolution(size: str) -> tuple[When, ...]:
+    """Give the conditions that a video's price at this size meets. The APIs' default is 720p."""
+    return (options(resolution=size), *([BASE] if size == "720p" else []))
 
 
 def with_default(price: Price, name: str, value: str) -> Price:

@@ -13,9 +13,8 @@ MODEL_ID = r"[A-Za-z0-9][\w.-]*"
 NO_PRICE = ("", "-", "–", "—", "N/A")
 
 # Not strptime's %B, which follows the locale.
-_MONTH_NAMES = "jan feb mar apr may jun jul aug sep oct nov dec"
-_MONTHS = {name: number for number, name in enumerate(_MONTH_NAMES.split(), 1)}
-DAY = rf"({'|'.join(_MONTHS)})[a-z]*\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{{4}})"
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+DAY = rf"({_MONTHS})[a-z]*\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{{4}})"
 _LIMIT = re.compile(rf"\b(through|starting) {DAY}\b", re.IGNORECASE)
 
 
@@ -51,7 +50,7 @@ def token_count(spelled: str) -> int:
 
 def iso_day(month: str, day: str, year: str) -> Day:
     """Take the groups of `DAY`."""
-    return date(int(year), _MONTHS[month], int(day)).isoformat()
+    return date(int(year), _MONTHS.split("|").index(month) + 1, int(day)).isoformat()
 
 
 def take_span(text: str) -> tuple[Span, str]:

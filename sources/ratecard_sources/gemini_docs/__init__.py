@@ -9,19 +9,22 @@ from ratecard_sources.common.page_prices import PagePrices, Statement, Why
 from ratecard_sources.common.pages import price_page
 from ratecard_sources.common.units import ESTIMATE
 from ratecard_sources.common.wording import DOLLARS, dollars
-from ratecard_sources.gemini_docs.cells import MODALITIES, STORAGE, read_cell, read_grounding
-from ratecard_sources.gemini_docs.units import COLUMNS, read_unit_row
+from ratecard_sources.gemini_docs import cells
 
-_TIERS = {"": "", "standard": "", "batch": "batch", "flex": "flex", "priority": "priority"}
+_TIERS = ("", "batch", "flex", "priority")
 _RATES = {
     "input price": "input",
     "output price": "output",
     "context caching price": "cache_read",
-    "context caching (storage)": STORAGE,
+    "context caching (storage)": cells.STORAGE,
 }
 _OTHER_ROWS = {"grounding": Why.TOOL_PRICE, "tuning": Why.FINE_TUNING, "image generation": ESTIMATE}
 _LEADING_MODALITY = re.compile(r"^(text|image|audio|video) (?=input|output)")
 _PER_TOKEN = "paid tier, per 1m tokens in usd"
+_BY_UNIT = {
+    "paid tier, per image in usd": "per_image",
+    "paid tier, per second in usd": "per_video_second",
+}
 _ID = r"`([a-z][a-z0-9.-]*)`"
 _ID_LINE = re.compile(rf"[*_]\[?{_ID}")
 # Where the table has only what one image comes to, a footnote has the rate that is billed.
@@ -33,6 +36,7 @@ class _Section(NamedTuple):
     title: str = ""
     ids: tuple[str, ...] = ()
     tab: str = ""
+    tier: str = ""  # the tab, in the feed's spelling
 
     def key(self, label: str = "") -> str:
         place = ", ".join(filter(None, (self.title, self.tab))) or "a table with no heading"
@@ -46,7 +50,8 @@ def _read(page: str, prices: PagePrices) -> None:
             _read_table(prices, section, block)
         elif isinstance(block, Heading):
             text = text_of(block.markup)
-            section = _Section(text) if block.level <= 2 else section._replace(tab=text)
+            tier = "" if text.lower() == "standard" else text.lower()
+            section = _Section(text) if block.level <= 2 else section._replace(tab=text, tier=tier)
         elif _ID_LINE.match(block.markup):
             section = section._replace(ids=tuple(re.findall(_ID, block.markup)))
         elif prose := _PRICED_IN_PROSE.match(block.markup):
@@ -63,10 +68,16 @@ def _read_table(prices: PagePrices, section: _Section, table: Table) -> None:
     header = [column.rstrip("*") for column in table.columns]
     if reason := _out_of_scope(section, header, table):
         prices.skip(section.key(), reason)
-    elif section.tab.lower() not in _TIERS:
+    elif section.tier not in _TIERS:
         prices.remark(section.key(), f"unknown tier {section.tab!r}")
-    elif column := next((column for column in header if column in COLUMNS), None):
-        _read_unit_table(prices, section, table, header.index(column), COLUMNS[column])
+    elif column := next((column for column in header if column in _BY_UNIT), None):
+        for row, written in (each for each in table.rows if "$" in "".join(each.cells)):
+            with prices.reading(section.key(label := text_of(row[0])), written=written):
+                check_width(row, header)
+                paid, rate = text_of(row[header.index(column)]), _BY_UNIT[column]
+                names, stated = cells.read_unit_row(section.ids, label, paid, rate, section.tier)
+                for name in names:
+                    prices.add(name, section.key(name), stated)
     else:
         for name in section.ids or ("",):
             with prices.reading(section.key(), name):
@@ -81,41 +92,26 @@ def _read_table(prices: PagePrices, section: _Section, table: Table) -> None:
                         _read_row(prices, section, name, text_of(row[0]), paid)
 
 
-def _read_unit_table(
-    prices: PagePrices, section: _Section, table: Table, paid: int, rate: str
-) -> None:
-    tier = _TIERS[section.tab.lower()]
-    for row, written in table.rows:
-        if "$" not in "".join(row):
-            continue
-        label = text_of(row[0])
-        with prices.reading(section.key(label), written=written):
-            check_width(row, table.header)
-            names, stated = read_unit_row(section.ids, label, text_of(row[paid]), rate, tier)
-            for name in names:
-                prices.add(name, section.key(name), stated)
-
-
 def _out_of_scope(section: _Section, header: list[str], table: Table) -> str:
     if section.title.lower() in ("pricing for tools", "pricing for agents"):
         return Why.TOOL_PRICE
-    if section.tab.lower() == "contributor" or not any("$" in "".join(r) for r, _ in table.rows):
+    if section.tier == "contributor" or not any("$" in "".join(r) for r, _ in table.rows):
         return Why.NO_LIST_PRICE
     units = [column for column in header if re.match(r"paid tier, per (?!.*token)", column)]
-    return Why.NOT_PER_TOKEN if any(column not in COLUMNS for column in units) else ""
+    return Why.NOT_PER_TOKEN if any(column not in _BY_UNIT for column in units) else ""
 
 
 def _read_row(prices: PagePrices, section: _Section, name: str, label: str, paid: str) -> None:
     words = label.lower().replace("(including thinking tokens)", "")
-    modalities = " ".join(_LEADING_MODALITY.findall(words) + MODALITIES.findall(words))
-    rate = _RATES.get(_LEADING_MODALITY.sub("", MODALITIES.sub("", words)).strip(" *"))
+    modalities = " ".join(_LEADING_MODALITY.findall(words) + cells.MODALITIES.findall(words))
+    rate = _RATES.get(_LEADING_MODALITY.sub("", cells.MODALITIES.sub("", words)).strip(" *"))
     if rate and paid not in ("Not available", "Free of charge"):
-        stated = read_cell(text_of(paid), rate, modalities, _TIERS[section.tab.lower()])
+        stated = cells.read_cell(text_of(paid), rate, modalities, section.tier)
         prices.add(name, section.key(name), stated)
         if not stated:
             prices.skip(section.key(label), Why.NOT_PER_TOKEN)
-    elif "$" in paid and words.startswith("grounding") and not _TIERS[section.tab.lower()]:
-        prices.add(name, section.key(name), read_grounding(label, text_of(paid)))
+    elif "$" in paid and words.startswith("grounding") and not section.tier:
+        prices.add(name, section.key(name), cells.read_grounding(label, text_of(paid)))
     elif "$" in paid:
         reasons = [reason for start, reason in _OTHER_ROWS.items() if words.startswith(start)]
         if not reasons:

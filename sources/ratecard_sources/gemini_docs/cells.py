@@ -1,12 +1,13 @@
 """One Paid Tier cell, which may hold prices by prompt size, modality, date and unit."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from ratecard.model.price import When
+from ratecard.model.price import BASE, Price, When
 from ratecard.model.rates import TOKEN_RATES
 from ratecard_sources.common.page_prices import Statement, fee
+from ratecard_sources.common.units import at_resolution, with_default
 from ratecard_sources.common.wording import DOLLARS, TOKENS, dollars, take_span, token_count
 
 STORAGE = "cache_storage_per_mtok_hour"
@@ -32,6 +33,15 @@ _GROUNDING = re.compile(
 _PUNCTUATION = " ,.;*"
 # `$0.0006 (image)` is the price of one image, though the header says per million tokens.
 _LEAST_IMAGE_TOKEN_RATE = Decimal("0.01")
+# In a table priced per image or per second, each row is one of the section's models.
+_LABEL = re.compile(
+    r"(?:(?:imagen|veo) [\d.]+ )?(?:(?P<line>standard|fast|ultra|lite) )?"
+    r"(?:image|video(?P<audio> with audio)?) price(?: \(default\))?"
+)
+_LINE = re.compile(r"-(fast|ultra|lite)-")
+_RESOLUTION = r"\d+[pk]"
+_BY_SIZE = re.compile(rf"{DOLLARS}(?: \(({_RESOLUTION}(?:(?:, | and |/){_RESOLUTION})*)\))?")
+_NOT_SOLD = re.compile(rf"\({_RESOLUTION}(?: output)? not supported\)")
 
 
 def read_cell(cell: str, rate: str, modalities: str, tier: str) -> list[Statement]:
@@ -60,6 +70,29 @@ def read_grounding(label: str, cell: str) -> list[Statement]:
         return []
     rate = "maps_search_per_call" if tools == ["maps"] else "web_search_per_call"
     return [fee(rate, found[1], take_span(text)[0])]
+
+
+def read_unit_row(
+    ids: Sequence[str], label: str, cell: str, rate: str, tier: str
+) -> tuple[list[str], list[Statement]]:
+    """Give the ids that a row prices, and what it states of them."""
+    named = _LABEL.fullmatch(label.lower())
+    line = named and (named["line"] or "standard")
+    models = [name for name in ids if line == (_LINE.findall(name) or ["standard"])[0]]
+    if not (named and models):
+        raise ValueError(f"no model id fits the row {label!r}")
+    text = _NOT_SOLD.sub("", cell.lower())
+    clauses = _BY_SIZE.findall(text)
+    if _BY_SIZE.sub("", text).strip(" ,.*") or sum(not sizes for _, sizes in clauses) > 1:
+        raise ValueError(f"unreadable price {cell!r}")
+    price: Price = {}
+    for amount, sizes in clauses:
+        choices = [when for size in re.findall(_RESOLUTION, sizes) for when in at_resolution(size)]
+        price |= {when: {rate: dollars(amount)} for when in choices or [BASE]}
+    if named["audio"]:
+        price = with_default(price, "audio", "true")
+    stated = [Statement(w._replace(tier=tier), rate, rates[rate]) for w, rates in price.items()]
+    return models, stated
 
 
 def _read_clause(

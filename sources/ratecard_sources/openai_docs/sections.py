@@ -6,18 +6,10 @@ from typing import NamedTuple
 
 from ratecard.model.price import When
 from ratecard_sources.common.markdown import Heading, Table, blocks
+from ratecard_sources.common.tables import tables_beside
 from ratecard_sources.common.wording import Span, take_span
 
-_TIERS = {
-    "standard": "",
-    "batch": "batch",
-    "flex": "flex",
-    "priority": "priority",
-    "fast": "priority",
-    "fast mode": "priority",
-    "ultrafast": "ultrafast",
-    "ultrafast mode": "ultrafast",
-}
+WORDS: dict[str, dict[str, str]] = tables_beside(__file__, "words.toml")
 PER_TOKEN = "1M tokens"
 _TIER_HEADING = re.compile(r"(.+) pricing data")
 _TITLE = re.compile(
@@ -49,9 +41,9 @@ class Section(NamedTuple):
     def terms(self) -> tuple[When, Span]:
         """Give the tier and its days. A promotion's end is only in a sentence above it."""
         word, stage = _tier_and_stage(self.label)
-        if word not in _TIERS:
+        if word not in WORDS["tiers"]:
             raise ValueError(f"unknown tier {self.label!r}")
-        when = When(tier=_TIERS[word])
+        when = When(tier=WORDS["tiers"][word])
         if not stage:
             return when, Span()
         days, _ = take_span(" ".join(self.changeover.split()))
@@ -77,7 +69,7 @@ def pipe_tables(page: str) -> Iterator[tuple[Section, Table]]:
         text = block.markup
         is_heading = isinstance(block, Heading)
         named = _TIER_HEADING.fullmatch(text) if is_heading else None
-        if named or _tier_and_stage(text)[0] in _TIERS:
+        if named or _tier_and_stage(text)[0] in WORDS["tiers"]:
             section, label_is_spent = section._replace(label=named[1] if named else text), False
         elif text == "All models" or text.startswith("Our latest") or text.endswith("Table data"):
             continue
