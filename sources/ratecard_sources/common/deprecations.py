@@ -15,7 +15,7 @@ from ratecard.model.observation import (
 )
 from ratecard.model.row import Day
 from ratecard.text import without_secrets
-from ratecard_sources.common.markdown import Table, blocks, check_width, text_of
+from ratecard_sources.common.markdown import Table, blocks, check_width, hidden_tables, text_of
 from ratecard_sources.common.pages import Written, page_source
 from ratecard_sources.common.source import Source
 from ratecard_sources.common.wording import DAY, iso_day
@@ -52,7 +52,7 @@ def deprecation_page(name: str, seller: str, url: str, read_row: RowReader) -> S
 def _read(page: str, seller: str, read_row: RowReader) -> tuple[list[Finding], Written]:
     """A page lists its newest announcement first, so a model's first row gives its date."""
     page = page.translate(_HYPHENS)
-    findings: list[Finding] = []
+    findings: list[Finding] = [*hidden_tables(page)]
     rows: list[tuple[str, str, str]] = []
     models: ByModel = {}
     unread: set[str] = set()  # An older row must not speak for a newer one that is unreadable.

@@ -26,8 +26,7 @@ def page_source(
     suffix = PurePosixPath(url).suffix or ".html"
 
     def parse(capture: Capture) -> list[Finding]:
-        page = _text(capture, suffix)
-        return [*read(page, capture.day)[0], *(hidden_tables(page) if suffix == ".md" else ())]
+        return read(_text(capture, suffix), capture.day)[0]
 
     def entries(capture: Capture) -> Iterator[Entry]:
         for key, written, place in read(_text(capture, suffix), capture.day)[1]:
@@ -46,7 +45,7 @@ def price_page(
 ) -> Source:
     def gather(page: str, day: Day) -> tuple[list[Finding], Written]:
         read(page, prices := PagePrices(seller, by_title=by_title))
-        findings = prices.findings(day)
+        findings = [*prices.findings(day), *(hidden_tables(page) if url.endswith(".md") else ())]
         priced = (found for found in findings if isinstance(found, Observation))
         return findings, ((o.key, *row) for o in priced for row in prices.written[o.name])
 
