@@ -100,8 +100,7 @@ def _summary(report: Report) -> Iterator[str]:
     yield "Read " + ", ".join(
         f"{count:,} file{'s' * (count > 1)} as {name}" for name, count in formats.items()
     )
-    snapshot = f"snapshot {report.snapshot}" if report.snapshot else "which names no snapshot"
-    yield f"Priced with the feed of {report.feed_date}, {snapshot}"
+    yield f"Priced with the feed of {report.feed_date}, snapshot {report.snapshot}"
     if skipped := [
         f"{report.skipped[reason]:,} {text}"
         for reason, text in _SKIPPED.items()

@@ -1,7 +1,9 @@
 """The id of a snapshot, which is a hash of its files."""
 
 from hashlib import sha256
+from pathlib import Path
 
+from ratecard.feedfile.bundled import bundled_feed, package_path
 from ratecard.feedfile.feed import COMPANIONS, Feed
 from ratecard.feedfile.layout import dump_lines
 from ratecard.model.row import Day
@@ -16,7 +18,12 @@ def snapshot_of(feed: Feed) -> str:
     """Give the id that a feed names, or that a build gives to the store it was read from."""
     if named := feed.header.get("snapshot") or feed.header.get("pin", {}).get("snapshot"):
         return str(named)
-    documents = [{**feed.header, "models": feed.rows}, *map(feed.companion, COMPANIONS)]
-    # A bundled table is read row by row, and has to be whole to be written.
-    whole = [{**one, "models": dict(one["models"].items())} for one in documents if one]
-    return snapshot_id(feed.header["date"], *map(dump_lines, whole))
+    if feed is bundled_feed():  # Hashing its files is far quicker than writing them anew.
+        names = ("prices.json", *(companion.file for companion in COMPANIONS.values()))
+        contents = [Path(package_path("data", name)).read_bytes() for name in names]
+    else:
+        documents = [{**feed.header, "models": feed.rows}, *map(feed.companion, COMPANIONS)]
+        contents = [
+            dump_lines(one | {"models": dict(one["models"].items())}) for one in documents if one
+        ]
+    return snapshot_id(feed.header["date"], *contents)

@@ -8,6 +8,7 @@ from unicodedata import normalize
 
 from ratecard.billing.cost import charges_differ
 from ratecard.billing.quote import EXACT, Quote, exact_sum
+from ratecard.feedfile.snapshot import snapshot_of
 from ratecard.logs.billed import Amounts, Compared, item_for, item_of, side_by_side
 from ratecard.logs.records import Charge, Entry, Group, Notice, Problem, Summary
 from ratecard.logs.totals import Rated, Totals, saved, saved_by_caching, tokens_in
@@ -59,7 +60,7 @@ class Report:
         # Calls of which only a part could be priced. They are among the unpriced, not in the total.
         self.incomplete_rows, self.incomplete_total = 0, Decimal(0)
         self.what_if_left_out = 0  # calls that the other model cannot price, which keep their cost
-        self.feed_date, self.snapshot = table.date, table.header.get("snapshot")
+        self.feed_date, self.snapshot = table.date, snapshot_of(table.feed)
         self.skipped = Counter[str]()  # lines with nothing to bill, by the reason
         self.formats: dict[str, str] = {}  # by log
         self.notes: dict[str, None] = {}

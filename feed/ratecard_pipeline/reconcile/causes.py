@@ -32,7 +32,7 @@ def change_between(row: Standing, before: Span, span: Span, end: Day) -> Change 
                 showing.setdefault(track, said)
         for left, said in pairwise(track.said):
             # Where another of an aggregator's entries speaks for the row, the choice was ours.
-            is_same_entry = track.source.first_hand or left.claim.keys[0] == said.claim.keys[0]
+            is_same_entry = track.source.first_hand or left.claim.keys[0] == said.key
             is_move = is_same_entry and left.claim.base_region == said.claim.base_region
             if said is showing.get(track) and is_move and differing(new, left.price, track.same):
                 moves[track] = left, said

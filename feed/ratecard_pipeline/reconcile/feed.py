@@ -8,9 +8,9 @@ from ratecard.billing.settle import rules_document
 from ratecard.feedfile.checks import SCHEMA
 from ratecard.feedfile.feed import COMPANIONS, Feed
 from ratecard.model.observation import SourceInfo
-from ratecard.model.price import Json, price_from_json, price_to_json
+from ratecard.model.price import BASE, Json, price_from_json, price_to_json
 from ratecard.model.row import FeedDocument, Hold, OpenQuestion, Period, Row, SourceEntry
-from ratecard_pipeline.compare import differing, same_headline, states_all
+from ratecard_pipeline.compare import differing, states_all
 from ratecard_pipeline.errors import BuildError
 from ratecard_pipeline.facts.merge import merged_facts
 from ratecard_pipeline.log import FAILURES, UNIT, Correction, Reading, Store
@@ -99,7 +99,7 @@ class Outcome:
         if any(claim and not claim.by_title for claim in own):
             return False
         return not differing(price_from_json(row), price_from_json(self.rows[parent])) and all(
-            same_headline(price_from_json(ours), price_from_json(theirs))
+            not differing({BASE: price_from_json(ours)[BASE]}, price_from_json(theirs))
             for ours in self.periods[key]
             for theirs in self.periods[parent]
             if max(ours["from"] or "", theirs["from"] or "")

@@ -34,6 +34,7 @@ class Said:
 
     day: Day
     claim: Claim
+    key: str  # the entry that first gave it
     price: Price
     headline: Price
     strays: dict[Slot, str]  # its implausible rates, with the reason
@@ -98,7 +99,7 @@ class Track:
             return is_return or not was_listed
         if last:
             last.last = last.last or self.source.read_before or day
-        said.append(Said(day, claim, price, main, strays))
+        said.append(Said(day, claim, claim.keys[0], price, main, strays))
         return True
 
     def offer(self, slot: Slot | None = None) -> Offer:

@@ -2,9 +2,11 @@ import csv
 import gzip
 import io
 import json
+from pathlib import Path
 
 import pytest
 
+import ratecard
 from ratecard.logs.files import opening
 from support.logs import jsonl
 from support.small_feeds import ROWS, document, write
@@ -187,3 +189,9 @@ def test_a_report_names_the_snapshot_that_priced_it(cli, saved, tmp_path):
     assert "snapshot 2026-08-01-0a1b2c3d" in cli("report", log, "--feed", feed).stdout
     printed = json.loads(cli("report", log, "--feed", feed, "--json").stdout)
     assert printed["snapshot"] == "2026-08-01-0a1b2c3d"
+
+
+def test_a_report_on_the_bundled_feed_names_the_snapshot_that_a_build_gives_it(public):
+    (newest,) = json.loads((public / "snapshots/index.json").read_bytes())["snapshots"]
+    log = Path(__file__).parents[3] / "examples/synthetic-cache-log.jsonl"
+    assert ratecard.report(log).snapshot == newest["id"]

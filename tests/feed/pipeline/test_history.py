@@ -163,3 +163,9 @@ def test_a_plain_name_that_moves_to_its_only_snapshots_price_was_wrong():
     snapshot = says("0.15/0.6", "gpt-9-001")
     world = World().hear(JAN, "litellm", says("0.1/0.4"), snapshot)
     assert pairs(world.read(APR, "litellm", says("0.15/0.6"), snapshot)) == ["0.15/0.6"]
+
+
+def test_an_early_listing_does_not_start_a_price_before_the_sellers_reading_of_another():
+    world = World().hear(JAN, "page", says("2/8")).hear(FEB, "litellm", says("3/9"))
+    world.hear(MAR, "page", says("2/8")).read(APR, "page", says("3/9"))
+    assert world.periods() == [(JAN, "observed", "2/8"), (APR, "observed", "3/9")]

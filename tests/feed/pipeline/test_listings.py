@@ -82,3 +82,13 @@ def test_a_snapshot_that_one_source_once_listed_apart_at_the_same_price_stays_an
         LATER, "modelsdev", says("2/8")
     )
     assert (dated in world.rows, world.row()["aliases"]) == (False, [dated])
+
+
+def test_a_snapshot_whose_audio_rate_once_differed_keeps_its_row():
+    plain, dated = (
+        says("2/8", name, more={"input_audio": rate})
+        for name, rate in (("gpt-9", "100"), ("gpt-9-2026-01-01", "40"))
+    )
+    world = World().hear(DAY, "litellm", plain).hear("2026-01-15", "litellm", plain, dated)
+    world.read(LATER, "litellm", says("2/8", more={"input_audio": "40"}), dated)
+    assert [p["rates"]["input_audio"] for p in world.history("gpt-9-2026-01-01")] == ["40"]

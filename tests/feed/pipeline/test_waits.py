@@ -205,3 +205,10 @@ def test_a_cache_rate_may_move_tenfold_to_what_another_source_gave_from_the_star
     right = says("2/8", more={"cache_read": "0.02"})
     world = published(more={"cache_read": "0.2"}).hear(NEXT, "genai-prices", right)
     assert world.read(DAY_7, "litellm", right).row()["rates"]["cache_read"] == "0.02"
+
+
+def test_another_sources_news_of_the_row_does_not_end_a_wait():
+    world = published().hear(DAY, "modelsdev", says("2/8")).hear(NEXT, "litellm", says("4/16"))
+    assert (
+        world.read(MONTH_LATER, "modelsdev", says("2/8", more={"cache_read": "1"})).pair() == "2/8"
+    )
