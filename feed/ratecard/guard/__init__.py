@@ -13,10 +13,9 @@ from ratecard.guard.errors import (
 )
 from ratecard.guard.event import Event
 from ratecard.guard.projection import Projection
-from ratecard.guard.receipts import Receipts
+from ratecard.guard.receipts import Receipts, verify_receipts
 from ratecard.guard.request import Request
 from ratecard.guard.sdk import instrument
-from ratecard.guard.verify import verify_receipts
 
 __all__ = [
     "Budget",

@@ -21,14 +21,11 @@ def json_object(text: bytes) -> Json:
 class Answer:
     """What is known of a response so far."""
 
-    def __init__(
-        self, content_type: str = "", *, hide_usage: bool = False, keep: bool = False
-    ) -> None:
-        self.content_type = content_type
+    def __init__(self, *, hide_usage: bool, keep: bool) -> None:
+        self.content_type = ""
         self.response: Json = {}  # in the form that `ratecard.cost` takes
         self.is_final = False  # its usage is the whole call's
-        self.has_ended = False
-        self.has_failed = False
+        self.has_ended = self.has_failed = False
         self.kept = bytearray() if keep else None
         self._hide_usage = hide_usage
         self._unread = b""
@@ -52,6 +49,10 @@ class Answer:
 
     def rest(self) -> list[bytes]:
         return [self._unread] if self._unread else []
+
+    def read_all_events(self, body: bytes) -> bytes:
+        """Read a stream that has come whole, and give what the caller should see of it."""
+        return b"".join(filter(self.read_event, [*self.feed(body), *self.rest()]))
 
     def read_event(self, event: bytes) -> bool:
         """Take note of an event, and say whether the caller should see it."""

@@ -3,11 +3,11 @@
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from threading import Lock
+from typing import NamedTuple
 
 from ratecard.billing.cost import Cost
 from ratecard.errors import IncompleteCost, InvalidUsage, RatecardError, UnknownModel, UnknownRate
@@ -27,10 +27,10 @@ from ratecard.usage.normalize import normalize_usage
 
 _log = logging.getLogger("ratecard.guard")
 _FREE = Decimal(0)
+_WAY_OUT = "Budget(allow_unmetered=True) lets it through"
 
 
-@dataclass(frozen=True)
-class Policy:
+class Policy(NamedTuple):
     table: PriceTable
     budget: Budget | None
     checks: Sequence[Check]
@@ -41,14 +41,15 @@ class Policy:
 class Call:
     """Making one admits the request, or raises CallRefused. It then ends exactly once."""
 
-    def __init__(self, policy: Policy, request: Request, notes: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, policy: Policy, request: Request, notes: tuple[str, ...], hide_usage: bool
+    ) -> None:
         self._policy = policy
         self._request = request
-        self._notes = notes
-        self._projection: Projection | None = None
+        self._event = Event("incomplete", request.path, request.model, notes=notes)  # so far
         self._reserved: Projection | None = None
         self._ending = Lock()
-        self._began = datetime.now(UTC)
+        self.answer = Answer(hide_usage=hide_usage, keep=bool(policy.cassette))
         self.is_metered = reports_usage(request)
         self._check()
         self.recording = policy.cassette._find(request) if policy.cassette else None
@@ -85,35 +86,33 @@ class Call:
             raise UnmeteredCall("checks cannot see what is sent over a WebSocket")
         if unseen := blind_spot(request):
             if budget and not budget.allow_unmetered:
-                raise UnmeteredCall(f"{unseen}; Budget(allow_unmetered=True) lets it through")
-            self._notes += (unseen,)
+                raise UnmeteredCall(f"{unseen}; {_WAY_OUT}")
+            self._event = replace(self._event, notes=(*self._event.notes, unseen))
         if not (budget and self.is_metered):
             return
         try:
-            row_id = table.resolve(request.model or "", seller=request.seller)
-            counter = budget._counters.get(request.model or "") or budget._counters.get(row_id)
-            self._projection = project(
-                table, request, counter, budget.assumed_output_tokens, budget.allow_unmetered
+            projection = project(
+                table,
+                request,
+                budget._counters,
+                budget.assumed_output_tokens,
+                budget.allow_unmetered,
             )
         except IncompleteCost as error:
-            unpriced = ". ".join(error.known.missing)
-            raise UnpricedCall(
-                f"{unpriced}; Budget(allow_unmetered=True) lets it through"
-            ) from error
+            raise UnpricedCall(f"{'. '.join(error.known.missing)}; {_WAY_OUT}") from error
         except (UnknownModel, UnknownRate) as error:
             raise UnpricedCall(str(error)) from error
-        budget._reserve(self._projection)
-        self._reserved = self._projection
+        self._event = replace(self._event, projection=projection)
+        budget._reserve(projection)
+        self._reserved = projection
 
     def end_unbilled(self, outcome: Outcome, reason: str | None = None) -> None:
-        self._end(lambda: replace(self._event(outcome, reason), cost=_FREE))
+        cost = None if outcome == "unmetered" else _FREE
+        self._end(lambda: replace(self._event, outcome=outcome, reason=reason, cost=cost))
 
-    def end_unmetered(self) -> None:
-        self._end(lambda: self._event("unmetered"))
-
-    def end(self, answer: Answer, reason: str = "the response did not report its usage") -> None:
+    def end(self, reason: str = "the response did not report its usage") -> None:
         """End a call that the provider may have billed. `reason` is for when usage is missing."""
-        self._end(partial(self._billed, answer, reason))
+        self._end(lambda: self._billed(reason))
 
     def _end(self, make_event: Callable[[], Event]) -> None:
         if self._ending.acquire(blocking=False):
@@ -129,24 +128,15 @@ class Call:
             except Exception:  # An SDK would answer an error here by paying for the call again.
                 _log.exception("could not deliver the event %s", event.to_json())
 
-    def _event(self, outcome: Outcome, reason: str | None = None) -> Event:
-        request = self._request
-        return Event(
-            outcome,
-            request.path,
-            request.model,
-            projection=self._projection,
-            reason=reason,
-            notes=self._notes,
-            time=self._began,
-        )
-
-    def _billed(self, answer: Answer, reason: str) -> Event:
-        self._record(answer)
+    def _billed(self, reason: str) -> Event:
+        self._record()
+        answer = self.answer
         if answer.is_final:
-            event = self._event("completed")
+            event = replace(self._event, outcome="completed")
         else:
-            event = self._event("incomplete", "the stream failed" if answer.has_failed else reason)
+            event = replace(
+                self._event, reason="the stream failed" if answer.has_failed else reason
+            )
         charge = self._reserved.cost if self._reserved else _FREE
         if not answer.response.get("usage"):
             return replace(event, charged=charge)
@@ -178,7 +168,7 @@ class Call:
             seller=request.seller,
             tier=asked_tier(request),
             region=request.region,
-            at=self._began,
+            at=self._event.time,
             estimate=True,
         )
         answered = None
@@ -196,11 +186,8 @@ class Call:
         same_seller = answered.provenance.seller == asked.provenance.seller
         return answered if is_another and same_seller else asked
 
-    def answer(self, content_type: str, *, hide_usage: bool) -> Answer:
-        return Answer(content_type, hide_usage=hide_usage, keep=bool(self._policy.cassette))
-
-    def _record(self, answer: Answer) -> None:
-        cassette = self._policy.cassette
+    def _record(self) -> None:
+        cassette, answer = self._policy.cassette, self.answer
         if cassette and answer.kept and answer.has_ended and not answer.has_failed:
             recording = Recording(answer.content_type, answer.kept.decode(errors="replace"))
             try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 from typing import Literal, NamedTuple
 
 from ratecard.billing.pricer import LONGEST_USUAL
@@ -38,47 +39,42 @@ class Projection(NamedTuple):
 def project(
     table: PriceTable,
     request: Request,
-    counter: Counter | None,
-    assumed_output: Assumed,
+    counters: dict[str, Counter],
+    assumed: Assumed,
     estimate: bool,
 ) -> Projection:
     """Price the dearest course that the call can take: peak hours, no cache hit, all its output."""
-    output, output_method = _output_limit(table, request, assumed_output)
-    if counter:
-        tokens = counter(request)
-        input_method = f"counted by {getattr(counter, '__name__', type(counter).__name__)}"
+    model = request.model or ""
+    row_id = table.resolve(model, seller=request.seller)
+    limit = partial(_limit, table, row_id)
+    output, output_method = _output_limit(request, assumed, limit)
+    if counter := counters.get(model) or counters.get(row_id):
+        tokens, input_method = (
+            counter(request),
+            f"counted by {getattr(counter, '__name__', type(counter).__name__)}",
+        )
+    elif unseen := _unseen_input(request.body):
+        tokens = limit("max_input_tokens")
+        input_method = f"the model's limit, as {unseen} cannot be counted without a counter"
     else:
-        tokens, input_method = _estimated(table, request)
+        tokens, input_method = _estimated(request)
     region = request.region or request.body.get("inference_geo")
-    cost = max(
-        table.cost(
-            request.model or "",
-            usage,
-            seller=request.seller,
-            tier=asked_tier(request),
-            region=region,
-            at=today(),
-            estimate=estimate,
-        ).total
-        for usage in _courses(request, tokens, output)
-    )
+    terms: Json = {"seller": request.seller, "tier": asked_tier(request), "region": region}
+    courses = _courses(request, tokens, output)
+    cost = max(table.cost(model, c, at=today(), estimate=estimate, **terms).total for c in courses)
     return Projection(cost, tokens, output, input_method, output_method)
 
 
-def _limit(table: PriceTable, request: Request, name: str) -> int:
+def _limit(table: PriceTable, row_id: str, name: str) -> int:
     """Give one of the model's limits, or else its lab's, or else what few models exceed."""
-    row_id = table.resolve(request.model or "", seller=request.seller)
     facts = cache_facts(table.feed)
     lines = [facts.get(one, {}) for one in (row_id, row_id.partition("/")[2])]
     limits = (line.get(fact) for fact in (name, "context_tokens") for line in lines)
     return int(next(filter(None, limits), LONGEST_USUAL))
 
 
-def _estimated(table: PriceTable, request: Request) -> tuple[int, str]:
+def _estimated(request: Request) -> tuple[int, str]:
     body = request.body
-    if unseen := _unseen_input(body):
-        limit = _limit(table, request, "max_input_tokens")
-        return limit, f"the model's limit, as {unseen} cannot be counted without a counter"
     parts = list(objects([body.get("messages"), body.get("input")]))
     size = len(request.text.encode(errors="replace"))
     size += sum(len(one.get("encrypted_content") or "") for one in parts)
@@ -104,7 +100,9 @@ def _unseen_input(body: Json) -> str | None:
     return None
 
 
-def _output_limit(table: PriceTable, request: Request, assumed: Assumed) -> tuple[int, str]:
+def _output_limit(
+    request: Request, assumed: Assumed, limit: Callable[[str], int]
+) -> tuple[int, str]:
     body = request.body
     if request.path.endswith("/embeddings"):
         return 0, "none"
@@ -117,8 +115,7 @@ def _output_limit(table: PriceTable, request: Request, assumed: Assumed) -> tupl
     if assumed is None:
         raise UnmeteredCall("the request sets no output limit, and this budget assumes none")
     if assumed == "model":
-        limit = _limit(table, request, "max_output_tokens")
-        return limit * answers, "the model's limit, as the request sets none"
+        return limit("max_output_tokens") * answers, "the model's limit, as the request sets none"
     return assumed * answers, "assumed, as the request sets no limit"
 
 

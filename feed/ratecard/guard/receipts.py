@@ -3,20 +3,25 @@
 import hmac
 import json
 import os
+from collections import Counter
+from collections.abc import Iterator
+from decimal import Decimal, InvalidOperation
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
+from ratecard.billing.quote import exact_sum
 from ratecard.extras import needs_full_install
-from ratecard.feedfile.checksum import content_hash
+from ratecard.feedfile.checksum import content_hash, without_repeats
 from ratecard.guard.errors import ReceiptError
 from ratecard.guard.event import Event
 from ratecard.guard.turns import exclusive
 from ratecard.model.price import Json
 from ratecard.table import Location
 
-FIRST_LINK = "0" * 64
-MAX_ENTRY_BYTES = 1 << 16
+_FIRST_LINK = "0" * 64
+_MAX_ENTRY_BYTES = 1 << 16
 _LOCK_SECONDS = 30
+_FIELDS = {"entry": int, "outcome": str, "previous": str, "hash": str}
 
 
 def digest(entry: Json) -> str:
@@ -24,7 +29,7 @@ def digest(entry: Json) -> str:
     return content_hash(content)
 
 
-def signature(key: str | bytes, entry_hash: str) -> str:
+def _signature(key: str | bytes, entry_hash: str) -> str:
     secret = key.encode() if isinstance(key, str) else key
     return hmac.new(secret, entry_hash.encode(), "sha256").hexdigest()
 
@@ -55,15 +60,15 @@ class Receipts:
                 entry = {"entry": number + 1, **event.to_json(), "previous": link}
                 entry["hash"] = digest(entry)
                 if self._key:
-                    entry["signature"] = signature(self._key, entry["hash"])
+                    entry["signature"] = _signature(self._key, entry["hash"])
                 file.write(separator + json.dumps(entry, separators=(",", ":")).encode() + b"\n")
         except OSError as error:
             raise ReceiptError(f"cannot write {self.path}: {error.strerror or error}") from error
 
     def _end_of_chain(self, file: BinaryIO) -> tuple[int, str, bytes]:
-        file.seek(max(0, file.seek(0, os.SEEK_END) - MAX_ENTRY_BYTES))
+        file.seek(max(0, file.seek(0, os.SEEK_END) - _MAX_ENTRY_BYTES))
         if not (tail := file.read()).strip():
-            return 0, FIRST_LINK, b""
+            return 0, _FIRST_LINK, b""
         try:
             last = json.loads(tail.rstrip().splitlines()[-1])
             number, link = int(last["entry"]), str(last["hash"])
@@ -72,6 +77,85 @@ class Receipts:
                 f"{self.path} does not end with a whole receipt: check it with `ratecard verify`, "
                 "and start a new file"
             ) from None
-        if last.get("signature") != (self._key and signature(self._key, link)):
+        if last.get("signature") != (self._key and _signature(self._key, link)):
             raise ReceiptError(f"{self.path} was begun with another key, or none: use the same one")
         return number, link, b"" if tail.endswith(b"\n") else b"\n"
+
+
+class Chain(NamedTuple):
+    entries: int
+    head: str  # the last entry's hash
+    signed: bool
+    outcomes: dict[str, int]
+    cost: Decimal  # of the entries whose cost is known
+    unknown_costs: int
+
+
+def verify_receipts(
+    path: Location, *, key: str | bytes | None = None, head: str | None = None
+) -> Chain:
+    """Sum up an intact file, or raise ReceiptError for the first entry at fault.
+
+    `head` is a hash noted earlier, which the chain must still hold.
+    """
+    number, link, signed, cost, unknown = 0, _FIRST_LINK, False, Decimal(0), 0
+    outcomes: Counter[str] = Counter()
+    missing_head = None if head == _FIRST_LINK else head
+    for number, (line, text) in enumerate(_lines(path), 1):
+        place = f"entry {number} (line {line})"
+        try:
+            entry = _read_entry(text)
+            cost = exact_sum((cost, Decimal(entry.get("cost") or 0)))
+        except (ValueError, TypeError, InvalidOperation, RecursionError):
+            raise ReceiptError(f"{place} is cut short, altered or no receipt", number) from None
+        if fault := _fault(entry, number, key):
+            raise ReceiptError(f"{place} {fault}", number)
+        if entry["previous"] != link:
+            altered = max(1, number - 1)
+            raise ReceiptError(
+                f"entry {altered} was altered and given a new hash: the link in {place} is broken",
+                altered,
+            )
+        link, signed = entry["hash"], signed or "signature" in entry
+        outcomes[entry["outcome"]] += 1
+        unknown += entry.get("cost") is None
+        missing_head = None if link == missing_head else missing_head
+    if missing_head is not None:
+        raise ReceiptError(
+            f"none of the {number:,} entries has the hash {missing_head:.64}: "
+            "the end of the file was removed or rewritten"
+        )
+    return Chain(number, link, signed, dict(outcomes), cost, unknown)
+
+
+def _fault(entry: Json, number: int, key: str | bytes | None) -> str | None:
+    if digest(entry) != entry["hash"]:
+        return "was altered: its content does not match its hash"
+    if entry["entry"] != number:
+        return f"was removed or moved: entry {entry['entry']} stands in its place"
+    if key is None:
+        return None
+    if "signature" not in entry:
+        return "is not signed"
+    if not hmac.compare_digest(ascii(entry["signature"]), ascii(_signature(key, entry["hash"]))):
+        return "was altered, or signed with another key: its signature does not match"
+    return None
+
+
+def _lines(path: Location) -> Iterator[tuple[int, str]]:
+    try:
+        with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
+            for line, text in enumerate(iter(lambda: file.readline(_MAX_ENTRY_BYTES), ""), 1):
+                if line == 1 and "\0" in text:
+                    raise ReceiptError(f"{path} is not UTF-8 text, as a receipts file is")
+                if text.strip():
+                    yield line, text
+    except OSError as error:
+        raise ReceiptError(f"cannot read {path}: {error.strerror}") from error
+
+
+def _read_entry(text: str) -> Json:
+    entry: Json = json.loads(text, object_pairs_hook=without_repeats)
+    if type(entry) is not dict or any(type(entry.get(n)) is not t for n, t in _FIELDS.items()):
+        raise ValueError("not a receipt")
+    return entry

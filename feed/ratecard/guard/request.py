@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
 
+from ratecard.guard.answer import json_object
+from ratecard.identity.sellers import region_at, seller_at
 from ratecard.model.price import Json
 from ratecard.usage.hosted_tools import is_in_container
 
@@ -46,16 +48,17 @@ class Request:
         return "\n".join(leaf for leaf in leaves(parts) if isinstance(leaf, str))
 
 
-def read_request(path: str, body: Json, seller: str | None, region: str | None) -> Request:
-    model = body.get("model")
+def read_request(sent: Any, seller: str | None, region: str | None) -> Request | None:
+    """Read an httpx request; None if it is a free one. Its URL gives what the caller does not."""
+    host, path = sent.url.host, sent.url.path.rstrip("/")
+    if sent.method != "POST" or _FREE.search(path):
+        return None
+    body = json_object(sent.read()) if "json" in sent.headers.get("content-type", "") else {}
+    model, seller, region = body.get("model"), seller or seller_at(host), region or region_at(host)
     if found := _METERED.search(path):
         model = unquote(found["bedrock"] or found["vertex"] or "") or model
         region = region or found["region"]
     return Request(path, body, model if isinstance(model, str) else None, seller, region)
-
-
-def is_free(method: str, path: str) -> bool:
-    return method != "POST" or bool(_FREE.search(path))
 
 
 def reports_usage(request: Request) -> bool:

@@ -2,16 +2,13 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import aclosing, closing, contextmanager
 from datetime import timedelta
 from typing import Any
 
-from ratecard.guard.answer import Answer
 from ratecard.guard.call import Call
 from ratecard.guard.streams import watch
 
-# Set on a request that asks for usage only on the guard's behalf.
-HIDE_USAGE = "ratecard.hide_usage"
 _NEVER_SENT = (
     "ConnectError",
     "ConnectTimeout",
@@ -45,12 +42,10 @@ class SyncHttp(GuardedHttp):
             return _replayed(call, request)
         with _ending_on_error(call):
             response = self.unguarded.send(request, stream=True, **options)
-            if (answer := _unread_answer(call, response)) or not stream:
-                try:
+            if (needs_body := _see_to_end(call, response)) or not stream:
+                with closing(response):
                     response.read()
-                finally:
-                    response.close()
-            return _ended(call, answer, response)
+            return _ended(call, response) if needs_body else response
 
 
 class AsyncHttp(GuardedHttp):
@@ -61,12 +56,10 @@ class AsyncHttp(GuardedHttp):
             return _replayed(call, request)
         with _ending_on_error(call):
             response = await self.unguarded.send(request, stream=True, **options)
-            if (answer := _unread_answer(call, response)) or not stream:
-                try:
+            if (needs_body := _see_to_end(call, response)) or not stream:
+                async with aclosing(response):
                     await response.aread()
-                finally:
-                    await response.aclose()
-            return _ended(call, answer, response)
+            return _ended(call, response) if needs_body else response
 
 
 @contextmanager
@@ -78,48 +71,40 @@ def _ending_on_error(call: Call) -> Iterator[None]:
         if name in _NEVER_SENT:
             call.end_unbilled("failed", name)
         else:
-            call.end(Answer(), f"{name} after the request was sent")
+            call.end(f"{name} after the request was sent")
         raise
 
 
-def _unread_answer(call: Call, response: Any) -> Answer | None:
-    """See to the call's end, unless that needs the whole body: then give the answer to fill."""
+def _see_to_end(call: Call, response: Any) -> bool:
+    """End the call, or have its stream end it. Give True if that needs the whole body first."""
+    call.answer.content_type = response.headers.get("content-type", "")
     if not response.is_success:
         call.end_unbilled("failed", f"HTTP {response.status_code}")
     elif not call.is_metered:
-        call.end_unmetered()
+        call.end_unbilled("unmetered")
+    elif "stream" not in call.answer.content_type:
+        return True
+    elif response.is_closed:  # A mock transport or an event hook has read it already.
+        response._content = call.answer.read_all_events(response.content)
+        call.end()
     else:
-        content_type = response.headers.get("content-type", "")
-        answer = call.answer(content_type, hide_usage=HIDE_USAGE in response.request.extensions)
-        if "stream" not in content_type:
-            return answer
-        if response.is_closed:  # A mock transport or an event hook has read it already.
-            _read_at_once(response, answer)
-            call.end(answer)
-        else:
-            watch(response, call, answer)
-    return None
+        watch(response, call)
+    return False
 
 
-def _read_at_once(response: Any, answer: Answer) -> None:
-    events = [*answer.feed(response.content), *answer.rest()]
-    response._content = b"".join(event for event in events if answer.read_event(event))
-
-
-def _ended(call: Call, answer: Answer | None, response: Any) -> Any:
-    if answer:
-        answer.read_whole(response.content)
-        call.end(answer)
+def _ended(call: Call, response: Any) -> Any:
+    call.answer.read_whole(response.content)
+    call.end()
     return response
 
 
 def _replayed(call: Call, request: Any) -> Any:
     assert call.recording
-    content_type, body = call.recording
+    call.answer.content_type, body = call.recording
     httpx = sys.modules[type(request).__module__.partition(".")[0]]
-    headers = {"content-type": content_type}
-    response = httpx.Response(200, headers=headers, content=body.encode(), request=request)
+    headers = {"content-type": call.answer.content_type}
+    content = call.answer.read_all_events(body.encode())
+    response = httpx.Response(200, headers=headers, content=content, request=request)
     response.elapsed = timedelta(0)
-    _read_at_once(response, Answer(content_type, hide_usage=HIDE_USAGE in request.extensions))
     call.end_unbilled("replayed")
     return response

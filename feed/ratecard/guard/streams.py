@@ -3,16 +3,16 @@
 import sys
 import weakref
 from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from ratecard.guard.answer import Answer
 from ratecard.guard.call import Call
 
 _ABANDONED = "the stream was abandoned before its usage came"
 
 
-def watch(response: Any, call: Call, answer: Answer) -> None:
+def watch(response: Any, call: Call) -> None:
     """Make an unread httpx response end `call`, however its own reading ends."""
     kind = type(response)
     decoded = kind(
@@ -23,7 +23,7 @@ def watch(response: Any, call: Call, answer: Answer) -> None:
     )
     for name in ("content-encoding", "content-length"):
         response.headers.pop(name, None)
-    response.stream = _tap_class(kind.__module__.partition(".")[0])(decoded, call, answer)
+    response.stream = _tap_class(kind.__module__.partition(".")[0])(decoded, call)
 
 
 @cache
@@ -34,46 +34,46 @@ def _tap_class(package: str) -> type:
 
 
 class _Tap:
-    def __init__(self, decoded: Any, call: Call, answer: Answer) -> None:
+    def __init__(self, decoded: Any, call: Call) -> None:
         self._decoded = decoded
         self._call = call
-        self._answer = answer
-        weakref.finalize(self, call.end, answer, _ABANDONED)
+        weakref.finalize(self, call.end, _ABANDONED)
 
     def _shown(self, events: Iterable[bytes]) -> Iterator[bytes]:
         for event in events:
-            is_shown = self._answer.read_event(event)
-            if self._answer.has_ended:  # A caller may stop at the last event and never close.
-                self._call.end(self._answer)
+            is_shown = self._call.answer.read_event(event)
+            if self._call.answer.has_ended:  # A caller may stop at the last event and never close.
+                self._call.end()
             if is_shown:
                 yield event
 
-    def __iter__(self) -> Iterator[bytes]:
+    @contextmanager
+    def _ending(self) -> Iterator[None]:
         try:
-            for chunk in self._decoded.iter_bytes():
-                yield from self._shown(self._answer.feed(chunk))
+            yield
         except Exception as error:
-            self._call.end(self._answer, f"the stream broke: {type(error).__name__}")
+            self._call.end(f"the stream broke: {type(error).__name__}")
             raise
-        yield from self._shown(self._answer.rest())
-        self._call.end(self._answer)
+        self._call.end()
+
+    def __iter__(self) -> Iterator[bytes]:
+        with self._ending():
+            for chunk in self._decoded.iter_bytes():
+                yield from self._shown(self._call.answer.feed(chunk))
+            yield from self._shown(self._call.answer.rest())
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        try:
+        with self._ending():
             async for chunk in self._decoded.aiter_bytes():
-                for event in self._shown(self._answer.feed(chunk)):
+                for event in self._shown(self._call.answer.feed(chunk)):
                     yield event
-        except Exception as error:
-            self._call.end(self._answer, f"the stream broke: {type(error).__name__}")
-            raise
-        for event in self._shown(self._answer.rest()):
-            yield event
-        self._call.end(self._answer)
+            for event in self._shown(self._call.answer.rest()):
+                yield event
 
     def close(self) -> None:
-        self._call.end(self._answer, _ABANDONED)
+        self._call.end(_ABANDONED)
         self._decoded.close()
 
     async def aclose(self) -> None:
-        self._call.end(self._answer, _ABANDONED)
+        self._call.end(_ABANDONED)
         await self._decoded.aclose()
