@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import typer
 
-from ratecard.identity.sellers import is_established
 from ratecard.model.facts import FactRow
-from ratecard.model.price import base_and_variants, price_from_json
+from ratecard.model.price import Json, base_and_variants, price_from_json
 from ratecard.model.row import Day, Row
 from ratecard.wording.prices import rate_ranges
 
@@ -35,56 +33,25 @@ class ListedRow(NamedTuple):
     def has_ended(self, by: Day) -> bool:
         return "shutdown_on" in self.facts and self.facts["shutdown_on"] <= by
 
+    def is_live(self, day: Day) -> bool:
+        return self.row["status"] != "retired" and not self.has_ended(day)
 
-@dataclass
-class Filters:
-    """A row passes a filter on a fact only if that fact is known."""
+    def has_all(self, fact: str, names: Sequence[str]) -> bool:
+        """A row passes a filter on a fact only if that fact is known."""
+        known = cast(Json, self.facts).get(fact, ())
+        return all(name in known and (fact != "capabilities" or known[name]) for name in names)
 
-    today: Day
-    words: Sequence[str]
-    sellers: Sequence[str]
-    statuses: Sequence[str]
-    labs: bool
-    established: bool
-    live: bool
-    paid: bool
-    supports: Sequence[str]
-    takes: Sequence[str]
-    gives: Sequence[str]
-    min_context: int | None
-    min_output: int | None
-    ends_by: Day | None
+    @property
+    def is_free(self) -> bool:
+        rates = [holder["rates"] for holder in base_and_variants(self.row)]
+        amounts = [rates[0][name] for name in ("input", "output") if name in rates[0]]
+        return not any(map(Decimal, amounts or (one for held in rates for one in held.values())))
 
-    def passes(self, listed: ListedRow) -> bool:
-        row, facts = listed.row, listed.facts
-        return (
-            (not self.sellers or row["seller"] in self.sellers)
-            and (not self.statuses or row["status"] in self.statuses)
-            and not (self.labs and row.get("resale"))
-            and (not self.established or is_established(row))
-            and not (self.live and (row["status"] == "retired" or listed.has_ended(self.today)))
-            and not (self.paid and _is_free(row))
-            and all(facts.get("capabilities", {}).get(name) for name in self.supports)
-            and all(name in facts.get("input_modalities", ()) for name in self.takes)
-            and all(name in facts.get("output_modalities", ()) for name in self.gives)
-            and (listed.context or 0) >= (self.min_context or 0)
-            and facts.get("max_output_tokens", 0) >= (self.min_output or 0)
-            and (not self.ends_by or self.today < facts.get("shutdown_on", "") <= self.ends_by)
-            and all(_matches(word.lower(), listed) for word in self.words)
-        )
-
-
-def _is_free(row: Row) -> bool:
-    rates = [holder["rates"] for holder in base_and_variants(row)]
-    amounts = [rates[0][name] for name in ("input", "output") if name in rates[0]]
-    return not any(map(Decimal, amounts or (one for held in rates for one in held.values())))
-
-
-def _matches(word: str, listed: ListedRow) -> bool:
-    names = (listed.id, *listed.row.get("aliases", ()))
-    if "*" in word or "?" in word:
-        return any(fnmatchcase(name.lower(), word) for name in names)
-    return any(word in name.lower() for name in names)
+    def matches(self, word: str) -> bool:
+        names = (self.id, *self.row.get("aliases", ()))
+        if "*" in word or "?" in word:
+            return any(fnmatchcase(name.lower(), word) for name in names)
+        return any(word in name.lower() for name in names)
 
 
 def token_count(text: str) -> int:

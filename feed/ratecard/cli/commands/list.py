@@ -3,16 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 import typer
 
-from ratecard import PriceTable
 from ratecard.cli.console import err, fail, out, print_json
 from ratecard.cli.feed_option import FeedOption, JsonOption, open_table
-from ratecard.cli.list_filters import Filters, ListedRow, Order, token_count
+from ratecard.cli.list_filters import ListedRow, Order, token_count
 from ratecard.cli.tables import print_table
-from ratecard.model.facts import FactRow, Facts
+from ratecard.model.facts import Facts
 from ratecard.model.price import Json
 from ratecard.model.row import Header
 from ratecard.model.times import days_after, today
@@ -82,33 +81,47 @@ def list_rows(
     The cheapest live model with tools and 200k of context:
     ratecard list --live --paid --supports tools --min-context 200k --sort price --limit 1
     """
-    from ratecard.identity.sellers import MAJOR_SELLERS, seller_name
+    from ratecard.identity.sellers import MAJOR_SELLERS, is_established, seller_name
 
-    filters = Filters(
-        today=today(),
-        words=words or (),
-        sellers=[seller_name(name) for name in seller or ()],
-        statuses=status or (),
-        labs=labs,
-        established=established,
-        live=live,
-        paid=paid,
-        supports=_split(supports),
-        takes=_split(takes),
-        gives=_split(gives),
-        min_context=min_context,
-        min_output=min_output,
-        ends_by=None if shutdown_within is None else days_after(today(), shutdown_within),
-    )
+    day, sellers = today(), [seller_name(name) for name in seller or ()]
+    ends_by = None if shutdown_within is None else days_after(day, shutdown_within)
+    needs = {
+        "capabilities": _split(supports),
+        "input_modalities": _split(takes),
+        "output_modalities": _split(gives),
+    }
+
+    def passes(one: ListedRow) -> bool:
+        return (
+            (not sellers or one.row["seller"] in sellers)
+            and (not status or one.row["status"] in status)
+            and not (labs and one.row.get("resale"))
+            and (not established or is_established(one.row))
+            and (not live or one.is_live(day))
+            and not (paid and one.is_free)
+            and all(one.has_all(fact, names) for fact, names in needs.items())
+            and (one.context or 0) >= (min_context or 0)
+            and one.facts.get("max_output_tokens", 0) >= (min_output or 0)
+            and (not ends_by or day < one.facts.get("shutdown_on", "") <= ends_by)
+            and all(one.matches(word.lower()) for word in words or ())
+        )
+
     with open_table(feed) as table:
-        everything = _all_rows(table)
-    _check_facts(filters, table)
-    found = sorted(filter(filters.passes, everything), key=sort.key)
+        facts: Json = dict(table.fact_rows.items())
+        rows = (*table.rows.items(), *table.unit_rows.items())
+    # Refuse a filter that no row could pass, or that would wrongly pass them all.
+    if not facts and any((*needs.values(), min_context, min_output, ends_by)):
+        fail("this feed has no facts to filter by; facts.json belongs beside it", 2)
+    if not facts and live:
+        err.print("warning: this feed has no shutdown dates", style="yellow")
+    _check_names(needs, facts)
+    everything = [ListedRow(name, row, facts.get(name, {})) for name, row in rows]
+    found = sorted(filter(passes, everything), key=sort.key)
     per_token = [] if units else [one for one in found if one.per_token]
     per_unit = [one for one in found if not one.per_token]
     matching = len(per_token) + len(per_unit)
     if summary:
-        _print_summary(per_token or per_unit, filters.sellers or MAJOR_SELLERS, as_json)
+        _print_summary(per_token or per_unit, sellers or MAJOR_SELLERS, as_json)
     elif as_json:
         # Programs count on `rates.input` in a list of token prices, so the two are never mixed.
         print_json([_as_json(one, table.header) for one in (per_token or per_unit)[:limit]])
@@ -130,28 +143,9 @@ def _split(options: Iterable[str] | None) -> list[str]:
     return [name.strip().lower().replace("-", "_") for name in names]
 
 
-def _all_rows(table: PriceTable) -> list[ListedRow]:
-    facts = dict(table.fact_rows.items())
-    return [
-        ListedRow(name, row, cast(FactRow, facts.get(name, {})))
-        for name, row in (*table.rows.items(), *table.unit_rows.items())
-    ]
-
-
-def _check_facts(filters: Filters, table: PriceTable) -> None:
-    """Refuse a filter that no row could pass, or that would wrongly pass them all."""
-    named = {
-        "capabilities": filters.supports,
-        "input_modalities": filters.takes,
-        "output_modalities": filters.gives,
-    }
-    if not table.fact_rows:
-        if any((*named.values(), filters.min_context, filters.min_output, filters.ends_by)):
-            fail("this feed has no facts to filter by; facts.json belongs beside it", 2)
-        if filters.live:
-            err.print("warning: this feed has no shutdown dates", style="yellow")
-    for fact, asked in named.items():
-        known = {name for row in table.fact_rows.values() for name in row.get(fact, ())}
+def _check_names(needs: dict[str, list[str]], facts: Json) -> None:
+    for fact, asked in needs.items():
+        known = {name for row in facts.values() for name in row.get(fact, ())}
         if unknown := sorted(set(asked) - known):
             choices = ", ".join(sorted(known)) or "none"
             fail(f"no model's {fact} name {unknown[0]!r}; the feed knows {choices}", 2)
@@ -198,12 +192,8 @@ def _print_summary(rows: list[ListedRow], sellers: Sequence[str], as_json: bool)
                 counts[name][row["status"]] += 1
     live = {name: count for name, count in counts.items() if count}
     if as_json:
-        return print_json(
-            [
-                {"seller": n, "live": c.total(), **{s: c[s] for s in _LISTED}}
-                for n, c in live.items()
-            ]
-        )
+        shares = {name: {s: count[s] for s in _LISTED} for name, count in live.items()}
+        return print_json([{"seller": n, "live": live[n].total(), **shares[n]} for n in live])
     lines = (
         (name, f"{count.total():,}", *(f"{count[s] / count.total():.1%}" for s in _LISTED))
         for name, count in live.items()
