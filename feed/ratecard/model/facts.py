@@ -9,22 +9,27 @@ from ratecard.model.row import Day
 FACTS_SCHEMA = "ratecard-facts/1"
 
 
-class FactRow(TypedDict, total=False):
-    """docs/format.md says what each field means. An unknown fact is absent."""
+class StatedFacts(TypedDict, total=False):
+    """A source leaves out what it does not know."""
 
-    context_tokens: int
-    max_input_tokens: int
+    context_tokens: int  # the whole window
+    max_input_tokens: int  # stands in for the window where no source gives one
     max_output_tokens: int
     cache_min_tokens: int
-    input_modalities: list[str]
-    output_modalities: list[str]
-    capabilities: dict[str, bool]
+    input_modalities: list[str]  # text, image, audio, video, pdf
+    output_modalities: list[str]  # the same words, and embedding
+    capabilities: dict[str, bool]  # tools, reasoning, structured_output, caching, web_search
     released_on: Day
-    shutdown_on: Day
+    shutdown_on: Day  # at this seller; "not sooner than" is none
+    successor: str  # as the same seller spells it
+    routed_to: str  # likewise
+
+
+class FactRow(StatedFacts, total=False):
+    """docs/format.md says what each field means. An unknown fact is absent."""
+
     shutdown_seen: Day  # the day on which this date first appeared
     shutdown_was: Day  # the date before it, if it moved
-    successor: str
-    routed_to: str
     source: str  # of each fact that `sources` does not name
     sources: dict[str, str]  # always names a shutdown_on, successor or routed_to
 

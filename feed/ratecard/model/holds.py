@@ -1,12 +1,6 @@
-"""Reading what waits for review in a feed."""
+"""Reading which of a row's dissent still stands."""
 
-from ratecard.model.row import Dissent, FeedDocument, Hold, Row
-
-
-def holds_in(feed: FeedDocument) -> dict[str, Hold]:
-    """Give the holds of published and withheld rows alike, by id."""
-    held = {name: row["held"] for name, row in feed.get("models", {}).items() if "held" in row}
-    return held | feed.get("withheld", {})
+from ratecard.model.row import Dissent, Row
 
 
 def is_open(dissent: Dissent) -> bool:

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import Literal, NamedTuple, TypedDict
+from typing import Literal, NamedTuple
 
+from ratecard.model.facts import StatedFacts as StatedFacts
 from ratecard.model.price import Price
 from ratecard.model.row import Day
 
@@ -98,22 +99,6 @@ class Remark(NamedTuple):
 
     key: str
     reason: str
-
-
-class StatedFacts(TypedDict, total=False):
-    """A source leaves out what it does not know."""
-
-    context_tokens: int  # the whole window
-    max_input_tokens: int  # stands in for the window where no source gives one
-    max_output_tokens: int
-    cache_min_tokens: int
-    input_modalities: list[str]  # text, image, audio, video, pdf
-    output_modalities: list[str]  # the same words, and embedding
-    capabilities: dict[str, bool]  # tools, reasoning, structured_output, caching, web_search
-    released_on: Day
-    shutdown_on: Day  # at this seller; "not sooner than" is none
-    successor: str  # as the same seller spells it
-    routed_to: str  # likewise
 
 
 class ModelFacts(NamedTuple):
