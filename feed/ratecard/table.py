@@ -11,7 +11,7 @@ from ratecard.billing.bill import bill
 from ratecard.billing.cost import Cost
 from ratecard.billing.pricer import Alias, Pricer
 from ratecard.billing.quote import Quote
-from ratecard.errors import FeedError, UnknownModel
+from ratecard.errors import FeedError
 from ratecard.feedfile.bundled import bundled_feed
 from ratecard.feedfile.feed import Feed, History, Rows
 from ratecard.feedfile.staleness import is_stale, warn_once
@@ -122,7 +122,7 @@ class PriceTable:
 
     def resolve(self, model: str, *, seller: str | None = None) -> str:
         """Give the id of the row that prices `model`, or raise UnknownModel."""
-        return self._pricer.match_either(model, seller)[0].row_id
+        return self._pricer.match(model, seller).row_id
 
     def quote(
         self,
@@ -138,11 +138,11 @@ class PriceTable:
         """Give the rates that a call under these conditions would pay."""
         day, moment = (None, None) if at is None else read_moment(at)
         pricer, key = self._current(), (model, seller, tier, region, None, None, day)
-        if not pricer.match_either(model, seller)[1]:
+        if not pricer.match(model, seller).by_unit:
             return pricer.offer(key).quote(prompt_tokens, moment)
         from ratecard.billing.options import read_options
 
-        return pricer.unit_offer(key, read_options(options or {})).usual
+        return pricer.offer(key, read_options(options or {})).usual
 
     def _current(self) -> Pricer:
         """Give the pricer for today, with a warning the first time that its feed is stale."""
@@ -183,16 +183,15 @@ class PriceTable:
         """Say where a model's price came from."""
         from ratecard.billing.explain import Explanation
 
-        feed = self._pricer.feed
-        match, by_unit = self._pricer.match_either(model, seller)
-        header = feed.units.header if by_unit else feed.header
-        return Explanation(model, match.row_id, match.row, header, feed)
+        pricer = self._pricer
+        match = pricer.match(model, seller)
+        return Explanation(model, match.row_id, match.row, pricer.feed)
 
     def facts(self, model: str, *, seller: str | None = None) -> "Facts":
         """Give a model's limits, capabilities and end of life. Each is None where unknown."""
         from ratecard.model.facts import Facts
 
-        match = self._pricer.match_either(model, seller)[0]
+        match = self._pricer.match(model, seller)
         return Facts.from_row(match.row_id, self._pricer.fact_row(model, match))
 
     def refresh(
@@ -243,27 +242,21 @@ class PriceTable:
         """Set a price, by the million tokens or by the unit, that outranks any feed on any date."""
         from ratecard.billing.custom_prices import own_row
 
-        given = {
-            k: v for k, v in {"input": input, "output": output, **rates}.items() if v is not None
-        }
-        try:
-            listed = self._pricer.match_either(model, None)[0].row
-        except UnknownModel:
-            listed = None
-        row = own_row(model, given, variants, listed)
+        named = {"input": input, "output": output, **rates}
+        given = {name: rate for name, rate in named.items() if rate is not None}
+        listed = self._pricer.either(model, None)
+        row = own_row(model, given, variants, listed.row if listed else None)
         with self._lock:
             old = self._pricer
-            self._loaded = Pricer(old.feed, {**old.own, model: row}, old.aliases, old.today)
+            self._loaded = Pricer(old.feed, {**old.own, model: row}, old.aliases, today())
 
     def register_alias(
         self, name: str, model: str, *, seller: str | None = None, region: str | None = None
     ) -> None:
         """Price `name`, such as a deployment's, as `model`."""
-        target = self._pricer.aliases.get(model)
-        alias = Alias(model, seller, region)
-        if target:
-            alias = Alias(target.model, seller or target.seller, region or target.region)
+        target = self._pricer.aliases.get(model) or Alias(model, seller, region)
+        alias = Alias(target.model, seller or target.seller, region or target.region)
         self.resolve(alias.model, seller=alias.seller)
         with self._lock:
             old = self._pricer
-            self._loaded = Pricer(old.feed, old.own, {**old.aliases, name: alias}, old.today)
+            self._loaded = Pricer(old.feed, old.own, {**old.aliases, name: alias}, today())

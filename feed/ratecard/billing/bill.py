@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 from decimal import Decimal
 
 from ratecard.billing.cost import Cost, itemized
-from ratecard.billing.offer import Offer
 from ratecard.billing.pricer import OfferKey, Pricer
 from ratecard.billing.quote import exact_sum
 from ratecard.errors import UnknownModel, UnknownRate
@@ -25,6 +24,7 @@ _TOO_LONG = Note(
     "the model takes no prompt so long, so these counts are billed as a sum of calls, "
     "each under the long-context threshold",
 )
+_SUMMED = "these counts add up several calls, each taken to be {} the long-context threshold"
 
 
 def bill(
@@ -51,8 +51,8 @@ def bill(
         key, usage = _with_named_seller(pricer, key, usage)
     if not (usage.passes or usage.units):
         return _request(pricer, key, usage, moment, prompt_tokens)
-    match, by_unit = pricer.match_either(*key[:2])
-    by_token = None if by_unit else match.row_id
+    match = pricer.match(*key[:2])
+    by_token = None if match.by_unit else match.row_id
     has_tokens = usage.passes or any(getattr(usage, name) for name in COUNT_FIELDS)
     parts = []
     if usage.passes:
@@ -88,23 +88,16 @@ def _request(
     if offer.timed and not key[6]:
         moment = datetime.now(UTC)
     if offer.has_threshold_under(usage.prompt_tokens) and not size:
-        size, usage = _prompt_size(pricer, offer, usage, size)
+        # A sum of calls is never one long prompt.
+        calls = usage.requests or 1
+        is_sum = calls > 1 or size is not None
+        size = -(-usage.prompt_tokens // calls) if size is None else size
+        if pricer.is_too_long(offer.usual.row_id, size):
+            size, usage = 0, with_note(usage, _TOO_LONG)
+        elif is_sum:
+            side = "above" if offer.has_threshold_under(size) else "under"
+            usage = with_note(usage, Note("summed_calls", _SUMMED.format(side)))
     return itemized(offer.quote(size or 0, moment), usage)
-
-
-def _prompt_size(pricer: Pricer, offer: Offer, usage: Usage, said: int | None) -> tuple[int, Usage]:
-    """A sum of calls is never one long prompt."""
-    calls = usage.requests or 1
-    size = -(-usage.prompt_tokens // calls) if said is None else said
-    if pricer.is_too_long(offer.usual.row_id, size):
-        return 0, with_note(usage, _TOO_LONG)
-    if calls > 1 or said is not None:
-        side = "above" if offer.has_threshold_under(size) else "under"
-        text = (
-            f"these counts add up several calls, each taken to be {side} the long-context threshold"
-        )
-        usage = with_note(usage, Note("summed_calls", text))
-    return size, usage
 
 
 def _passes(pricer: Pricer, key: OfferKey, usage: Usage, moment: datetime | None) -> list[Cost]:
@@ -117,11 +110,8 @@ def _passes(pricer: Pricer, key: OfferKey, usage: Usage, moment: datetime | None
         if step.tier and main.tier != "batch":
             its_key = (*its_key[:2], None, its_key[3], step.tier, *its_key[5:])
         parts.append(_request(pricer, its_key, tokens_of(step)._replace(notes=step.notes), moment))
-    fees = Usage(
-        **{name: getattr(usage, name) for name in FEE_FIELDS},
-        options=usage.options,
-        requests=0,
-    )
+    counts = {name: getattr(usage, name) for name in FEE_FIELDS}
+    fees = Usage(**counts, options=usage.options, requests=0)
     return [*parts, _request(pricer, key, fees, moment)]
 
 
@@ -133,13 +123,13 @@ def _units(
     units, options = dict(usage.units), {**usage.options, **dict(read_options(given or {}))}
     if "video_seconds" in units and (usage.requests or 1) == 1:
         options = {"duration": f"{Decimal(units['video_seconds']).normalize():f}", **options}
-    match = pricer._other.find(*key[:2])
+    match = pricer.find(*key[:2], by_unit=True)
     if isinstance(match, UnknownModel) or by_token not in (None, match.row_id):
         raise UnknownRate(
             f"{by_token} has no price for {' or '.join(units)}: it is billed by the token, "
             "so pass the response's token counts"
         )
-    quote = pricer.unit_offer(key, tuple(sorted(options.items()))).usual
+    quote = pricer.offer(key, tuple(sorted(options.items()))).usual
     # A row with both rates states one charge twice.
     if {"images", "megapixels"} <= units.keys():
         del units["images" if quote.get("per_megapixel") else "megapixels"]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ratecard.billing.quote import EXACT, Provenance, Quote
 from ratecard.errors import IncompleteCost, UnknownRate
-from ratecard.model.money import plain
+from ratecard.model.money import plain, spelled
 from ratecard.model.note import INCOMPLETE, Note, as_note
 from ratecard.model.price import Json
 from ratecard.model.rates import FEES, RATES
@@ -30,14 +30,6 @@ class Line(NamedTuple):
     count: int | Decimal  # type: ignore[assignment]  # hides tuple.count
     rate: Decimal
     amount: Decimal
-
-
-def lines_of(quote: Quote, split: Split) -> tuple[Line, ...]:
-    return tuple(
-        Line(name, split[name], quote.rate(name), quote.total({name: split[name]}))
-        for name in RATES
-        if split.get(name)
-    )
 
 
 def itemized(quote: Quote, usage: Usage) -> "Cost":
@@ -128,7 +120,12 @@ class Cost:
 
     @property
     def lines(self) -> tuple[Line, ...]:
-        return tuple(line for part in self.parts for line in lines_of(part.quote, part.split))
+        return tuple(
+            Line(name, count, part.quote.rate(name), part.quote.total({name: count}))
+            for part in self.parts
+            for name in RATES
+            if (count := part.split.get(name))
+        )
 
     @property
     def stated_charge(self) -> Decimal | None:
@@ -146,10 +143,8 @@ class Cost:
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        remarks = [
-            *map(as_note, self.usage.remarks),
-            *(n for p in self.parts for n in p.quote.notes),
-        ]
+        remarks = list(map(as_note, self.usage.remarks))
+        remarks += (note for part in self.parts for note in part.quote.notes)
         if (stated := self.stated_charge) is not None and charges_differ(stated, self.total):
             text = f"the response states a charge of {plain(stated)}, not {plain(self.total)}"
             remarks.append(Note("charge_differs", text))
@@ -162,15 +157,7 @@ class Cost:
             **self.provenance._asdict(),
             "tier": self.quote.tier,
             "region": self.quote.region,
-            "lines": [
-                {
-                    "name": name,
-                    "count": count if type(count) is int else plain(Decimal(count)),
-                    "rate": plain(rate),
-                    "amount": plain(amount),
-                }
-                for name, count, rate, amount in self.lines
-            ],
+            "lines": [spelled(line._asdict()) for line in self.lines],
             "notes": list(self.notes),
             "note_codes": [note.code for note in self.notes],
             "complete": not self.missing,

@@ -20,9 +20,8 @@ class Rate(NamedTuple):
     how: tuple[str, ...] = ()  # empty when a source states it
 
     def times(self, factor: Decimal, *how: str) -> "Rate":
-        return Rate(
-            Decimal(plain(scaled(self.amount, factor))), tuple(dict.fromkeys((*self.how, *how)))
-        )
+        amount = Decimal(plain(scaled(self.amount, factor)))
+        return Rate(amount, tuple(dict.fromkeys((*self.how, *how))))
 
 
 @lru_cache(maxsize=4096)
@@ -31,13 +30,6 @@ def _parts(when: When) -> list[When]:
     held = [(field, value) for field, value in when._asdict().items() if value]
     sizes = range(len(held), -1, -1)
     return [When(**dict(chosen)) for size in sizes for chosen in combinations(held, size)]
-
-
-@lru_cache(maxsize=4096)
-def _without(when: When, part: When) -> When:
-    return When(
-        **{field: value for field, value in when._asdict().items() if not getattr(part, field)}
-    )
 
 
 class Deriver:
@@ -89,16 +81,15 @@ class Deriver:
         """Apply each remaining condition's own multiple to the nearest stated rate."""
         rate = Rate(self._price[start][name])
         base = self._stated(name, BASE)
-        for single in _parts(_without(when, start)):
-            if sum(map(bool, single)) != 1:
+        for single in _parts(when):
+            if sum(map(bool, single)) != 1 or single in _parts(start):
                 continue
             if rule := self._multiples.get(single):
                 rate = rate.times(rule.amount, *rule.how)
             elif base and (alone := self._stated(name, single)) is not None:
                 factor = _RATIO.divide(alone, base)
-                rate = rate.times(
-                    factor, f"{single} is {_multiple(factor)} and stacks with the rest"
-                )
+                says = f"{single} is {_multiple(factor)} and stacks with the rest"
+                rate = rate.times(factor, says)
             elif rate.amount:
                 return None
         return rate
@@ -136,13 +127,11 @@ class Deriver:
             if not (audio and read and text and text.amount):
                 return None
             factor = _RATIO.divide(read.amount, text.amount)
-            return audio.times(
-                factor, *read.how, "cached audio is assumed to be discounted as text"
-            )
+            says = "cached audio is assumed to be discounted as text"
+            return audio.times(factor, *read.how, says)
         is_the_models_medium = self._kind and name.endswith(self._kind)
-        is_gemini_input = not name.startswith("output") and self.rules.holds(
-            "audio_may_cost_as_text"
-        )
+        is_gemini = self.rules.holds("audio_may_cost_as_text")
+        is_gemini_input = is_gemini and not name.startswith("output")
         if (text_rate := RATES[name].text_rate) and (is_the_models_medium or is_gemini_input):
             rate = self.rate(text_rate, when)
             says = f"none is listed, so it is assumed to be the {text_rate} rate"

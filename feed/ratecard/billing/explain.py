@@ -1,8 +1,7 @@
 """Where one row's price came from."""
 
 import shlex
-from collections.abc import Iterator
-from decimal import Decimal
+from collections.abc import Iterable, Iterator
 from textwrap import shorten
 from typing import NamedTuple, cast
 
@@ -11,6 +10,7 @@ from ratecard.feedfile.feed import Feed
 from ratecard.feedfile.staleness import is_stale, stale_message
 from ratecard.identity.fact_ids import fact_id
 from ratecard.identity.logged_ids import parse_logged_id
+from ratecard.model.compare import PAIR
 from ratecard.model.facts import FactRow, Facts
 from ratecard.model.price import (
     BASE,
@@ -20,11 +20,10 @@ from ratecard.model.price import (
     price_from_json,
     when_from_json,
 )
-from ratecard.model.row import Day, Header, Period, Priced, Row
+from ratecard.model.row import Day, Period, Row
 from ratecard.model.times import today
 from ratecard.wording import changes
 from ratecard.wording import evidence as words
-from ratecard.wording.evidence import confirmations
 from ratecard.wording.facts import fact_lines, shutdown_text
 from ratecard.wording.prices import (
     brief_price,
@@ -36,9 +35,10 @@ from ratecard.wording.prices import (
     whole_price,
 )
 
-Lines = Iterator[tuple[str, str]]  # a label and its text
+Lines = Iterable[tuple[str, str]]  # a label and its text
 _SHOWN = 3  # sets of rates
 _WIDTH = 70
+_MAIN_FACTS = ("context", "successor")
 
 
 class Evidence(NamedTuple):
@@ -52,35 +52,28 @@ class Evidence(NamedTuple):
 
 
 class Explanation:
-    """`row` is a model's price per token, or its unit price if it has no other.
+    """`row` is a model's price per token, or its unit price if it has no other."""
 
-    `feed` adds the model's facts, its repairs, and the unit price of a model that has both.
-    """
-
-    def __init__(
-        self, model: str, row_id: str, row: Row, header: Header, feed: Feed | None = None
-    ) -> None:
-        self.model = model
-        self.row_id = row_id
-        self.row = row
+    def __init__(self, model: str, row_id: str, row: Row, feed: Feed) -> None:
+        self.model, self.row_id, self.row = model, row_id, row
         self.row_source: str = row["source"]
         self.row_asof: Day | None = row.get("as_of")
         self.status: str = row["status"]
         self.rule: str | None = row.get("rule")
         self._price = price_from_json(row)
         self.rates = self._price[BASE]
-        self.header = header
-        self._fact_id = row_id
+        table = feed if "input" in self.rates else feed.units
+        self.header = table.header
+        # A dated snapshot can end before its row does.
+        self._fact_id = fact_id(row_id, row, parse_logged_id(model, "").spelled, feed.fact_rows)
         self._facts: FactRow = {}
         self.periods: list[Period] = []
         self.unit_price: Explanation | None = None
-        if feed and self.status != "registered":
-            per_token = "input" in self.rates
-            self._fact_id = _fact_id(model, row_id, row, feed)
+        if self.status != "registered":
             self._facts = cast(FactRow, feed.fact_rows.get(self._fact_id, {}))
-            self.periods = (feed if per_token else feed.units).periods(row_id)
-            if per_token and (unit_row := feed.unit_rows.get(row_id)):
-                self.unit_price = Explanation(model, row_id, unit_row, feed.units.header, feed)
+            self.periods = table.periods(row_id)
+            if table is feed and (unit_row := feed.unit_rows.get(row_id)):
+                self.unit_price = Explanation(model, row_id, unit_row, feed)
         self._repairs = [repair for period in self.periods for repair in period.get("repairs", ())]
         self.evidence = tuple(self._evidence())
         self.notes = tuple(self._notes())
@@ -95,9 +88,7 @@ class Explanation:
             read_on = row.get("seen") if gone else entry.get("checked") if entry else None
             return Evidence(source, stance, value, read_on, row.get("keys", {}).get(source))
 
-        pair: dict[str, Decimal] = {
-            name: self.rates[name] for name in ("input", "output") if name in self.rates
-        }
+        pair = {name: self.rates[name] for name in PAIR if name in self.rates}
         price = rates_text(pair) or brief_price(row)
         yield says(self.row_source, "credited", price)
         for source in row.get("agreed_by", ()):
@@ -149,7 +140,8 @@ class Explanation:
         if agreed := row.get("seller_agreed"):
             yield "", f"the seller last agreed on {agreed['on']} ({agreed['source']})"
         if "proposed" in row.get("held", ()):
-            yield "proposed", f"{row['held']['source']}: {_brief(row['held']['proposed'], full)}"
+            proposed = _cut(whole_price(row["held"]["proposed"]), full)
+            yield "proposed", f"{row['held']['source']}: {proposed}"
         if self.status != "registered":
             yield from self._provenance_lines(full=full)
 
@@ -164,22 +156,18 @@ class Explanation:
             yield "changed", f"{days}, {changes.change_with_reason(changed)}"
         for source, stance, value, read_on, key in self.evidence:
             if full or stance != "fills":
-                where = filter(
-                    None, (read_on and f"read {read_on}", f"key {key}" if full and key else "")
-                )
-                value = value if full else shorten(value, _WIDTH, placeholder=" …")
-                yield stance, f"{source}: {value}" + (f" ({w})" if (w := ", ".join(where)) else "")
+                places = (read_on and f"read {read_on}", f"key {key}" if full and key else "")
+                where = ", ".join(filter(None, places))
+                yield stance, f"{source}: {_cut(value, full)}" + (f" ({where})" if where else "")
         if "cites" in row:
             yield "cites", row["cites"]
         if full:
             yield "first seen", row["first_seen"]
-            yield from (("aliases", ", ".join(row["aliases"])) for _ in row.get("aliases", ())[:1])
+            if aliases := row.get("aliases"):
+                yield "aliases", ", ".join(aliases)
             for repair in self._repairs:
-                was = f"earlier feeds gave {_brief(repair['was'], False)}"
-                yield (
-                    "repair",
-                    f"{changes.repair_days(repair)}, {was}: {changes.repair_cause(repair)}",
-                )
+                days, was = changes.repair_days(repair), _cut(whole_price(repair["was"]))
+                yield "repair", f"{days}, earlier feeds gave {was}: {changes.repair_cause(repair)}"
 
     def summary(self, *, full: bool = False) -> str:
         """Give the answer and its evidence on one screen or, with `full`, all that the feed has."""
@@ -190,28 +178,21 @@ class Explanation:
         answer = f"{brief_price(self.row)} {unit}{seller}, by {self.row_source}{dated}"
         text = [f"{asked}{self.row_id}: {answer}", *_indented(self._price_lines(full=full))]
         notes = dict.fromkeys(self.notes)
-        if unit_price := self.unit_price:
-            text.append(
-                f"By the unit: {brief_price(unit_price.row)} USD, by {unit_price.row_source}"
-            )
-            text += _indented(unit_price._price_lines(full=True)) if full else ()
-            notes |= dict.fromkeys(unit_price.notes)
-        text += _indented(
-            line for line in fact_lines(self._facts) if full or line[0] in ("context", "successor")
-        )
-        text += _indented(("note", note) for note in notes)
-        return "\n".join((*text, *_indented(iter([("feed", f"of {self.header['date']}")]))))
+        if units := self.unit_price:
+            text.append(f"By the unit: {brief_price(units.row)} USD, by {units.row_source}")
+            text += _indented(units._price_lines(full=True)) if full else ()
+            notes |= dict.fromkeys(units.notes)
+        last = [line for line in fact_lines(self._facts) if full or line[0] in _MAIN_FACTS]
+        last += [*(("note", note) for note in notes), ("feed", f"of {self.header['date']}")]
+        return "\n".join((*text, *_indented(last)))
 
     def to_json(self) -> Json:
         return {
             "id": self.row_id,
             **self.row,
             "feed_date": self.header["date"],
-            "confirmed_on": dict(confirmations(self.row, self.header)),
-            "evidence": [
-                {"source": source, "stance": stance, "value": value, "read_on": day, "key": key}
-                for source, stance, value, day, key in self.evidence
-            ],
+            "confirmed_on": dict(words.confirmations(self.row, self.header)),
+            "evidence": [one._asdict() for one in self.evidence],
             "repairs": self._repairs,
             "facts": Facts.from_row(self.row_id, self._facts).to_json(),
             "unit_price": self.unit_price.to_json() if self.unit_price else None,
@@ -225,13 +206,8 @@ class Explanation:
         return f"<Explanation {self.row_id}: {self.status}, from {self.row_source}>"
 
 
-def _fact_id(model: str, row_id: str, row: Row, feed: Feed) -> str:
-    """A dated snapshot can end before its row does."""
-    return fact_id(row_id, row, parse_logged_id(model, "").spelled, feed.fact_rows)
-
-
-def _brief(holder: Priced, full: bool) -> str:
-    return whole_price(holder) if full else shorten(whole_price(holder), _WIDTH, placeholder=" …")
+def _cut(text: str, full: bool = False) -> str:
+    return text if full else shorten(text, _WIDTH, placeholder=" …")
 
 
 def _indented(lines: Lines) -> Iterator[str]:

@@ -9,7 +9,7 @@ from ratecard.billing.rules import Rules
 from ratecard.billing.tiers import STANDARD
 from ratecard.errors import UnknownRate, UnknownTier
 from ratecard.model.note import Note
-from ratecard.model.price import BASE, Price, When, Window
+from ratecard.model.price import Price, When, Window
 from ratecard.model.row import Row
 
 Windows = tuple[Window, ...]
@@ -43,15 +43,15 @@ class Offer:
         self._multiples: dict[When, Rate] = {}
         self._tier = self._choose_tier(price, tier)
         self._region = ""
-        self._price = self._narrow(price, region, row.get("base_region", ""))
-        self._deriver = Deriver(self._price, rules, row.get("kind", ""), self._multiples, moved)
+        narrowed = self._narrow(price, region, row.get("base_region", ""))
+        self._deriver = Deriver(narrowed, rules, row.get("kind", ""), self._multiples, moved)
         self._quotes: dict[tuple[int, Windows | None], Quote] = {}
         self._any_threshold = min((w.above_tokens for w in price if w.above_tokens), default=0)
         labs = provenance.status != "registered" and rules.value("threshold", "long_context")
         if labs and not self._any_threshold:
             self._any_threshold = int(labs[0])
-        self._thresholds = sorted({when.above_tokens for when in self._price}, reverse=True)
-        self._windows = sorted({when.windows for when in self._price if when.windows})
+        self._thresholds = sorted({when.above_tokens for when in narrowed}, reverse=True)
+        self._windows = sorted({when.windows for when in narrowed if when.windows})
         self.timed = bool(self._windows)
         # Up to this prompt size every call gets `usual`, unless the hour matters.
         self.usual_up_to = -1 if self.timed else self._any_threshold or 1 << 62
@@ -84,12 +84,8 @@ class Offer:
                 narrowed.setdefault(when._replace(region=""), price[when])
         if region in ("", "global"):
             if base_region:
-                self._remarks += (
-                    Note(
-                        "regional_base",
-                        f"no global price is known; this is the price in {base_region}",
-                    ),
-                )
+                text = f"no global price is known; this is the price in {base_region}"
+                self._remarks += (Note("regional_base", text),)
             return narrowed
         from ratecard.identity.regions import is_region, widening
 
@@ -121,18 +117,13 @@ class Offer:
 
     def _apply_region_rule(self, chain: list[str], base_region: str) -> None:
         rules = (self._rules.value("region", name) for name in chain if not base_region)
-        rule = next(filter(None, rules), None)
-        if rule:
+        if rule := next(filter(None, rules), None):
             self._region = chain[0]
             self._multiples[When(chain[0])] = Rate(rule[0], (rule[1],))
         else:
             used = f"price in {base_region}" if base_region else "base price"
-            self._assumptions += (
-                Note(
-                    "region_unpriced",
-                    f"no price is listed for region {chain[0]}; the {used} is used",
-                ),
-            )
+            text = f"no price is listed for region {chain[0]}; the {used} is used"
+            self._assumptions += (Note("region_unpriced", text),)
 
     def has_threshold_under(self, prompt_tokens: int) -> bool:
         return 0 < self._any_threshold < prompt_tokens
@@ -164,9 +155,7 @@ class Offer:
             assumptions += (_LONG_ELSEWHERE,)
         if self.timed and windows is None:
             assumptions += (_PEAK,)
-        when = BASE._replace(
-            region=self._region, tier=self._tier, above_tokens=max(above, 0), windows=windows or ()
-        )
+        when = When(self._region, self._tier, max(above, 0), windows or ())
         return Quote(
             self._provenance, when, self._deriver, self._remarks, assumptions, self._unsettled
         )

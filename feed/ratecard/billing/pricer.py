@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple, cast
 
 from ratecard.billing.notes import row_remarks
 from ratecard.billing.offer import Offer
@@ -39,6 +39,7 @@ class Match(NamedTuple):
     row: Row
     region: str = ""
     tier: str = ""
+    by_unit: bool = False  # the row is one of the unit prices
 
 
 # Model, seller, tier and region as asked; tier and region as reported; the day.
@@ -50,72 +51,55 @@ class Pricer:
     """Never changed once made, apart from its caches, so that threads need no lock to read it."""
 
     def __init__(
-        self,
-        feed: Feed,
-        own: Mapping[str, Row],
-        aliases: Mapping[str, Alias],
-        today: Day,
-        tokens: "Pricer | None" = None,
+        self, feed: Feed, own: Mapping[str, Row], aliases: Mapping[str, Alias], today: Day
     ) -> None:
-        """The pricer of a feed's unit prices has that of its `tokens` beside it."""
         self.feed = feed
         self.own = own
         self.aliases = aliases
-        self.today = max(today, feed.header["date"])  # A clock may be slow.
-        self._tokens = tokens
-        self._own = {
-            name: row for name, row in own.items() if ("input" in row["rates"]) != bool(tokens)
-        }
+        self._own: dict[bool, dict[str, Row]] = {False: {}, True: {}}  # by `Match.by_unit`
+        for name, row in own.items():
+            self._own["input" not in row["rates"]][name] = row
+        self._today = max(today, feed.header["date"])  # A clock may be slow.
         self._found = lru_cache(_MAX_REMEMBERED)(self._find)
-        self.unit_offer = lru_cache(_MAX_REMEMBERED)(self._unit_offer)
-        self._offer_for = lru_cache(_MAX_REMEMBERED)(self._token_offer)
+        self._offer_for = lru_cache(_MAX_REMEMBERED)(self._offer)
         # Days of one period share an offer, so a year's log needs few.
         self._shared: dict[object, Offer] = {}
 
-    @cached_property
-    def _other(self) -> "Pricer":
-        return self._tokens or Pricer(self.feed.units, self.own, self.aliases, self.today, self)
-
-    def find(self, model: str, seller: str | None) -> Match | UnknownModel:
+    def find(self, model: str, seller: str | None, by_unit: bool) -> Match | UnknownModel:
+        """Look among the prices by the unit, or among those by the token."""
         if not isinstance(model, str) or not model.strip():
             return UnknownModel(f"the model must be a name, not {shown(model)}")
-        return self._found(model, label(seller, "seller"))
-
-    def _find(self, model: str, seller: str) -> Match | UnknownModel:
-        try:
-            return self._match(model, seller)
-        except UnknownModel as error:
-            return error.with_traceback(None)
+        return self._found(model, label(seller, "seller"), by_unit)
 
     def either(self, model: str, seller: str | None) -> Match | None:
-        found = (table.find(model, seller) for table in (self, self._other))
+        """Give the row by the token, or else the row by the unit."""
+        found = (self.find(model, seller, by_unit) for by_unit in (False, True))
         return next((match for match in found if isinstance(match, Match)), None)
 
-    def match_either(self, model: str, seller: str | None) -> tuple[Match, bool]:
-        """Give the row in this table, or else the row in the other and True."""
-        if isinstance(found := self.find(model, seller), Match):
-            return found, False
-        if isinstance(other := self._other.find(model, seller), Match):
-            return other, True
-        raise found.fresh()
+    def match(self, model: str, seller: str | None) -> Match:
+        if match := self.either(model, seller):
+            return match
+        raise cast(UnknownModel, self.find(model, seller, False)).fresh()
 
-    def _match(self, model: str, seller: str) -> Match:
-        region = tier = ""
-        if model not in self._own and (alias := self.aliases.get(model)):
+    def _find(self, model: str, seller: str, by_unit: bool) -> Match | UnknownModel:
+        feed, own = self.feed.units if by_unit else self.feed, self._own[by_unit]
+        region = ""
+        if model not in own and (alias := self.aliases.get(model)):
             model, region = alias.model, label(alias.region, "region")
             seller = label(alias.seller, "seller") or ("" if "/" in model else seller)
-        row_id, row = model, self._own.get(model) or self.feed.rows.get(model)
-        if not row or seller not in ("", row["seller"]):
-            if not seller and "/" not in model and model in self._other.feed.rows:
-                raise UnknownModel(f"{model} is billed in another way")
-            from ratecard.billing.resolve import resolve
+        if (row := own.get(model) or feed.rows.get(model)) and seller in ("", row["seller"]):
+            return Match(model, row, region, "", by_unit)
+        others = self.feed.rows if by_unit else self.feed.unit_rows
+        if not seller and "/" not in model and model in others:
+            return UnknownModel(f"{model} is billed in another way")
+        from ratecard.billing.resolve import resolve
 
-            row_id, wire = resolve(
-                self.feed, self._own, model, seller, self._other.feed.rows.__contains__
-            )
-            row = self._own.get(row_id) or self.feed.rows[row_id]
-            region, tier = region or wire.region, wire.tier
-        return Match(row_id, row, region, tier)
+        try:
+            row_id, wire = resolve(feed, own, model, seller, others.__contains__)
+        except UnknownModel as error:
+            return error.with_traceback(None)
+        row = own.get(row_id) or feed.rows[row_id]
+        return Match(row_id, row, region or wire.region, wire.tier, by_unit)
 
     def fact_row(self, model: str, match: Match) -> Any:
         """A dated snapshot can end before its row does, and then has facts of its own."""
@@ -133,47 +117,44 @@ class Pricer:
         facts = self.feed.fact_rows.get(row_id, {}) if size > LONGEST_USUAL else {}
         return bool(size > max(LONGEST_USUAL, facts.get("context_tokens", 0)))
 
-    def offer(self, key: OfferKey) -> Offer:
+    def offer(self, key: OfferKey, options: Options | None = None) -> Offer:
+        """With `options`, even none, give the unit price of a model that has both kinds."""
         try:
-            return self._offer_for(*key)
+            return self._offer_for(key, options)
         except TypeError:  # What cannot be hashed is refused there, by name.
-            return self._token_offer(*key)
+            return self._offer(key, options)
 
-    def _token_offer(self, *key: Any) -> Offer:
-        match, is_other = self.match_either(*key[:2])
+    def _offer(self, key: OfferKey, options: Options | None) -> Offer:
+        model, seller, asked_tier, asked_region, reported_tier, reported_region, day = key
         # Asking a unit price for a token rate gives the error that says how it is billed.
-        return (self._other if is_other else self)._offer(key, match, ())
-
-    def _unit_offer(self, key: OfferKey, options: Options) -> Offer:
-        return self._other._offer(key, self._other.match_either(*key[:2])[0], options)
-
-    def _offer(self, key: OfferKey, match: Match, options: Options) -> Offer:
-        model, _, asked_tier, asked_region, reported_tier, reported_region, day = key
-        row_id, row, id_region, id_tier = match
+        found = None if options is None else self.find(model, seller, True)
+        match = found if isinstance(found, Match) else self.match(model, seller)
+        row_id, row, id_region, id_tier, by_unit = match
         tier, remarks = billed_tier(label(asked_tier, "tier") or id_tier, reported_tier)
         regions = (label(reported_region, "region"), label(asked_region, "region"), id_region)
         if row["seller"] != "anthropic":  # A cloud's endpoint decides, whatever inference_geo says.
             regions = (*regions[1:], regions[0])
         region = next((name for name in regions if name not in _NO_REGION), "")
-        header, on = self.feed.header, day or self.today
+        feed, own = self.feed.units if by_unit else self.feed, self._own[by_unit]
+        header, on = feed.header, day or max(self._today, feed.header["date"])
         period, assumptions, near, due = (
-            InForce() if row_id in self._own else in_force(self.feed, row_id, row, on)
+            InForce() if row_id in own else in_force(feed, row_id, row, on)
         )
         remarks += near + (self._ended(model, match, day) if day else ())
-        rules = Rules(list(rule_sets(self.feed, row_id, row).values()), on)
+        rules = Rules(list(rule_sets(feed, row_id, row).values()), on)
         if not region and _is_in_region(model, row):
             assumptions += (_IN_REGION,)
         when = (period and period["from"], not period, *map(id, rules.in_force.values()))
-        shared = (row_id, tier, region, options, when, remarks, assumptions)
-        if offer := self._shared.get(shared):
+        shared = (row_id, by_unit, tier, region, when, remarks, assumptions)
+        if not options and (offer := self._shared.get(shared)):
             return offer
         remarks += row_remarks(row_id, row, header, is_past=bool(period))
         price, moved = announced(row, due) if due else (price_from_json(period or row), frozenset())
         unsettled = None
-        if self._tokens:
+        if by_unit:
             from ratecard.billing.options import narrowed
 
-            price, unsettled = narrowed(row_id, price, options)
+            price, unsettled = narrowed(row_id, price, options or ())
         origin = provenance_of(header, row_id, row, period, due)
         offer = Offer(
             origin, row, price, tier, region, rules, remarks, assumptions, unsettled, moved

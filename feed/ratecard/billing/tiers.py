@@ -23,19 +23,15 @@ def billed_tier(asked: str | None, reported: str | None) -> tuple[str, tuple[Not
     says_standard = label(reported, "tier") == STANDARD
     asked, reported = _tier_name(asked), _tier_name(reported)
     if asked == "batch" and says_standard:
-        return asked, (
-            Note("tier_asked", "billed as batch, as asked, although the response reports standard"),
-        )
+        text = "billed as batch, as asked, although the response reports standard"
+        return asked, (Note("tier_asked", text),)
     # OpenAI's batch results say `default`, and no request is ever moved out of a batch.
     if not reported or (asked == "batch" and reported == STANDARD):
         return asked or STANDARD, ()
     if asked in ("", reported) or {asked, reported} == {"fast", "priority"}:
         return reported, ()
-    return reported, (
-        Note(
-            "tier_reported", f"billed as {reported}, which the response reports, and not as {asked}"
-        ),
-    )
+    text = f"billed as {reported}, which the response reports, and not as {asked}"
+    return reported, (Note("tier_reported", text),)
 
 
 def _tier_name(spelled: str | None) -> str:

@@ -9,23 +9,15 @@ from decimal import Decimal
 from statistics import median_low
 
 from ratecard.billing.quote import EXACT, Quote, exact_sum
-from ratecard.cache.diagnosis import (
-    CHANGING,
-    LOW_REUSE,
-    TOO_SHORT,
-    Timeline,
-    Use,
-    is_worth_a_change,
-)
-from ratecard.cache.options import spelled
-from ratecard.cache.terms import CacheTerms, Lifetime, cache_terms
+from ratecard.cache.diagnosis import CHANGING, LOW_REUSE, TOO_SHORT, Timeline, Use
+from ratecard.cache.terms import CacheTerms, cache_terms
 from ratecard.cache.workload import ROUGH
 from ratecard.errors import InvalidUsage, RatecardError, UnknownRate
 from ratecard.logs.biller import Biller, Defaults
 from ratecard.logs.records import Entry, Problem, Record
 from ratecard.logs.totals import Rated, saved_by_caching
 from ratecard.logs.unpriced import Unpriced, problem_of
-from ratecard.model.money import scaled
+from ratecard.model.money import scaled, spelled
 from ratecard.model.price import Json
 from ratecard.table import PriceTable
 
@@ -99,13 +91,13 @@ class Audit:
         judged = [self._judge(model, version, g) for (model, version), g in self._groups.items()]
         _mark_churn(judged)
         return sorted(
-            (finding for finding, _, _ in judged),
+            (finding for finding, _ in judged),
             key=lambda found: (found.saved, found.model, [name or "" for name in found.version]),
         )
 
     def _judge(
         self, model: str, version: tuple[str | None, ...], group: _Group
-    ) -> tuple[Finding, Timeline, Lifetime]:
+    ) -> tuple[Finding, Timeline]:
         uses, terms = group.uses, cache_terms(self._table, group.uses[0].quote)
         tokens = sum(group.splits.values(), Counter[str]())
         lifetime = max(
@@ -131,7 +123,7 @@ class Audit:
             self._advise(finding, timeline, has_premium=bool(written))
         else:
             _explain_no_use(finding, uses, terms)
-        return finding, timeline, lifetime
+        return finding, timeline
 
     def _advise(self, finding: Finding, timeline: Timeline, has_premium: bool) -> None:
         reuse = finding.reads_per_write
@@ -147,9 +139,11 @@ class Audit:
             finding.evidence = "the log cannot tell expiry from a changing prompt"
         with suppress(UnknownRate):  # The other lifetime has no price on some call's tier or day.
             for gain, other in timeline.other_lifetimes() if has_premium else ():
-                if is_worth_a_change(gain, finding.saved):
+                # It must beat no cache, and the present lifetime by a twentieth.
+                would_save = exact_sum((finding.saved, gain))
+                if would_save > 0 and EXACT.multiply(gain, 20) > finding.saved.copy_abs():
                     finding.verdict, finding.better_lifetime = "change the lifetime", other.name
-                    finding.would_save = exact_sum((finding.saved, gain))
+                    finding.would_save = would_save
 
     def _take_notes(self, model: str, group: _Group, terms: CacheTerms) -> None:
         notes: list[str] = [
@@ -188,19 +182,19 @@ def _explain_no_use(finding: Finding, uses: Sequence[Use], terms: CacheTerms) ->
         finding.evidence = "nothing was read or written: caching is off, or the prefix too short"
 
 
-def _mark_churn(judged: Sequence[tuple[Finding, Timeline, Lifetime]]) -> None:
+def _mark_churn(judged: Sequence[tuple[Finding, Timeline]]) -> None:
     """Little reuse is a changing prompt's fault when new versions keep replacing live ones."""
     starts: dict[str, list[float]] = defaultdict(list)
-    for finding, timeline, _ in judged:
+    for finding, timeline in judged:
         starts[finding.model] += timeline.span[:1] if timeline.span else ()
     for times in starts.values():
         times.sort()
     replaced = defaultdict(list)
-    for finding, timeline, lifetime in judged:
-        if finding.cause == LOW_REUSE and timeline.span and lifetime.seconds:
+    for finding, timeline in judged:
+        if finding.cause == LOW_REUSE and timeline.span and (alive := timeline.lifetime.seconds):
             times, (start, end) = starts[finding.model], timeline.span
             place = bisect_right(times, end)
-            if place < len(times) and times[place] - start <= lifetime.seconds:
+            if place < len(times) and times[place] - start <= alive:
                 replaced[finding.model].append(finding)
     for findings in replaced.values():
         for finding in findings if len(findings) >= _CHURN else ():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ratecard.billing.cost import Line
 from ratecard.billing.quote import EXACT, Provenance
-from ratecard.model.money import plain
+from ratecard.model.money import spelled
 from ratecard.model.price import Json
 
 
@@ -27,10 +27,6 @@ class Option(NamedTuple):
 
     def to_json(self) -> Json:
         return {**spelled(self._asdict()), "lines": [spelled(x._asdict()) for x in self.lines]}
-
-
-def spelled(fields: Json) -> Json:
-    return {name: plain(v) if isinstance(v, Decimal) else v for name, v in fields.items()}
 
 
 @dataclass(frozen=True)

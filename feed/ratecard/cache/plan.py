@@ -1,7 +1,9 @@
 """The cost of one workload under each way to run it."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from math import ceil
 
 from ratecard import default_table
@@ -56,16 +58,12 @@ def plan_cache(
         "input": amount(input_rate, "the input rate"),
         "output": amount(output_rate, "the output rate"),
     }
-    planner = _Planner(
-        workload,
-        listed,
-        cache_terms(prices, listed),
-        what_if,
-        amount(storage_rate, "the storage rate"),
-    )
-    options = list(planner.options(standard))
+    storage, terms = amount(storage_rate, "the storage rate"), cache_terms(prices, listed)
+    factors, notes = _what_if(listed, what_if)
+    planner = partial(_Planner, workload, terms, factors, storage, notes)
+    options = list(planner(standard).options())
     try:
-        options += list(planner.options(quote("batch")))
+        options += list(planner(quote("batch")).options())
     except UnknownRate:  # It may also have one in some other region only.
         options.append(Option("batch", True, problem="no batch price is listed"))
     baseline = options[0].total or Decimal(0)
@@ -74,111 +72,82 @@ def plan_cache(
         for o in options
     ]
     margin = amount(min_reads, "the minimum of reads") or Decimal(0)
-    return Plan(standard.provenance, tuple(options), margin, tuple(dict.fromkeys(planner.notes)))
+    return Plan(standard.provenance, tuple(options), margin, tuple(dict.fromkeys(notes)))
 
 
-class _Planner:
-    def __init__(
-        self,
-        workload: Workload,
-        listed: Quote,
-        terms: CacheTerms,
-        what_if: dict[str, Decimal | None],
-        storage: Decimal | None,
-    ) -> None:
-        self._workload = workload
-        self._terms = terms
-        self._storage = storage
-        self._factors: Rates = {}
-        self.notes: list[str] = []
-        for side, rate in what_if.items():
-            if rate is None:
-                continue
-            if not (own := listed.rate(side)):
-                raise InvalidUsage(
-                    f"the {side} of {listed.row_id} is free: it has no ratios to keep"
-                )
-            self._factors[side] = ROUGH.divide(rate, own)
-            self.notes.append(
-                f"what if {side} cost {plain(rate)}, not {plain(own)}; the other {side} rates "
-                "keep their ratios to it"
-            )
-
-    def _rate(self, quote: Quote, name: str) -> Decimal:
-        self.notes += (
-            f"{'in batch, ' * (quote.tier == 'batch')}{note}"
-            for note in quote.assumptions_for([name])
-            if note not in quote.notes
+def _what_if(listed: Quote, rates: dict[str, Decimal | None]) -> tuple[Rates, list[str]]:
+    """Give the factor by which input's and output's rates move, and a note on each."""
+    factors, notes = {}, []
+    for side, rate in rates.items():
+        if rate is None:
+            continue
+        if not (own := listed.rate(side)):
+            raise InvalidUsage(f"the {side} of {listed.row_id} is free: it has no ratios to keep")
+        factors[side] = ROUGH.divide(rate, own)
+        notes.append(
+            f"what if {side} cost {plain(rate)}, not {plain(own)}; the other {side} rates "
+            "keep their ratios to it"
         )
-        factor = self._factors.get(RATES[name].side)
-        rate = quote.rate(name)
-        return rate if factor is None or name in FEES else scaled(rate, factor)
+    return factors, notes
 
-    def _line(self, quote: Quote, name: str, count: int) -> Line:
-        rate = self._storage_rate(quote) if name == _STORAGE else self._rate(quote, name)
-        assert rate is not None
-        return Line(name, count, rate, EXACT.divide(EXACT.multiply(count, rate), RATES[name].per))
 
-    def _option(self, option: Option, quote: Quote, counts: list[tuple[str, int]]) -> Option:
-        work = self._workload
-        counts = [*counts, ("output", work.calls * work.output)]
-        if quote.get("request_per_call"):
-            counts.append(("request_per_call", work.calls))
-        lines = tuple(self._line(quote, name, count) for name, count in counts if count)
-        return option._replace(total=exact_sum(line.amount for line in lines), lines=lines)
+@dataclass
+class _Planner:
+    """The options on one tier. What they assume is added to `notes`."""
 
-    def options(self, quote: Quote) -> Iterator[Option]:
-        work, batch = self._workload, quote.tier == "batch"
-        self.notes += quote.notes
-        if quote.above_tokens:
-            self.notes.append(
-                f"a prompt above {quote.above_tokens:,} tokens pays long-context rates"
-            )
+    work: Workload
+    terms: CacheTerms
+    factors: Rates
+    storage: Decimal | None
+    notes: list[str]
+    quote: Quote
+
+    def options(self) -> Iterator[Option]:
+        work, batch, notes = self.work, self.quote.tier == "batch", self.notes
+        notes += self.quote.notes
+        if above := self.quote.above_tokens:
+            notes.append(f"a prompt above {above:,} tokens pays long-context rates")
         uncached = Option("batch" if batch else "no cache", batch)
-        yield self._option(uncached, quote, [("input", work.calls * (work.prefix + work.fresh))])
+        yield self._priced(uncached, [("input", work.calls * (work.prefix + work.fresh))])
         prefix = "batch + cache" if batch else "cache"
-        if problem := self._why_no_cache(quote):
+        if problem := self._why_no_cache():
             yield Option(prefix, batch, problem=problem)
             return
-        self.notes += self._terms.notes
-        if self._terms.minimum is None:
-            self.notes.append("the minimum prefix is not known here; a shorter one is not cached")
+        notes += self.terms.notes
+        if self.terms.minimum is None:
+            notes.append("the minimum prefix is not known here; a shorter one is not cached")
         if batch:
-            self.notes.append(
-                "in batch, hits are not promised: one write per variant is the best case"
-            )
+            notes.append("in batch, hits are not promised: one write per variant is the best case")
         elif not work.calls_per_hour:
-            self.notes.append("no request rate is given, so no entry expires between calls")
-        for lifetime in self._terms.lifetimes:
+            notes.append("no request rate is given, so no entry expires between calls")
+        for lifetime in self.terms.lifetimes:
             option = Option(f"{prefix} {lifetime.name}", batch, lifetime.name)
-            if lifetime.is_stored and self._storage_rate(quote) is None:
+            if lifetime.is_stored and self._storage_rate() is None:
                 yield option._replace(problem="no storage price is known; give a storage rate")
             else:
-                yield self._cached(option, quote, lifetime)
+                yield self._cached(option, lifetime)
 
-    def _why_no_cache(self, quote: Quote) -> str | None:
-        read, minimum = quote.get("cache_read"), self._terms.minimum
+    def _why_no_cache(self) -> str | None:
+        read, minimum = self.quote.get("cache_read"), self.terms.minimum
         if read is None:
             return "this seller has no caching in batch"
-        if read >= quote.rate("input"):
+        if read >= self.quote.rate("input"):
             return "no cache discount is listed"
-        if self._workload.prefix < (minimum := minimum or self._terms.block):
+        if self.work.prefix < (minimum := minimum or self.terms.block):
             return f"a prefix under {minimum:,} tokens is billed as plain input"
         return None
 
-    def _cached(self, option: Option, quote: Quote, lifetime: Lifetime) -> Option:
-        work = self._workload
-        cached = work.prefix - work.prefix % self._terms.block
-        fresh, read, write = (
-            self._rate(quote, n) for n in ("input", "cache_read", lifetime.write_rate)
-        )
+    def _cached(self, option: Option, lifetime: Lifetime) -> Option:
+        work = self.work
+        cached = work.prefix - work.prefix % self.terms.block
+        fresh, read, write = map(self._rate, ("input", "cache_read", lifetime.write_rate))
         rest = work.calls * (work.prefix - cached + work.fresh)
         if lifetime.is_stored:  # Making the cache answers no call, so every call is a read.
             pace = None if option.batch else work.calls_per_hour
             hours = ceil(ROUGH.divide(work.calls, pace)) if pace else 1
             writes, reads = work.prefixes, work.calls
             counts = [("input", rest + writes * cached), (_STORAGE, writes * cached * hours)]
-            premium = EXACT.fma(hours, self._storage_rate(quote) or 0, write)
+            premium = EXACT.fma(hours, self._rate(_STORAGE), write)
             self.notes.append(
                 f"{option.name} is made once per variant at the input rate, and stored for "
                 f"{hours:,} hour{'s' * (hours > 1)}"
@@ -188,19 +157,39 @@ class _Planner:
             reads = work.calls - writes
             counts = [("input", rest), (lifetime.write_rate, writes * cached)]
             premium = max(Decimal(0), EXACT.subtract(write, fresh))
-        option = self._option(option, quote, [*counts, ("cache_read", reads * cached)])
+        option = self._priced(option, [*counts, ("cache_read", reads * cached)])
         if fresh > read:
             even = ROUGH.divide(premium, EXACT.subtract(fresh, read))
             option = option._replace(break_even=scaled(even), reads_needed=int(even) + bool(even))
         return option._replace(reads=reads, writes=writes)
 
-    def _storage_rate(self, quote: Quote) -> Decimal | None:
-        for given in (self._storage, quote.get(_STORAGE)):
+    def _storage_rate(self) -> Decimal | None:
+        for given in (self.storage, self.quote.get(_STORAGE)):
             if given is not None:
                 return given
-        if (usual := self._terms.storage) is not None:
+        if (usual := self.terms.storage) is not None:
             self.notes.append(
                 f"the feed has no storage price: {plain(usual)} is the highest that Google's "
                 "pricing page of 2026-11 gives for this family; a storage rate overrides it"
             )
         return usual
+
+    def _rate(self, name: str) -> Decimal:
+        if name == _STORAGE:
+            return self._storage_rate() or Decimal(0)
+        where = "in batch, " if self.quote.tier == "batch" else ""
+        assumed = self.quote.assumptions_for([name])
+        self.notes += (where + note for note in assumed if note not in self.quote.notes)
+        rate, factor = self.quote.rate(name), self.factors.get(RATES[name].side)
+        return rate if factor is None or name in FEES else scaled(rate, factor)
+
+    def _line(self, name: str, count: int) -> Line:
+        rate = self._rate(name)
+        return Line(name, count, rate, EXACT.divide(EXACT.multiply(count, rate), RATES[name].per))
+
+    def _priced(self, option: Option, counts: list[tuple[str, int]]) -> Option:
+        counts = [*counts, ("output", self.work.calls * self.work.output)]
+        if self.quote.get("request_per_call"):
+            counts.append(("request_per_call", self.work.calls))
+        lines = tuple(self._line(name, count) for name, count in counts if count)
+        return option._replace(total=exact_sum(line.amount for line in lines), lines=lines)

@@ -23,33 +23,20 @@ class CacheTerms(NamedTuple):
     notes: tuple[str, ...]
 
 
-HOUR = 3600
-
-
 def cache_terms(table: PriceTable, quote: Quote) -> CacheTerms:
     terms = quote.rules.cache_terms
     lifetimes = [Lifetime(**one) for one in terms["lifetimes"]]
     if quote.provenance.seller not in ("anthropic", "openai"):
         lifetimes = [one for one in lifetimes if _host_offers(quote, one.write_rate)]
-    return CacheTerms(
-        tuple(lifetimes),
-        _minimum(table, quote),
-        terms["block"],
-        storage[0]
-        if (storage := quote.rules.value("storage", "cache_storage_per_mtok_hour"))
-        else None,
-        tuple(terms["notes"]),
-    )
+    # A rule stands where the seller's own guide differs from the facts, or they lack it.
+    rule = quote.rules.value("minimum", "cache_min_tokens")
+    facts = cache_facts(table.feed).get(quote.row_id, {})
+    minimum = int(rule[0]) if rule else facts.get("cache_min_tokens")
+    storage, _ = quote.rules.value("storage", "cache_storage_per_mtok_hour") or (None, "")
+    return CacheTerms(tuple(lifetimes), minimum, terms["block"], storage, tuple(terms["notes"]))
 
 
 def _host_offers(quote: Quote, write_rate: str) -> bool:
     """A host has a longer lifetime only if it prices it."""
     is_longer = write_rate.startswith("cache_write_")
     return not is_longer or (write_rate in quote.rates and write_rate not in quote.derived)
-
-
-def _minimum(table: PriceTable, quote: Quote) -> int | None:
-    """A rule stands where the seller's own guide differs from the facts, or they lack it."""
-    if rule := quote.rules.value("minimum", "cache_min_tokens"):
-        return int(rule[0])
-    return cache_facts(table.feed).get(quote.row_id, {}).get("cache_min_tokens")

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from decimal import Context, Decimal
 
-from ratecard.cache.terms import HOUR
 from ratecard.errors import InvalidUsage
 from ratecard.table import Amount
 from ratecard.usage.values import decimal_of
 
+_HOUR = 3600
 _LIMIT = 10**12
 _LEAST = {"prefix": 1, "calls": 1, "output": 0, "fresh": 0, "variants": 1}
 _SMALLEST = Decimal("1e-9")
@@ -53,6 +53,6 @@ class Workload:
         if not (seconds and self.calls_per_hour):
             return self.prefixes
         # How many calls of one prefix fall within a lifetime, on average.
-        within = ROUGH.divide(ROUGH.multiply(self.calls_per_hour, seconds), HOUR * self.prefixes)
+        within = ROUGH.divide(ROUGH.multiply(self.calls_per_hour, seconds), _HOUR * self.prefixes)
         expired = Decimal(within <= 1) if self.evenly else ROUGH.exp(within.copy_negate())
         return self.prefixes + round(ROUGH.multiply(expired, self.calls - self.prefixes))

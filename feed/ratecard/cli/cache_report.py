@@ -104,10 +104,8 @@ def print_audit(audit: Audit, findings: Sequence[Finding]) -> None:
     for found in findings:
         parts = [": ".join(filter(None, (found.cause, found.evidence)))]
         if found.would_save is not None:
-            parts.append(
-                f"{found.better_lifetime} instead of {found.lifetime} would have saved "
-                f"${plain(found.would_save)}"
-            )
+            change = f"{found.better_lifetime} instead of {found.lifetime}"
+            parts.append(f"{change} would have saved ${plain(found.would_save)}")
         if advice := "; ".join(filter(None, parts)):
             out.print(printable(f"{', '.join(_names(found))}: {advice}"))
     print_notes(audit.notes)

@@ -52,7 +52,7 @@ class Answer:
 
     def read_all_events(self, body: bytes) -> bytes:
         """Read a stream that has come whole, and give what the caller should see of it."""
-        return b"".join(filter(self.read_event, [*self.feed(body), *self.rest()]))
+        return b"".join(one for one in (*self.feed(body), *self.rest()) if self.read_event(one))
 
     def read_event(self, event: bytes) -> bool:
         """Take note of an event, and say whether the caller should see it."""

@@ -7,7 +7,7 @@ from typing import Literal
 
 from ratecard.billing.quote import Provenance
 from ratecard.guard.projection import Projection
-from ratecard.model.money import plain
+from ratecard.model.money import plain, spelled
 from ratecard.model.price import Json
 from ratecard.usage.counts import COUNT_FIELDS, Usage
 
@@ -44,7 +44,7 @@ class Event:
             "charged": plain(self.charged),
             "usage": usage and {name: value for name in kept if (value := getattr(usage, name))},
             "provenance": self.provenance and self.provenance._asdict(),
-            "projection": projection and {**projection._asdict(), "cost": plain(projection.cost)},
+            "projection": projection and spelled(projection._asdict()),
             "reason": self.reason,
             "notes": list(self.notes),
         }

@@ -1,7 +1,9 @@
 """Exact amounts: scaling a source's number to a rate, and printing one."""
 
+from collections.abc import Mapping
 from decimal import Context, Decimal
 from functools import lru_cache
+from typing import Any
 
 # No price list has twelve significant digits; what lies beyond them is binary-float noise.
 _RATE_CONTEXT = Context(prec=12, Emin=-24)
@@ -25,3 +27,8 @@ def plain(amount: Decimal) -> str:
         return "0"
     digits = format(amount, "f")
     return digits.rstrip("0").rstrip(".") if "." in digits else digits
+
+
+def spelled(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Give a record's fields for JSON, where an amount is text."""
+    return {name: plain(v) if isinstance(v, Decimal) else v for name, v in fields.items()}

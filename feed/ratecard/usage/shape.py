@@ -72,7 +72,3 @@ def _matches(pattern: str, path: str) -> bool:
 
 def is_no_count(path: str) -> bool:
     return re.search(NO_COUNT, path) is not None
-
-
-def under(group: str, fields: Mapping[str, str]) -> dict[str, str]:
-    return {f"{group}.{name}": meaning for name, meaning in fields.items()}

@@ -14,7 +14,7 @@ from ratecard.feedfile.bundled import package_path
 from ratecard.model.price import Json
 from ratecard.usage.adjustments import ADJUSTMENTS
 from ratecard.usage.counts import COUNT_FIELDS, UNITS
-from ratecard.usage.shape import NO_COUNT, QUANTITIES, Shape, under
+from ratecard.usage.shape import NO_COUNT, QUANTITIES, Shape
 
 with open(package_path("usage", "shapes.json"), "rb") as _file:  # noqa: PTH123
     _ENTRIES: dict[str, Json] = json.load(_file)
@@ -38,8 +38,10 @@ def _by_path(table: Json) -> dict[str, str]:
         if name == "+":
             for other in value:
                 fields |= fields_in(other)
+        elif isinstance(value, str):
+            fields[name] = value
         else:
-            fields |= {name: value} if isinstance(value, str) else under(name, _by_path(value))
+            fields |= {f"{name}.{path}": meaning for path, meaning in _by_path(value).items()}
     return fields
 
 

@@ -103,8 +103,8 @@ def no_counts(usage: Json) -> InvalidUsage:
     )
 
 
-def add_note(found: Json, note: Note, kind: str = "notes") -> None:
-    found[kind] = (*found.get(kind, ()), note)
+def add_note(found: Json, note: Note) -> None:
+    found["notes"] = (*found.get("notes", ()), note)
 
 
 def hosted_tool(name: str) -> Note:

@@ -23,6 +23,7 @@ app = typer.Typer()
 cache = typer.Typer(help="Work out whether prompt caching and batch pay.", no_args_is_help=True)
 app.add_typer(cache, name="cache")
 
+_NOT_PASSED_ON = ("models", "seller", "feed", "as_json")
 MinReads = Annotated[
     str, typer.Option(metavar="N", help="Advise a paid write only at this many reads per write.")
 ]
@@ -35,6 +36,7 @@ def _rate(help_text: str) -> typer.models.OptionInfo:
 
 @cache.command()
 def plan(
+    context: typer.Context,
     models: Annotated[list[str], typer.Argument(metavar="MODEL...")],
     prefix: Annotated[int, typer.Option(help="Tokens that the calls share.")],
     calls: Annotated[int, typer.Option(help="How many calls.")],
@@ -61,30 +63,11 @@ def plan(
     from ratecard.cache import plan_cache
     from ratecard.cli.cache_report import print_plans
 
+    # Every other option is the argument of `plan_cache` that has its name.
+    given = {name: value for name, value in context.params.items() if name not in _NOT_PASSED_ON}
     sellers: list[str | None] = [*(seller or ())] or [None]
     with open_table(feed) as table:
-        plans = [
-            plan_cache(
-                model,
-                prefix=prefix,
-                calls=calls,
-                output=output,
-                fresh=fresh,
-                variants=variants,
-                calls_per_hour=calls_per_hour,
-                evenly=evenly,
-                min_reads=min_reads,
-                input_rate=input_rate,
-                output_rate=output_rate,
-                storage_rate=storage_rate,
-                seller=name,
-                region=region,
-                at=at,
-                table=table,
-            )
-            for model in models
-            for name in sellers
-        ]
+        plans = [plan_cache(m, seller=s, table=table, **given) for m in models for s in sellers]
     if as_json:
         print_json({"currency": "USD", "plans": [one.to_json() for one in plans]})
     else:
@@ -119,8 +102,7 @@ def audit(
     names = field_names(by) or ["prefix_version"]
     with open_table(feed, alias) as table, reading_logs():
         margin = amount(min_reads, "--min-reads") or Decimal(0)
-        defaults = Defaults(model, seller, tier, region)
-        result = Audit(table, names, defaults, margin)
+        result = Audit(table, names, Defaults(model, seller, tier, region), margin)
         for log, entries in read_logs(named(logs), log_format, names, with_progress):
             result.add(log, entries)
     findings = result.findings()

@@ -101,10 +101,6 @@ def cost(
     row = table.rows.get(bill.row_id) or table.unit_rows[bill.row_id]
     status = _OTHER_PRICES.get(origin.status) or status_text(row, table.header)
     conditions = f"{bill.quote.tier}, {bill.quote.region or 'global'}"
-    out.print(
-        printable(
-            f"{bill.row_id} ({conditions}) from {origin.source}, "
-            f"as of {origin.as_of or 'an unknown date'}; {status}"
-        )
-    )
+    dated = f"from {origin.source}, as of {origin.as_of or 'an unknown date'}"
+    out.print(printable(f"{bill.row_id} ({conditions}) {dated}; {status}"))
     return print_notes(bill.notes)

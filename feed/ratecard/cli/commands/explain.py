@@ -28,9 +28,9 @@ def explain(
     as_json: JsonOption = False,
 ) -> None:
     """Show a price with its source, its date, and who agrees or dissents."""
-    with open_table(
-        str(store / "prices.json") if store and (store / "prices.json").exists() else feed
-    ) as table:
+    if store and (store / "prices.json").exists():
+        feed = str(store / "prices.json")
+    with open_table(feed) as table:
         explanation = table.explain(model, seller=seller)
     if as_json:
         print_json(explanation.to_json())

@@ -8,7 +8,7 @@ import typer
 
 from ratecard.cli.console import fail, out, print_json
 from ratecard.cli.feed_option import JsonOption
-from ratecard.model.money import plain
+from ratecard.model.money import plain, spelled
 
 app = typer.Typer()
 
@@ -40,12 +40,10 @@ def verify(
         fail(error)
     signatures = "checked" if key else "not checked" if chain.signed else "none"
     if as_json:
-        summary = {**chain._asdict(), "cost": plain(chain.cost), "signatures": signatures}
-        print_json({"intact": True, **summary})
-        return
+        return print_json({"intact": True, **spelled(chain._asdict()), "signatures": signatures})
     outcomes = ", ".join(f"{count:,} {name!s:.20}" for name, count in chain.outcomes.items())
     unknown = f", and {chain.unknown_costs:,} of unknown cost" if chain.unknown_costs else ""
     out.print(f"The chain is intact. Entries: {outcomes or 'none'}")
     out.print(f"Cost: ${plain(chain.cost)}{unknown}")
     out.print(f"Signatures: {signatures}" + " (pass --key-env)" * (signatures == "not checked"))
-    out.print(f"Head: {chain.head}")
+    return out.print(f"Head: {chain.head}")
