@@ -15,7 +15,7 @@ HOLD = {
     "reason": "9x is a jump",
     "since": "2026-12-01",
     "source": "litellm",
-    "proposal": "5ca1ab1e",
+    "proposed": {"rates": rates("18/72")},
 }
 SOURCED = (
     row(
@@ -50,18 +50,25 @@ def sourced(tmp_path):
         ("gpt-5", "confirmed by openai-docs, read on 2026-07-15"),
         ("gpt-5", "witness-agrees"),
         ("gpt-5", "2025-08-07 (effective: the day the price took effect)"),
-        ("gpt-5", "openai-docs: input 1.25, output 10 (read 2026-07-15, key Standard: gpt-5)"),
-        ("gpt-5", "outdated   modelsdev: input 2, output 20 (read 2026-11-17, key openai/gpt-5)"),
-        ("gpt-5", "fills      modelsdev: flex: input 0.625, output 5"),
-        ("gpt-5", "scheduled by litellm from 2999-01-01"),
-        ("gpt-5", "could not read modelsdev: HTTP 500"),
-        ("o3", "`ratecard accept o3` settles it"),
+        ("gpt-5", "openai-docs: input 1.25, output 10 (read 2026-07-15)"),
+        ("gpt-5", "outdated   modelsdev: input 2, output 20 (read 2026-11-17)"),
+        ("gpt-5", "litellm announces 3/15 from 2999-01-01"),
+        ("gpt-5", "the last build could not read modelsdev"),
+        ("o3", "proposed   litellm: input 18, output 72"),
+        ("o3", "the change goes out once a person runs `ratecard accept o3`"),
         ("vercel/openai/gpt-5", "a gateway's resale price"),
         ("vercel/gpt-5", r"disputed by x\x1b[2J"),
     ],
 )
 def test_explain(cli, sourced, model, says):
     assert says in cli("explain", model, "--feed", sourced).stdout
+
+
+def test_a_verbose_explanation_adds_keys_and_filled_rates(cli, sourced):
+    printed = cli("explain", "gpt-5", "--feed", sourced, "--verbose").stdout
+    assert "openai-docs: input 1.25, output 10 (read 2026-07-15, key Standard: gpt-5)" in printed
+    assert "modelsdev: input 2, output 20 (read 2026-11-17, key openai/gpt-5)" in printed
+    assert "fills      modelsdev: flex: input 0.625, output 5" in printed
 
 
 def test_a_dispute_names_only_those_who_still_dispute(tmp_path):
