@@ -64,12 +64,13 @@ class Explanation:
         self.rates = self._price[BASE]
         table = feed if "input" in self.rates else feed.units
         self.header = table.header
-        # A dated snapshot can end before its row does.
-        self._fact_id = fact_id(row_id, row, parse_logged_id(model, "").spelled, feed.fact_rows)
+        self._fact_id = row_id
         self._facts: FactRow = {}
         self.periods: list[Period] = []
         self.unit_price: Explanation | None = None
         if self.status != "registered":
+            # A dated snapshot can end before its row does.
+            self._fact_id = fact_id(row_id, row, parse_logged_id(model, "").spelled, feed.fact_rows)
             self._facts = cast(FactRow, feed.fact_rows.get(self._fact_id, {}))
             self.periods = table.periods(row_id)
             if table is feed and (unit_row := feed.unit_rows.get(row_id)):

@@ -118,7 +118,7 @@ class Pricer:
         return bool(size > max(LONGEST_USUAL, facts.get("context_tokens", 0)))
 
     def offer(self, key: OfferKey, options: Options | None = None) -> Offer:
-        """With `options`, even none, give the unit price of a model that has both kinds."""
+        """With `options`, even empty ones, give the unit price of a model that has both kinds."""
         try:
             return self._offer_for(key, options)
         except TypeError:  # What cannot be hashed is refused there, by name.
@@ -126,8 +126,8 @@ class Pricer:
 
     def _offer(self, key: OfferKey, options: Options | None) -> Offer:
         model, seller, asked_tier, asked_region, reported_tier, reported_region, day = key
-        # Asking a unit price for a token rate gives the error that says how it is billed.
         found = None if options is None else self.find(model, seller, True)
+        # Asking a unit price for a token rate gives the error that says how it is billed.
         match = found if isinstance(found, Match) else self.match(model, seller)
         row_id, row, id_region, id_tier, by_unit = match
         tier, remarks = billed_tier(label(asked_tier, "tier") or id_tier, reported_tier)

@@ -73,9 +73,8 @@ class Quote:
         self._found: dict[str, Rate | None] = {}
         self._for_one: dict[str, Decimal] = {}
         self.missing = tuple(note for note in assumptions if note.code in INCOMPLETE)
-        self.has_call_fee = bool(self.get("request_per_call")) or self.rules.holds(
-            "always_searches"
-        )
+        searches = self.rules.holds("always_searches")
+        self.has_call_fee = bool(self.get("request_per_call")) or searches
 
     def _find(self, name: str) -> Rate | None:
         if name not in self._found:

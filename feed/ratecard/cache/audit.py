@@ -185,10 +185,8 @@ def _explain_no_use(finding: Finding, uses: Sequence[Use], terms: CacheTerms) ->
 def _mark_churn(judged: Sequence[tuple[Finding, Timeline]]) -> None:
     """Little reuse is a changing prompt's fault when new versions keep replacing live ones."""
     starts: dict[str, list[float]] = defaultdict(list)
-    for finding, timeline in judged:
-        starts[finding.model] += timeline.span[:1] if timeline.span else ()
-    for times in starts.values():
-        times.sort()
+    for start, model in sorted((t.span[0], found.model) for found, t in judged if t.span):
+        starts[model].append(start)
     replaced = defaultdict(list)
     for finding, timeline in judged:
         if finding.cause == LOW_REUSE and timeline.span and (alive := timeline.lifetime.seconds):

@@ -91,13 +91,7 @@ class Call:
         if not (budget and self.is_metered):
             return
         try:
-            projection = project(
-                table,
-                request,
-                budget._counters,
-                budget.assumed_output_tokens,
-                budget.allow_unmetered,
-            )
+            projection = project(table, request, budget)
         except IncompleteCost as error:
             raise UnpricedCall(f"{'. '.join(error.known.missing)}; {_WAY_OUT}") from error
         except (UnknownModel, UnknownRate) as error:
@@ -131,12 +125,11 @@ class Call:
     def _billed(self, reason: str) -> Event:
         self._record()
         answer = self.answer
+        reason = "the stream failed" if answer.has_failed else reason
         if answer.is_final:
             event = replace(self._event, outcome="completed")
         else:
-            event = replace(
-                self._event, reason="the stream failed" if answer.has_failed else reason
-            )
+            event = replace(self._event, reason=reason)
         charge = self._reserved.cost if self._reserved else _FREE
         if not answer.response.get("usage"):
             return replace(event, charged=charge)

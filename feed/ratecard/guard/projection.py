@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from decimal import Decimal
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ratecard.billing.pricer import LONGEST_USUAL
 from ratecard.feedfile.upgrade import cache_facts
@@ -14,6 +14,9 @@ from ratecard.model.times import today
 from ratecard.table import PriceTable
 from ratecard.usage.counts import Usage
 from ratecard.usage.values import entries, part
+
+if TYPE_CHECKING:
+    from ratecard.guard.budget import Budget
 
 Counter = Callable[[Request], int]
 Assumed = int | Literal["model"] | None
@@ -36,32 +39,29 @@ class Projection(NamedTuple):
     output_method: str
 
 
-def project(
-    table: PriceTable,
-    request: Request,
-    counters: dict[str, Counter],
-    assumed: Assumed,
-    estimate: bool,
-) -> Projection:
+def project(table: PriceTable, request: Request, budget: "Budget") -> Projection:
     """Price the dearest course that the call can take: peak hours, no cache hit, all its output."""
     model = request.model or ""
     row_id = table.resolve(model, seller=request.seller)
     limit = partial(_limit, table, row_id)
-    output, output_method = _output_limit(request, assumed, limit)
-    if counter := counters.get(model) or counters.get(row_id):
-        tokens, input_method = (
-            counter(request),
-            f"counted by {getattr(counter, '__name__', type(counter).__name__)}",
-        )
+    output, output_method = _output_limit(request, budget.assumed_output_tokens, limit)
+    if counter := budget._counters.get(model) or budget._counters.get(row_id):
+        tokens = counter(request)
+        input_method = f"counted by {getattr(counter, '__name__', type(counter).__name__)}"
     elif unseen := _unseen_input(request.body):
         tokens = limit("max_input_tokens")
         input_method = f"the model's limit, as {unseen} cannot be counted without a counter"
     else:
         tokens, input_method = _estimated(request)
-    region = request.region or request.body.get("inference_geo")
-    terms: Json = {"seller": request.seller, "tier": asked_tier(request), "region": region}
-    courses = _courses(request, tokens, output)
-    cost = max(table.cost(model, c, at=today(), estimate=estimate, **terms).total for c in courses)
+    price = partial(
+        table.cost,
+        seller=request.seller,
+        tier=asked_tier(request),
+        region=request.region or request.body.get("inference_geo"),
+        at=today(),
+        estimate=budget.allow_unmetered,
+    )
+    cost = max(price(model, usage).total for usage in _courses(request, tokens, output))
     return Projection(cost, tokens, output, input_method, output_method)
 
 

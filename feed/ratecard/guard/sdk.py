@@ -116,8 +116,8 @@ def _guarded_class(
     class GuardedOpenAI(Guarded):
         def _build_request(self, options: Any, **more: Any) -> Any:
             # Other sellers report a stream's usage unasked, or reject the option.
-            host = seller or seller_at(self.base_url.host)
-            asked = host in (None, "openai", "azure") and _ask_for_usage(options)
+            billing = seller or seller_at(self.base_url.host)
+            asked = billing in (None, "openai", "azure") and _ask_for_usage(options)
             request = super()._build_request(options, **more)
             if asked:
                 request.extensions[_HIDE_USAGE] = True

@@ -61,18 +61,14 @@ def rates_from_json(rates: Mapping[str, str]) -> Rates:
 
 
 def when_to_json(when: When) -> Condition:
-    fields: Condition = {}
-    if when.tier:
-        fields["tier"] = when.tier
-    if when.above_tokens:
-        fields["above_tokens"] = when.above_tokens
-    if when.region:
-        fields["region"] = when.region
-    if when.windows:
-        fields["windows"] = [{"days": list(w.days), "hours": list(w.hours)} for w in when.windows]
-    if when.options:
-        fields["options"] = dict(when.options)
-    return fields
+    fields = {
+        "tier": when.tier,
+        "above_tokens": when.above_tokens,
+        "region": when.region,
+        "windows": [{"days": list(w.days), "hours": list(w.hours)} for w in when.windows],
+        "options": dict(when.options),
+    }
+    return cast(Condition, {name: value for name, value in fields.items() if value})
 
 
 def when_from_json(variant: Condition) -> When:

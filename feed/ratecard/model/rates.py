@@ -1,6 +1,6 @@
 """Every rate that a price can hold. A new one needs a line here, and an adapter that reads it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 _MILLION = 10**6
 
@@ -18,18 +18,9 @@ class RateType(NamedTuple):
     plausible: tuple[str, str] | None = None  # USD, for a rate that input says nothing about
 
 
-def _tokens(
-    name: str,
-    label: str,
-    *part_of: str,
-    side: str = "input",
-    same_as: str = "",
-    text_rate: str = "",
-) -> RateType:
+def _tokens(name: str, label: str, *part_of: str, **more: Any) -> RateType:
     """Describe a rate that bills the `<name>_tokens` of a usage."""
-    return RateType(
-        name, label, "tokens", _MILLION, f"{name}_tokens", part_of, side, same_as, text_rate
-    )
+    return RateType(name, label, usage_field=f"{name}_tokens", part_of=part_of, **more)
 
 
 # In published order. `cache_write` is the seller's default lifetime.
