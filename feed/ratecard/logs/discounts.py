@@ -121,7 +121,7 @@ def _read(path: Path) -> Json:
 
 
 def sellers_in(table: PriceTable) -> set[str]:
-    return {row["seller"] for rows in (table.rows, table.unit_rows) for row in rows.values()}
+    return {row["seller"] for row in table.feed.all_rows.values()}
 
 
 def _matches(pattern: str, row_id: str) -> bool:

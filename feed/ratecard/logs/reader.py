@@ -11,8 +11,7 @@ from typing import Any, BinaryIO
 from ratecard.errors import LogError
 from ratecard.logs import formats, pages, records
 from ratecard.logs.files import opening, parquet_rows
-from ratecard.logs.files.cells import Cells
-from ratecard.logs.files.csv_rows import csv_rows, find_header, is_blank_or_header, lines_of
+from ratecard.logs.files.csv_rows import Cells, csv_rows, find_header, is_blank_or_header, lines_of
 from ratecard.logs.files.json_rows import json_document, json_line
 from ratecard.logs.formats import flat_names
 from ratecard.logs.formats.calls import Calls, from_table, is_total

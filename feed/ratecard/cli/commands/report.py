@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from ratecard.cli import log_input
 from ratecard.cli.console import err, print_json
 from ratecard.cli.feed_option import (
     AliasOption,
@@ -13,17 +14,6 @@ from ratecard.cli.feed_option import (
     SellerOption,
     open_table,
     pairs,
-)
-from ratecard.cli.log_input import (
-    LogFormatOption,
-    LogsArgument,
-    ModelOption,
-    RegionOption,
-    TierOption,
-    finish,
-    named,
-    reading_logs,
-    with_progress,
 )
 
 app = typer.Typer()
@@ -37,7 +27,7 @@ class Format(StrEnum):
 
 @app.command()
 def report(
-    logs: LogsArgument = None,
+    logs: log_input.LogsArgument = None,
     by: Annotated[
         list[str] | None,
         typer.Option(help="Group by model (the default), seller, tier, day, month or any field."),
@@ -58,11 +48,11 @@ def report(
         list[str] | None,
         typer.Option(metavar="FROM=TO", help="Also price one model's calls on another."),
     ] = None,
-    log_format: LogFormatOption = None,
-    model: ModelOption = None,
+    log_format: log_input.LogFormatOption = None,
+    model: log_input.ModelOption = None,
     seller: SellerOption = None,
-    tier: TierOption = None,
-    region: RegionOption = None,
+    tier: log_input.TierOption = None,
+    region: log_input.RegionOption = None,
     alias: AliasOption = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="Leave unpriced what needs a derived rate.")
@@ -77,9 +67,9 @@ def report(
     from ratecard.cli.log_report import print_csv, print_report
     from ratecard.logs import api
 
-    with open_table(feed, alias) as table, reading_logs():
+    with open_table(feed, alias) as table, log_input.reading_logs():
         result = api.report(
-            named(logs),
+            log_input.named(logs),
             by=by or (),
             since=since,
             until=until,
@@ -94,7 +84,7 @@ def report(
             strict=strict,
             estimate=estimate,
             table=table,
-            opener=with_progress,
+            opener=log_input.with_progress,
             may_spawn=True,
         )
     if as_json or format_ is Format.json:
@@ -106,4 +96,4 @@ def report(
     for place, name in enumerate(result.by):
         if result.groups and all(group[place] is None for group in result.groups):
             err.print(f"warning: no record has a value for --by {name}", style="yellow")
-    finish(result.unpriced)
+    log_input.finish(result.unpriced)

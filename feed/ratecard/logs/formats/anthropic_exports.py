@@ -4,8 +4,7 @@ from ratecard.billing.quote import EXACT
 from ratecard.errors import InvalidUsage
 from ratecard.logs.dates import when
 from ratecard.logs.formats.buckets import by_result, dollars, results_of
-from ratecard.logs.formats.format import Format
-from ratecard.logs.formats.tables import shape, words
+from ratecard.logs.formats.format import Format, shape, words
 from ratecard.logs.records import Charge, Entry, Record, nested
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 from ratecard.errors import InvalidUsage
 from ratecard.logs.dates import when
-from ratecard.logs.formats.format import Read, guarded
-from ratecard.logs.formats.tables import words
+from ratecard.logs.formats.format import Read, guarded, words
 from ratecard.logs.records import Charge, Entry, Held, Notice, Pending, Problem, Record
 from ratecard.model.price import Json
 

@@ -9,9 +9,8 @@ from ratecard.errors import InvalidTime
 from ratecard.identity.sellers import region_at, seller_at
 from ratecard.logs.dates import when
 from ratecard.logs.formats.flat_names import layout_of
-from ratecard.logs.formats.format import is_true, seller_of, unless_counted
+from ratecard.logs.formats.format import is_true, seller_of, unless_counted, words
 from ratecard.logs.formats.own_counts import Layers, usage_in
-from ratecard.logs.formats.tables import words
 from ratecard.logs.records import Entry, Hint, Problem, Record, nested
 from ratecard.model.price import Json
 from ratecard.usage.responses import USAGE_KEYS
@@ -66,16 +65,11 @@ class Calls:
         own = self._call_id(layers, day, usage and (usage[:5], moment))
         if usage is None:
             return _without_usage(line, layers, own)
-        record = Record(
-            line,
-            model,
-            usage._replace(at=None) if day and usage.at else usage,
-            day,
-            moment,
-            call_id=own,
-        )
         if not day:
-            record.day, record.moment = when(usage.at)
+            day, moment = when(usage.at)
+        elif usage.at:
+            usage = usage._replace(at=None)
+        record = Record(line, model, usage, day, moment, call_id=own)
         if len(layers) > 1 or layers[0][1].has_terms:
             _add_terms(record, layers)
         return record

@@ -7,8 +7,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from ratecard.logs.dates import when
-from ratecard.logs.formats.format import MISREAD, Format, Quick, Read, call, unless_counted
-from ratecard.logs.formats.tables import words
+from ratecard.logs.formats.format import MISREAD, Format, Quick, Read, call, unless_counted, words
 from ratecard.logs.records import Entry, Problem, Record
 from ratecard.model.price import Json
 from ratecard.usage.normalize import normalize_usage

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ratecard.logs.formats.tables import by_word, words
+from ratecard.logs.formats.format import by_word, words
 from ratecard.logs.records import ENVELOPES
 from ratecard.usage.responses import MEDIA_KEYS, RESPONSE_KEYS, USAGE_KEYS
 from ratecard.usage.shape import is_no_count

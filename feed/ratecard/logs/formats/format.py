@@ -1,17 +1,20 @@
 """A log format: how to know its rows, and how to read them."""
 
 import re
+import tomllib
 from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ratecard.errors import InvalidTime, InvalidUsage
 from ratecard.identity.labs import lab_of
 from ratecard.identity.sellers import seller_name
 from ratecard.logs.dates import when
-from ratecard.logs.formats.tables import words
 from ratecard.logs.records import Entry, Problem, Record
 from ratecard.model.price import Json
 from ratecard.usage.counts import Usage
+from ratecard.usage.shape import Shape
 from ratecard.usage.values import exact_number, is_nonzero_number
 
 Read = Callable[[int, Json], Entry | Iterator[Entry]]
@@ -28,6 +31,7 @@ _NO_COUNT_NAME = re.compile(
     r"max|limit|budget|window|remaining|cost|price|per_?sec|_ms$|time|rate|pre_?tok", re.IGNORECASE
 )
 _NO_ID = re.compile(r"[\W0_]*|null|none|nil|n/?a|nan|unknown|undefined|\\n", re.IGNORECASE)
+_TABLES = tomllib.loads(Path(__file__).with_name("tables.toml").read_text("utf-8"))
 
 
 class Format(NamedTuple):
@@ -107,3 +111,20 @@ def seller_of(provider: Any, model: Any) -> Any:
     """A model's own lab is also named for any host of it, so that name decides nothing."""
     is_lab = type(provider) is type(model) is str and seller_name(provider) == lab_of(model.lower())
     return None if is_lab else provider or None
+
+
+@cache
+def words(table: str, *names: str) -> tuple[str, ...]:
+    """Give the names that `tables.toml` lists."""
+    return tuple(word for name in names for word in _TABLES[table].get(name, "").split())
+
+
+@cache
+def by_word(table: str, name: str) -> dict[str, Any]:
+    """Give the key that each word is listed under."""
+    return {word: key for key, listed in _TABLES[table][name].items() for word in listed.split()}
+
+
+def shape(table: str, adjust: Any = None) -> Shape:
+    fields = dict.fromkeys(words(table, "labels", "others"), "free") | by_word(table, "counts")
+    return Shape(f"{table} log", fields, apart=words(table, "apart"), adjust=adjust)

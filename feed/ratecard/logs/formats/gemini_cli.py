@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ratecard.logs.formats.format import Format, Read, call, guarded, unless_counted
-from ratecard.logs.formats.tables import by_word, shape
+from ratecard.logs.formats.format import Format, Read, by_word, call, guarded, shape, unless_counted
 from ratecard.logs.records import Entry
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as

@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ratecard.logs.formats.format import Format, call, guarded, unless_counted
-from ratecard.logs.formats.tables import by_word, shape
+from ratecard.logs.formats.format import Format, by_word, call, guarded, shape, unless_counted
 from ratecard.logs.formats.traces import Kind, in_trace
 from ratecard.logs.records import Entry, Problem, nested
 from ratecard.model.price import Json

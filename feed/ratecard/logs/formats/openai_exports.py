@@ -2,8 +2,7 @@
 
 from ratecard.logs.dates import when
 from ratecard.logs.formats.buckets import by_result, dollars, results_of
-from ratecard.logs.formats.format import Format, is_true
-from ratecard.logs.formats.tables import shape, words
+from ratecard.logs.formats.format import Format, is_true, shape, words
 from ratecard.logs.records import Charge, Entry, Record
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as

@@ -1,8 +1,7 @@
 """OpenRouter's activity export."""
 
 from ratecard.billing.quote import exact_sum
-from ratecard.logs.formats.format import Format, call
-from ratecard.logs.formats.tables import shape
+from ratecard.logs.formats.format import Format, call, shape
 from ratecard.logs.records import Entry
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as

@@ -5,8 +5,7 @@ from functools import partial
 from typing import Any
 
 from ratecard.identity.sellers import region_at, seller_at
-from ratecard.logs.formats.format import Format, call, counts_in, guarded, seller_of
-from ratecard.logs.formats.tables import by_word, words
+from ratecard.logs.formats.format import Format, by_word, call, counts_in, guarded, seller_of, words
 from ratecard.logs.formats.traces import in_trace
 from ratecard.logs.records import Entry, Problem
 from ratecard.model.price import Json

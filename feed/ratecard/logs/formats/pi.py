@@ -1,7 +1,6 @@
 """pi's sessions. A fork copies its parent's entries."""
 
-from ratecard.logs.formats.format import Format, Read, call, seller_of
-from ratecard.logs.formats.tables import by_word, shape
+from ratecard.logs.formats.format import Format, Read, by_word, call, seller_of, shape
 from ratecard.logs.records import Entry, Problem
 from ratecard.model.price import Json
 from ratecard.usage.normalize import read_as

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import astuple
 
-from ratecard.logs.files.cells import NULLS
+from ratecard.logs.files.csv_rows import NULLS
 from ratecard.logs.formats import possible
 from ratecard.logs.formats.calls import Calls
 from ratecard.logs.formats.flat_names import layout_of
