@@ -18,6 +18,7 @@ from ratecard.model.row import Day, Row
 from ratecard.usage.counts import Usage
 
 _NOBODY = Provenance("", "", "", "", None, "", None)
+_EMPTY = Usage()
 
 
 class Line(NamedTuple):
@@ -26,14 +27,10 @@ class Line(NamedTuple):
     up_to: int | None
     windows: Windows
     quote: Quote
+    empty_call: Cost  # what every call pays, such as a search model's search, or would miss
 
     def rates(self, names: Iterable[str]) -> Rates:
         return {name: rate for name in names if (rate := self.quote.get(name)) is not None}
-
-    @property
-    def empty_call(self) -> Cost:
-        """What every call pays, such as a search model's search, and what `cost` would miss."""
-        return itemized(self.quote, Usage())
 
 
 class EffectivePrice:
@@ -70,7 +67,8 @@ class EffectivePrice:
             except (UnknownRate, UnknownTier):
                 continue
             if all(note.code != "region_unpriced" for note in offer.usual.notes):
-                lines += (Line(tier, *found) for found in offer.every_quote())
+                for above, up_to, windows, quote in offer.every_quote():
+                    lines.append(Line(tier, above, up_to, windows, quote, itemized(quote, _EMPTY)))
         return self._lines.setdefault(region, lines)
 
 
