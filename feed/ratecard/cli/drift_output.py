@@ -37,9 +37,7 @@ def read_table(source: str | Path | None) -> PriceTable:
     Loading has left out the rows and variants that only a later release can price, and a later
     release may also add values to an enum.
     """
-    from jsonschema_rs import validator_for
-
-    from ratecard_schema import load_schema
+    from ratecard.feedfile.schemas import schema_faults
 
     if source is None:
         return PriceTable()
@@ -47,12 +45,9 @@ def read_table(source: str | Path | None) -> PriceTable:
         table = PriceTable.load(source)
     except FeedError as error:
         fail(error, ERROR)
-    validator = validator_for(load_schema("prices"), validate_formats=True)
-    for fault in validator.iter_errors({**table.header, "models": dict(table.rows.items())}):
-        if fault.schema_path[-1] not in ("enum", "minProperties"):
-            place = " > ".join(map(str, fault.instance_path)) or "the file"
-            why = f"{place}: {fault.message[:200]}"
-            fail(f"{shown(str(source))} is not a valid feed: {why}", ERROR)
+    document = {**table.header, "models": dict(table.rows.items())}
+    for fault in schema_faults(document, "prices", ("enum", "minProperties")):
+        fail(f"{shown(str(source))} is not a valid feed: {fault.removeprefix('schema: ')}", ERROR)
     return table
 
 
@@ -64,9 +59,8 @@ def read_pin(path: Path) -> PriceTable:
 
 
 def print_drift(drift: "Drift", form: Format) -> None:
-    from ratecard.drift.markdown import as_markdown
+    from ratecard.drift.layout import as_markdown, as_text
     from ratecard.drift.outline import outline
-    from ratecard.drift.text import as_text
 
     if form is Format.json:
         print_json(drift.to_json())

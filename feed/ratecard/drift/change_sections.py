@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from ratecard.drift.escaping import prose, quoted
+from ratecard.drift.layout import FEW, Cells, Section
 from ratecard.drift.pin_check import PinCheck
 from ratecard.drift.rate_changes import amounts_text, changes_text, of_the_pair, repriced
-from ratecard.drift.records import About, RowChange, Shutdown
+from ratecard.drift.records import About, RateChange, RowChange, Shutdown
 from ratecard.drift.report import Drift
 from ratecard.drift.rule_changes import rules_text
-from ratecard.drift.section import FEW, Cells, Section
 from ratecard.identity.sellers import ESTABLISHED_HOSTS
 from ratecard.wording import changes as words
 from ratecard.wording.facts import ending_text, next_model_text
@@ -24,6 +24,10 @@ def kind_of(change: RowChange) -> str:
     return change.get("cause", change["type"])
 
 
+def price_of(change: RowChange) -> str:
+    return brief_price({"rates": change["rates"], "variants": change.get("variants", [])})
+
+
 def change_sections(drift: Drift) -> Iterator[Section]:
     changes = sorted(drift.changes, key=_rank)
 
@@ -32,13 +36,7 @@ def change_sections(drift: Drift) -> Iterator[Section]:
 
     yield _prices("Labs' price changes", of("seller", "reported", resale=False), _MANY)
     yield from _shutdowns(drift)
-    announced = drift.announced if isinstance(drift, PinCheck) else of("announced")
-    yield Section(
-        "Announced prices",
-        ["Model", "From", "Rates", "Source"],
-        [[quoted(c["id"]), prose(c["from"]), _rates(c), prose(c["source"])] for c in announced],
-        _labs(announced),
-    )
+    yield _announced(drift.announced if isinstance(drift, PinCheck) else of("announced"))
     yield _listing("Added", of("added"), _SOME)
     yield _rules(drift)
     yield _prices("Hosts' price changes", of("seller", "reported", resale=True), FEW)
@@ -50,7 +48,7 @@ def change_sections(drift: Drift) -> Iterator[Section]:
     yield Section(
         "Rates added or dropped",
         ["Model", "Rates", "Source"],
-        [[quoted(c["id"]), _rates(c), prose(c["source"])] for c in of("coverage")],
+        [[quoted(c["id"]), _rates(c["moves"]), prose(c["source"])] for c in of("coverage")],
     )
 
 
@@ -62,19 +60,20 @@ def _labs(records: Sequence[About], most: int = FEW) -> int:
     return min(most, sum(not record["resale"] for record in records))
 
 
+def _announced(changes: list[RowChange]) -> Section:
+    rows: list[Cells] = [
+        [quoted(c["id"]), prose(c["from"]), _rates(c["moves"]), prose(c["source"])] for c in changes
+    ]
+    return Section("Announced prices", ["Model", "From", "Rates", "Source"], rows, _labs(changes))
+
+
 def _listing(title: str, changes: list[RowChange], most: int) -> Section:
     rows: list[Cells] = [
-        [
-            quoted(change["id"]),
-            prose(brief_price({"rates": change["rates"], "variants": change.get("variants", [])})),
-            prose(change["source"]),
-            quoted(change.get("alias_of", "")),
-        ]
-        for change in changes
+        [quoted(c["id"]), prose(price_of(c)), prose(c["source"]), quoted(c.get("alias_of", ""))]
+        for c in changes
     ]
-    return Section(
-        title, ["Model", "Price", "Source", "Now an alias of"], rows, _labs(changes, most)
-    )
+    headings = ["Model", "Price", "Source", "Now an alias of"]
+    return Section(title, headings, rows, _labs(changes, most))
 
 
 def _prices(title: str, changes: list[RowChange], most: int) -> Section:
@@ -93,9 +92,7 @@ def _prices(title: str, changes: list[RowChange], most: int) -> Section:
                 quoted(change["id"]),
                 pair.get("input", unmoved),
                 pair.get("output", unmoved),
-                f"{len(others):,} changed"
-                if followed
-                else prose(changes_text(others, _RATES_SHOWN)),
+                f"{len(others):,} changed" if followed else _rates(others),
                 prose(words.change_text(changed) + when),
                 quoted(words.reason_text(changed), 400),
             ]
@@ -153,7 +150,7 @@ def _repairs(drift: Drift) -> Section:
         [
             quoted(repair["id"]),
             prose(words.repair_days(repair)),
-            prose(changes_text(repair["moves"], _RATES_SHOWN)),
+            _rates(repair["moves"]),
             prose(words.repair_cause(repair), 400),
         ]
         for repair in repairs
@@ -162,5 +159,5 @@ def _repairs(drift: Drift) -> Section:
     return Section("Past prices that changed", ["Model", "Days", "Rates", "Why"], rows, in_view)
 
 
-def _rates(change: RowChange) -> str:
-    return prose(changes_text(change["moves"], _RATES_SHOWN))
+def _rates(moves: list[RateChange]) -> str:
+    return prose(changes_text(moves, _RATES_SHOWN))

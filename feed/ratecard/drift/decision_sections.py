@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ratecard.drift.escaping import command, prose, quoted
+from ratecard.drift.layout import FEW, Cells, Section
 from ratecard.drift.rate_changes import rate_changes, rate_name, repriced
 from ratecard.drift.report import Drift
-from ratecard.drift.section import FEW, Cells, Section
 from ratecard.model.row import OpenQuestion, Stated
 from ratecard.wording.prices import brief_price, listed
 
@@ -14,19 +14,12 @@ from ratecard.wording.prices import brief_price, listed
 def decision_sections(drift: Drift, store: str | None) -> Iterator[Section]:
     yield question_table("New questions", [one for one in drift.questions if one["new"]], store)
     failed = sorted(drift.sources, key=lambda one: (one["state"] != "failed", not one.get("new")))
-    yield Section(
-        "Failed or stale sources",
-        ["Source", "Last read", "Why"],
-        [
-            [
-                quoted(one["name"]),
-                prose(one["checked"] or "never"),
-                prose(one.get("error", "stale")),
-            ]
-            for one in failed
-        ],
-        min(FEW, sum(one.get("new", False) for one in failed)),
-    )
+    sources: list[Cells] = [
+        [quoted(one["name"]), prose(one["checked"] or "never"), prose(one.get("error", "stale"))]
+        for one in failed
+    ]
+    new = sum(one.get("new", False) for one in failed)
+    yield Section("Failed or stale sources", ["Source", "Last read", "Why"], sources, min(FEW, new))
     asked = {question["id"] for question in drift.questions if question["new"]}
     held: list[Cells] = [
         [
@@ -54,15 +47,8 @@ def question_table(title: str, questions: Sequence[OpenQuestion], store: str | N
         ]
         for one in questions
     ]
-    headings = [
-        "Model or source",
-        "Why",
-        "Published",
-        "Proposed",
-        "Seller's page",
-        "To take the proposal",
-    ]
-    return Section(title, headings, rows, FEW)
+    headings = ["Model or source", "Why", "Published", "Proposed", "Seller's page"]
+    return Section(title, [*headings, "To take the proposal"], rows, FEW)
 
 
 def _answer(question: OpenQuestion, store: str | None) -> str:

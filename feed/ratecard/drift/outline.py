@@ -1,23 +1,14 @@
 """What the report says and in which order, for text and markdown alike."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ratecard.drift.change_sections import change_sections, kind_of
 from ratecard.drift.decision_sections import decision_sections
+from ratecard.drift.layout import Outline
 from ratecard.drift.pin_check import PinCheck
 from ratecard.drift.report import Drift
-from ratecard.drift.section import Section
 from ratecard.wording.prices import UNITS_NOTE, counted
-
-
-@dataclass
-class Outline:
-    title: str
-    summary: str
-    in_view: list[Section]
-    folded: list[Section]
-    footer: str
 
 
 def outline(drift: Drift, store: str | None = None) -> Outline:

@@ -18,7 +18,7 @@ _COPIED |= {name: name for name in ("shutdown_on", "successor", "routed_to")}
 def shutdowns_in(feed: Feed, names: Iterable[str]) -> list[Shutdown]:
     """List the dates of these rows, and of their aliases that end apart, the earliest first."""
     dated = {name: facts for name, facts in feed.fact_rows.items() if "shutdown_on" in facts}
-    rows = dict(feed.unit_rows.items()) | dict(feed.rows.items()) if dated else {}
+    rows = feed.all_rows if dated else {}
     found = {
         line: _shutdown(line, rows[name], dated[line])
         for name in names

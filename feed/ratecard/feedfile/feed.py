@@ -24,6 +24,7 @@ COMPANIONS = {
     "facts": Companion("facts.json", "ratecard-facts/1"),
     "billing_rules": Companion("billing-rules.json", "ratecard-billing-rules/1"),
 }
+FILES = ("prices.json", *(companion.file for companion in COMPANIONS.values()))
 
 
 class Feed:

@@ -66,8 +66,8 @@ def verify_hash(content: bytes, place: str, hashes: Hashes) -> None:
         )
 
 
-def parse(content: bytes, origin: str) -> Any:
+def parse(content: bytes, origin: str, **options: Any) -> Any:
     try:
-        return json.loads(content)
+        return json.loads(content, **options)
     except (ValueError, RecursionError) as error:
         raise FeedError(f"{origin} is not valid JSON: {error}") from None

@@ -4,7 +4,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from ratecard.feedfile.bundled import bundled_feed, package_path
-from ratecard.feedfile.feed import COMPANIONS, Feed
+from ratecard.feedfile.feed import COMPANIONS, FILES, Feed
 from ratecard.feedfile.layout import dump_lines
 from ratecard.model.row import Day
 
@@ -19,8 +19,7 @@ def snapshot_of(feed: Feed) -> str:
     if named := feed.header.get("snapshot") or feed.header.get("pin", {}).get("snapshot"):
         return str(named)
     if feed is bundled_feed():  # Hashing its files is far quicker than writing them anew.
-        names = ("prices.json", *(companion.file for companion in COMPANIONS.values()))
-        contents = [Path(package_path("data", name)).read_bytes() for name in names]
+        contents = [Path(package_path("data", name)).read_bytes() for name in FILES]
     else:
         documents = [{**feed.header, "models": feed.rows}, *map(feed.companion, COMPANIONS)]
         contents = [

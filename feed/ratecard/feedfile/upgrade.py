@@ -51,7 +51,7 @@ def missing_rules(feed: Feed) -> Json:
     """A feed without billing rules is billed by those of this release."""
     from ratecard.billing.settle import rules_document
 
-    return rules_document({**feed.unit_rows, **feed.rows}, feed.header["date"])
+    return rules_document(feed.all_rows, feed.header["date"])
 
 
 def cache_facts(feed: Feed) -> Mapping[str, Json]:

@@ -94,9 +94,8 @@ def pin_document(table: PriceTable, choice: Choice, earlier: PriceTable | None =
     for key in document.keys() & TABLES:
         document[key] = {n: _kept(old.get(key, {}).get(n), new) for n, new in document[key].items()}
     document["billing_rules"] = _kept(old.get("billing_rules"), document["billing_rules"])
-    document["sources"] = _cited(
-        feed.units.header["sources"] | feed.header["sources"], document, old
-    )
+    sources = feed.units.header["sources"] | feed.header["sources"]
+    document["sources"] = _cited(sources, document, old)
     return document
 
 

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from ratecard.drift.decision_sections import question_table
 from ratecard.drift.escaping import quoted
-from ratecard.drift.markdown import as_markdown
-from ratecard.drift.outline import Outline
+from ratecard.drift.layout import Outline, as_markdown
 from ratecard.wording.prices import UNITS_NOTE, counted
 from ratecard_pipeline.github.tools import gh, gh_api, gh_json
 

@@ -7,6 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ratecard.feedfile.feed import FILES
 from ratecard.model.price import Json
 from ratecard.model.row import FeedDocument
 from ratecard_pipeline.github import tools, update
@@ -55,7 +56,7 @@ def _address(snapshot: str, name: str) -> str:
 
 def _create(folder: Path, feed: FeedDocument, earlier: list[Json]) -> list[Json]:
     snapshot = feed["snapshot"]
-    assets = {name: (folder / name).read_bytes() for name in snapshots.PLAIN}
+    assets = {name: (folder / name).read_bytes() for name in FILES}
     assets |= {f"{name}.gz": gzip.compress(body, mtime=0) for name, body in assets.items()}
     assets[_BUNDLE] = (folder / _BUNDLE).read_bytes()
     files = {
@@ -66,20 +67,13 @@ def _create(folder: Path, feed: FeedDocument, earlier: list[Json]) -> list[Json]
     assets[_INDEX] = snapshots.index_file(entries)
     notes = f"{feed['rows']:,} rows. SHA-256 of prices.json: `{files['prices.json']['sha256']}`"
     about = ("--title", f"Prices of {snapshot}", "--notes", notes)
+    head = git("rev-parse", "HEAD")
     with TemporaryDirectory() as scratch:
         for name, body in assets.items():
             Path(scratch, name).write_bytes(body)
         paths = [str(Path(scratch, name)) for name in assets]
         # `gh` publishes only after the uploads, as an immutable release needs.
-        gh(
-            "release",
-            "create",
-            _TAG + snapshot,
-            "--target",
-            git("rev-parse", "HEAD"),
-            *about,
-            *paths,
-        )
+        gh("release", "create", _TAG + snapshot, "--target", head, *about, *paths)
     return entries
 
 

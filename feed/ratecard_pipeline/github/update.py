@@ -9,22 +9,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ratecard import PriceTable
-from ratecard.drift.markdown import as_markdown
-from ratecard.drift.outline import Outline, outline
+from ratecard.drift.layout import Outline, as_markdown
+from ratecard.drift.outline import outline
 from ratecard.drift.report import Drift, compare_feeds
+from ratecard.feedfile.feed import FILES
 from ratecard.text import without_secrets
 from ratecard_pipeline.cli.commands.build import app as build_command
-from ratecard_pipeline.github import captures
+from ratecard_pipeline.github import captures, tools
 from ratecard_pipeline.github.rolling import RollingPull, commit
-from ratecard_pipeline.github.tools import (
-    WorkflowError,
-    gh,
-    gh_json,
-    git,
-    merges_by_itself,
-    repository_url,
-)
-from ratecard_pipeline.publish.snapshots import PLAIN
+from ratecard_pipeline.github.tools import WorkflowError, gh, gh_json, git
 
 BRANCH = "ratecard/update"
 _REPORT = "report.md"
@@ -53,7 +46,7 @@ def resume(store: Path) -> str:
     if not pull.number:
         return f"No pull request is open; starting from {pull.base}"
     fork = git("merge-base", "HEAD", pull.tip)
-    derived = {store / name for name in (*PLAIN, _REPORT)}
+    derived = {store / name for name in (*FILES, _REPORT)}
     carried = (_changed(fork, pull.tip) & _changed("HEAD", pull.tip)) - derived
     stray = {path for path in carried if store not in path.parents}
     if at_risk := stray | (carried & _changed(fork, "HEAD")):
@@ -91,7 +84,7 @@ def build(store: Path, kept: Path) -> None:
 
 def propose(store: Path) -> str:
     """An update with no drift needs no pull request and no review."""
-    pull, auto_merge = RollingPull(BRANCH), merges_by_itself()
+    pull, auto_merge = RollingPull(BRANCH), tools.merges_by_itself()
     if not git("status", "--porcelain", "--", str(store)):
         pull.close()
         return "Nothing changed"
@@ -99,9 +92,9 @@ def propose(store: Path) -> str:
     report = outline(drift, store.as_posix())
     (store / _REPORT).write_text(f"{as_markdown(report, _LARGEST_REPORT)}\n", "utf-8")
     # A copy of the bundled store tells git to ignore these.
-    git("add", "--force", "--", *(str(store / name) for name in PLAIN))
+    git("add", "--force", "--", *(str(store / name) for name in FILES))
     commit(store, f"Update the prices to {drift.new_date}", report.summary)
-    whole = f"{repository_url()}/blob/{git('rev-parse', 'HEAD')}/{store.as_posix()}/{_REPORT}"
+    whole = f"{tools.repository_url()}/blob/{git('rev-parse', 'HEAD')}/{store.as_posix()}/{_REPORT}"
     text = f"Prices of {drift.new_date}: {report.summary}", _body(report, whole)
     if drift.found or pull.number:
         pull.show(*text)
@@ -121,7 +114,7 @@ def propose(store: Path) -> str:
 
 def _store_drift(store: Path) -> Drift:
     """Until its first update, a repository publishes the bundled feed."""
-    paths = [(store / name).as_posix() for name in PLAIN]
+    paths = [(store / name).as_posix() for name in FILES]
     with TemporaryDirectory() as scratch:
         committed = git("ls-tree", "--name-only", "HEAD", "--", *paths).splitlines()
         if committed:

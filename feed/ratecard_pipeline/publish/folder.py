@@ -10,9 +10,8 @@ from ratecard_pipeline.log import Store
 from ratecard_pipeline.publish import snapshots
 from ratecard_pipeline.publish.changes import change_files
 from ratecard_pipeline.publish.client_files import client_files
-from ratecard_pipeline.publish.effective_csv import effective_csv
+from ratecard_pipeline.publish.csv_files import effective_csv, prices_csv
 from ratecard_pipeline.publish.exports import export_files
-from ratecard_pipeline.publish.prices_csv import prices_csv
 from ratecard_pipeline.publish.subsets import smaller_feeds
 from ratecard_pipeline.reconcile.feed import Outcome, as_feed
 from ratecard_pipeline.store.atomic_write import Files, commit

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 
-from ratecard.feedfile.feed import COMPANIONS
+from ratecard.feedfile.feed import FILES
 from ratecard.feedfile.layout import dump_lines
 from ratecard.feedfile.snapshot import snapshot_id
 from ratecard.model.price import Json
@@ -14,9 +14,8 @@ from ratecard.model.row import Day
 from ratecard_pipeline.errors import BuildError
 
 INDEX = "snapshots/index.json"
-# A snapshot of an older release has the first two only.
-PLAIN: tuple[str, ...] = ("prices.json", *(companion.file for companion in COMPANIONS.values()))
-ZIPPED = tuple(f"{name}.gz" for name in PLAIN)
+# A snapshot of an older release has only the first two of FILES.
+ZIPPED = tuple(f"{name}.gz" for name in FILES)
 RECENT_KEPT = 30
 # GitHub Pages takes 1 GB, and the live files need their share of it.
 SITE_BUDGET = 900_000_000
@@ -64,7 +63,7 @@ def added_to(folder: Path, snapshot: str, day: Day, files: Mapping[str, bytes]) 
     entries = listed_in(folder)
     if any(entry["id"] == snapshot for entry in entries):
         return {INDEX: index_file(entries)}
-    paths = {name: path_of(snapshot, name) for name in PLAIN if name in files}
+    paths = {name: path_of(snapshot, name) for name in FILES if name in files}
     listed = {name: {**described(files[name]), "path": path} for name, path in paths.items()}
     entries = with_newest(entries, snapshot, day, listed)
     return {path: files[name] for name, path in paths.items()} | {INDEX: index_file(entries)}
@@ -90,9 +89,9 @@ def kept_on_site(entries: list[Json]) -> set[tuple[str, str]]:
     Should they outgrow the budget, the plain copies go first, and the oldest before the newest.
     """
     monthly = {entry["date"][:7]: entry for entry in entries}.values()
-    wanted = [(entry, PLAIN) for entry in entries[:1]]
+    wanted = [(entry, FILES) for entry in entries[:1]]
     wanted += [(entry, ZIPPED) for entry in monthly]
-    wanted += [(entry, PLAIN) for entry in entries[1:RECENT_KEPT]]
+    wanted += [(entry, FILES) for entry in entries[1:RECENT_KEPT]]
     kept: set[tuple[str, str]] = set()
     size = 0
     for entry, names in wanted:

@@ -22,13 +22,9 @@ def smaller_feeds(feed: FeedDocument) -> dict[str, FeedDocument]:
 
     feeds: dict[str, FeedDocument] = {}
     for path, models in rows.items():
-        part: FeedDocument = {
-            **feed,
-            "rows": len(models),
-            "withheld": withheld[path],
-            "models": models,
-        }
-        if not withheld[path]:
+        held = withheld[path]
+        part: FeedDocument = {**feed, "rows": len(models), "withheld": held, "models": models}
+        if not held:
             del part["withheld"]
         if "url" in feed:
             part["url"] = urljoin(feed["url"], path)

@@ -1,7 +1,7 @@
 import csv
 import io
 
-from ratecard_pipeline.publish.prices_csv import prices_csv
+from ratecard_pipeline.publish.csv_files import prices_csv
 from support.small_feeds import HISTORY, ROWS, document, row
 
 

@@ -12,7 +12,7 @@ import pytest
 
 import ratecard
 from ratecard.billing.effective import EffectivePrices
-from ratecard_pipeline.publish.effective_csv import effective_csv
+from ratecard_pipeline.publish.csv_files import effective_csv
 
 DUCKDB, SPARK, JOIN = re.findall(
     r"```sql\n(.*?)```", (Path(__file__).parents[3] / "docs/logs.md").read_text("utf-8"), re.S

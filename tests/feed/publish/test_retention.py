@@ -1,11 +1,12 @@
 from datetime import date, timedelta
 
-from ratecard_pipeline.publish.snapshots import PLAIN, SITE_BUDGET, ZIPPED, kept_on_site
+from ratecard.feedfile.feed import FILES
+from ratecard_pipeline.publish.snapshots import SITE_BUDGET, ZIPPED, kept_on_site
 
 
 def ten_years(plain_bytes):
-    sizes = {name: {"bytes": plain_bytes // len(PLAIN)} for name in PLAIN}
-    sizes |= {name: {"bytes": plain_bytes // len(PLAIN) // 12} for name in ZIPPED}
+    sizes = {name: {"bytes": plain_bytes // len(FILES)} for name in FILES}
+    sizes |= {name: {"bytes": plain_bytes // len(FILES) // 12} for name in ZIPPED}
     days = [str(date(2036, 12, 31) - timedelta(days=back)) for back in range(3653)]
     return [{"id": f"{day}-{n}", "date": day, "files": sizes} for day in days for n in "ba"]
 

@@ -1,6 +1,5 @@
 """`ratecard validate`: the schema and the feed gates on a file, and a pin against its snapshot."""
 
-import json
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +11,7 @@ from ratecard.cli.console import fail, out
 from ratecard.feedfile.checks import FLAT_SCHEMA, SCHEMA
 from ratecard.feedfile.checksum import verify_checksum, without_repeats
 from ratecard.feedfile.places import shown
-from ratecard.feedfile.reader import Reader
+from ratecard.feedfile.reader import Reader, parse
 from ratecard.feedfile.upgrade import upgrade
 from ratecard.model.price import Json
 from ratecard.table import TIMEOUT
@@ -68,14 +67,12 @@ def _read(place: str) -> Json:
     """Give a file in today's form, if its seal holds. The schema says what else is wrong."""
     try:
         content = Reader(TIMEOUT, _MAX_BYTES).read(place)[0]
-        document = json.loads(content, object_pairs_hook=without_repeats)
+        document = parse(content, shown(place), object_pairs_hook=without_repeats)
         if not isinstance(document, dict) or not document:
             fail(f"{shown(place)} is not a feed: it holds no JSON object with fields")
         verify_checksum(document, shown(place))
     except FeedError as error:
         fail(error)
-    except (ValueError, RecursionError) as error:
-        fail(f"{shown(place)} is not valid JSON: {error}")
     if document.get("schema") == FLAT_SCHEMA:
         document["schema"] = SCHEMA
     with suppress(LookupError, TypeError, AttributeError):

@@ -7,8 +7,7 @@ from msgspec import Raw
 
 from ratecard.feedfile.feed import Feed
 from ratecard.model.price import Json
-from ratecard_pipeline.publish.exports.listings import Listing
-from ratecard_pipeline.publish.exports.names import bedrock_ids
+from ratecard_pipeline.publish.exports.listings import Listing, bedrock_ids
 from ratecard_pipeline.publish.exports.spelling import in_lines, per_token, price_date
 
 

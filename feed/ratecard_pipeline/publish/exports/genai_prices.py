@@ -1,13 +1,15 @@
 """The provider array of genai-prices: rates per million tokens."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from pathlib import Path
 
 from ratecard.feedfile.feed import Feed
+from ratecard.identity.sellers import host_pattern
 from ratecard.model.money import THOUSAND, scaled
 from ratecard.model.price import Json, Rates
-from ratecard_pipeline.publish.exports.genai_providers import any_of, provider
 from ratecard_pipeline.publish.exports.listings import Listing
 from ratecard_pipeline.publish.exports.spelling import credit, encode, ratio
 
@@ -35,6 +37,17 @@ _FEES = {
 }
 # Besides `service_tier`, which selects every tier.
 _TIER_CONTEXT = {"batch": "processing", "fast": "speed"}
+_IDS = {"bedrock": "aws", "moonshot": "moonshotai", "voyage": "voyageai", "xai": "x-ai"}
+_OTHER_IDS = {
+    "bedrock": ("amazon-bedrock",),
+    "google": ("gemini", "google-gla"),
+    "together": ("together-ai", "together_ai"),
+    "vertex": ("google-vertex", "google-cloud", "vertex_ai"),
+}
+_NO_URL = r"[^\s\S]"
+# The extractors in the library's own form, and which of them read each seller's API flavors.
+# Only the input count is required: a body without it is in some other shape.
+_USAGE = json.loads(Path(__file__).with_name("genai_extractors.json").read_bytes())
 
 
 def export(feed: Feed, listings: Sequence[Listing]) -> bytes:
@@ -52,14 +65,14 @@ def export(feed: Feed, listings: Sequence[Listing]) -> bytes:
         models["google"] += on_vertex
     about = {"price_comments": f"Ratecard feed of {feed.header['date']}"}
     providers = (
-        encode(provider(seller, own_models[seller]) | about | {"models": models[seller]})
+        encode(_provider(seller, own_models[seller]) | about | {"models": models[seller]})
         for seller in sorted(models)
     )
     return b"[\n" + b",\n".join(providers) + b"\n]\n"
 
 
 def _model(listing: Listing) -> Json:
-    match = any_of(listing.names)
+    match = _any_of(listing.names)
     if listing.names[0].startswith("ft:"):  # A fine-tuned model's id ends in its owner's name.
         match = {"or": [match, *({"starts_with": f"{name}:"} for name in listing.names)]}
     model: Json = {"id": listing.names[0], "match": match, "price_comments": credit(listing.row)}
@@ -172,3 +185,26 @@ def _overlaps(prices: Rates, rates: Rates) -> Rates:
                 if (rate := prices.get(f"output_{kind}_mtok")) is not None:
                     found[f"output_{medium}_{kind}_mtok"] = rate
     return found
+
+
+def _provider(seller: str, own_models: Sequence[str]) -> Json:
+    """Say how to find a seller and read its usage, since the library inherits none of this.
+
+    A bare model name selects it only if it made that model.
+    """
+    hosts = host_pattern(seller)
+    flavors = (
+        _USAGE["flavors"].get(seller) or _USAGE["flavors"]["(known host)" if hosts else "(other)"]
+    )
+    fields: Json = {
+        "id": _IDS.get(seller, seller.replace("huggingface-", "huggingface_")),
+        "name": seller,
+        "api_pattern": f"https://{hosts}(?:[:/]|$)" if hosts else _NO_URL,
+        "provider_match": _any_of([seller, *_OTHER_IDS.get(seller, ())]),
+        "extractors": [{"api_flavor": k, **_USAGE["extractors"][v]} for k, v in flavors.items()],
+    }
+    return fields | {"model_match": _any_of(own_models)} if own_models else fields
+
+
+def _any_of(names: Sequence[str]) -> Json:
+    return {"equals": names[0]} if len(names) == 1 else {"or": [{"equals": name} for name in names]}

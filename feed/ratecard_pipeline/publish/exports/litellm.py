@@ -14,13 +14,12 @@ from ratecard.feedfile.feed import Feed
 from ratecard.identity import identify, row_id, seller_name
 from ratecard.identity.logged_ids import parse_logged_id
 from ratecard.model.price import Json
-from ratecard_pipeline.publish.exports.listings import Listing
+from ratecard_pipeline.publish.exports.listings import Listing, bedrock_ids
 from ratecard_pipeline.publish.exports.litellm_fields import (
     can_carry,
     price_fields,
     unstated_fields,
 )
-from ratecard_pipeline.publish.exports.names import bedrock_ids
 from ratecard_pipeline.publish.exports.spelling import credit, in_lines
 
 # Sellers that LiteLLM lists under bare keys or several prefixes. Its own keys name the others.
