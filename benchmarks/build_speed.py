@@ -4,8 +4,8 @@
 
 The yardstick is `json.loads` and pydantic validation of each JSON source's newest capture. A build
 is a whole process: it parses those captures, replays the bundled store and writes a new one.
-For three years, the store is aged by daily readings that change claims at the rate of its last
-half-year. For ten times the rows, the aggregators' sellers are repeated under new names, in the
+For three years, the store is aged by daily readings of every source, which move prices as often as
+in its last half-year. For ten times the rows, the aggregators' sellers are repeated under new names, in the
 captures and in the log.
 """
 
@@ -28,7 +28,8 @@ from pydantic import BaseModel, TypeAdapter
 
 from ratecard.identity import lab_of
 from ratecard.model.times import days_after
-from ratecard_pipeline.log import UNIT, Content, Reading, Store, decoded, encoded
+from ratecard_pipeline.compare import differing
+from ratecard_pipeline.log import UNIT, Content, Reading, SourceLog, Store, decoded, encoded
 from ratecard_pipeline.store import files
 from ratecard_pipeline.store.atomic_write import commit
 from ratecard_sources import all_sources
@@ -97,14 +98,22 @@ def write_tenfold(captures: dict[str, Capture], folder: Path) -> None:
             (folder / name / capture.day / file).write_bytes(body)
 
 
+def moves_since(log: SourceLog, day: str) -> int:
+    moves, prices = 0, {}
+    for reading in log.readings:
+        for key, claim in reading.changes.claims.items():
+            was, prices[key] = prices.get(key, {}), decoded(claim.price) if claim else {}
+            moves += reading.day > day and bool(differing(was, prices[key]))
+    return moves
+
+
 def aged(store: Store, days: int) -> Store:
     """Move the real log back, and fill the years since with made-up daily readings."""
     pick, end = random.Random(0), store.date
     store.openings.clear()
     for log in filter(lambda log: log.readings, store.logs.values()):
         claims = {key: claim for key, claim in log.content().claims.items() if claim}
-        recent = (r for r in log.readings[1:] if r.day > days_after(end, -182))
-        daily, keys = sum(len(r.changes.claims) for r in recent) / 182, sorted(claims)
+        daily, keys = moves_since(log, days_after(end, -182)) / 182, sorted(claims)
         for reading in log.readings:
             reading.day = days_after(reading.day, -days)
         for day in range(1 - days, 0):
