@@ -179,6 +179,7 @@ def build(
         if out:
             from ratecard_pipeline.publish import folder as publishing  # slow to import
 
+            outcome.replay.rows.clear()  # Publishing needs the memory, and not these.
             changes[out] = publishing.published_files(outcome, documents, feed, store, out, url)
         commit(changes, rebuildable=out)
         if out and keep_snapshots:

@@ -51,6 +51,7 @@ class Parsed:
                 self._report(problem.key, "ambiguous", problem.reason)
             self.mapped -= len(ambiguous)
         read, unread = len(self._observations[""]), sum(map(len, self.reported.values()))
+        del self._observations  # A report outlives the build's peak of memory.
         if not (facts if info.facts_only else read):
             raise SourceError(f"no readable {'facts' if info.facts_only else 'prices'}")
         if unread > read and not info.facts_only:

@@ -105,7 +105,10 @@ class Replay:
         changes = self._read(day, readings)
         touched = {row for row in todays.opened if not row.published}
         for name, earlier in changes.items():
-            touched.update(self._waiting.pop(name, ()), self._hear(name, earlier, day))
+            waiting = self._waiting[name]
+            due = {row for row in waiting if self.sources[name].first_hand or row.wakes_on <= day}
+            waiting -= due
+            touched.update(due, self._hear(name, earlier, day))
         for decision in todays.decisions:
             touched.update(self._decide(decision, day))
         rows = sorted(touched, key=lambda row: row.key)
@@ -209,7 +212,7 @@ class Replay:
         step(row, opening.day)
         is_decided = any(one.answer == "accept" for one in row.decisions)
         if not is_decided and (row.price != price or row.retired_on != retired_on):
-            row.waits_for.update(row.tracks)
+            row.waits_for, row.wakes_on = row.waits_for | row.tracks.keys(), ""
             row.price, row.retired_on = price, retired_on
             row.backers = backers if differing(row.published[-1].price, price) else row.backers
             del row.published[1:]

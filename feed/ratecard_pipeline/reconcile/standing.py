@@ -48,6 +48,7 @@ class Standing:
     holds: list[tuple[Day, Hold]] = field(default_factory=list)  # each on its first day
     retired_on: Day = ""
     waits_for: set[str] = field(default_factory=set)  # sources whose next reading may change it
+    wakes_on: Day = ""  # before this, an aggregator's repeat changes nothing
 
     def offers(self) -> list[Offer]:
         """Give the input and output of each source that lists the row."""

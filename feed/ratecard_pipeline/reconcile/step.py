@@ -27,7 +27,7 @@ class Choice(NamedTuple):
 
 def step(row: Standing, day: Day) -> None:
     offers, was = row.offers(), row.price
-    row.hold, row.waits_for = None, set()
+    row.hold, row.waits_for, row.wakes_on = None, set(), ""
     if len(offers) > 1 and (excused := vote.about_something_else(offers)):
         offers = [offer for offer in offers if offer not in excused]
     main = _choose(row, day, offers, headline(was), row.backers)

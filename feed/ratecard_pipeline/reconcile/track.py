@@ -52,6 +52,7 @@ class Offer:
     since: Day
     has_moved: bool  # it gave another value before
     effective: Day  # empty unless the source dates this value
+    news_of: Day = ""  # when any source made this move, once the vote has worked that out
 
     @property
     def source(self) -> SourceState:

@@ -51,7 +51,12 @@ def changed_on(offer: Offer, tracks: Collection[Track]) -> Day:
         return offer.last_read  # The seller vouches for its price each day that it is read.
     if offer.effective or not offer.has_moved:
         return offer.effective
-    # A source that catches up with another's change brings no news.
+    offer.news_of = offer.news_of or _first_made(offer, tracks)
+    return offer.news_of
+
+
+def _first_made(offer: Offer, tracks: Collection[Track]) -> Day:
+    """A source that catches up with another's change brings no news."""
     own = [said.last for said in offer.track.showing(offer.value) if said.day < offer.since]
     gave_before, recent = max(own, default=""), after(offer.since, -TAKEN_BACK_DAYS)
     earlier = [

@@ -72,6 +72,7 @@ def hold_on(
     if days is not None:
         hold["releases"] = after(by.since, days)
         row.waits_for.update(source.name for source in repeating)
+        row.wakes_on = min(row.wakes_on or "9999", hold["releases"])
     return hold
 
 
