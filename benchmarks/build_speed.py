@@ -5,8 +5,8 @@
 The yardstick is `json.loads` and pydantic validation of each JSON source's newest capture. A build
 is a whole process: it parses those captures, replays the bundled store and writes a new one.
 For three years, the store is aged by daily readings of every source, which move prices as often as
-in its last half-year. For ten times the rows, the aggregators' sellers are repeated under new names, in the
-captures and in the log.
+in its last half-year. For ten times the rows, the aggregators' sellers are repeated under new
+names, in the captures and in the log.
 """
 
 import argparse

@@ -9,7 +9,8 @@ from ratecard.wording.prices import brief_price, short_price
 from ratecard_pipeline.compare import differing
 from ratecard_pipeline.errors import BuildError
 from ratecard_pipeline.log import UNIT, Decision, encoded
-from ratecard_pipeline.reconcile.feed import Asked, Outcome
+from ratecard_pipeline.reconcile.feed import Outcome
+from ratecard_pipeline.reconcile.questions import Asked
 
 Answer = Literal["accept", "reject"]
 

@@ -9,13 +9,6 @@ DEFAULT_STORE = Path("ratecard-store")
 DEFAULT_MAX_MB = 64.0
 DEFAULT_DEADLINE = 90.0
 
-
-def _source_names(names: list[str] | None) -> list[str]:
-    from ratecard_pipeline.cli.source_options import source_names  # the adapters are slow to import
-
-    return source_names(names)
-
-
 Store = Annotated[
     Path, typer.Option(metavar="DIR", file_okay=False, help="The folder that remembers.")
 ]
@@ -25,7 +18,6 @@ Without = Annotated[
     list[str] | None,
     typer.Option(
         metavar="NAME",
-        callback=_source_names,
         help="Leave out this source and its prices, or a group: sellers, unlicensed. Repeatable.",
     ),
 ]

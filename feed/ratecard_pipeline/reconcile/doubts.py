@@ -16,26 +16,22 @@ def doubt(
     source: SourceState, rows: Mapping[str, Standing], others: list[SourceState]
 ) -> Doubt | None:
     """Judge what a source's newest reading changes."""
-    size, dropped = source.size, 0
+    size = source.size
     for key, claim in source.pending.items():
         old = source.claims.get(key)
         if not key.startswith(UNIT) and not (old and (claim or source.fault_of(old))):
             size += 1 if claim else -1
-            dropped += not claim
     if size < thresholds.KEEPS_AT_LEAST * source.size:
         return SHRUNK, f"it shrank from {source.size:,} to {size:,} models", set()
     if len(source.pending) < MANY_ROWS:
         return None
-    return _contradiction(source, rows, others, has_dropped=bool(dropped)) or _lost_rate(source)
+    return _contradiction(source, rows, others) or _lost_rate(source)
 
 
 def _contradiction(
-    source: SourceState,
-    rows: Mapping[str, Standing],
-    others: list[SourceState],
-    *,
-    has_dropped: bool,
+    source: SourceState, rows: Mapping[str, Standing], others: list[SourceState]
 ) -> Doubt | None:
+    has_dropped = not all(source.pending.values())
     against, returns, joined = 0, 0, len(source.claims)
     for key, claim in source.pending.items():
         row, old = rows.get(key), source.claims.get(key)
@@ -45,9 +41,8 @@ def _contradiction(
         price = decoded(claim.price)
         # Other rates differ too often between sources to tell anything of a new one.
         moved = differing(price, decoded(old.price)) if old else headline(price)
-        if (news := moved and _unsupported(moved, row, source, others)) and (
-            old or not row.retired_on
-        ):
+        news = _unsupported(moved, row, source, others) if moved else {}
+        if news and (old or not row.retired_on):
             against += 1
             track = row.tracks.get(source.name)
             if track and any(agree(news, said.price) for said in track.said[:-1]):

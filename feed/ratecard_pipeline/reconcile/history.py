@@ -3,10 +3,12 @@
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
+from typing import cast
 
-from ratecard.model.price import BASE, Price, price_from_json
-from ratecard.model.row import Day, Period
+from ratecard.model.price import BASE, Json, Price, price_from_json, price_to_json
+from ratecard.model.row import Day, Period, Row
 from ratecard_pipeline.compare import agree, differing, overlaid, same_headline, states_all
+from ratecard_pipeline.reconcile.causes import change, change_between
 from ratecard_pipeline.reconcile.dated import lay_dated_periods, seller_last_gave_another
 from ratecard_pipeline.reconcile.other_rates import fitting
 from ratecard_pipeline.reconcile.standing import Move, Published, Standing
@@ -28,6 +30,38 @@ def history_of(row: Standing) -> Timeline:
         if len(timeline.spans) > 1:
             _join(timeline)
     return timeline
+
+
+def periods_of(timeline: Timeline, standing: Standing | None, row: Row) -> list[Period]:
+    """Write the periods down, and give the row its latest change."""
+    periods: list[Period] = []
+    before = None
+    for span, end in timeline.with_ends():
+        if before and before.price == span.price:
+            continue
+        period: Json = {"from": span.start or None, "until": end, "basis": span.basis}
+        period["source"] = span.source
+        if span.seen and span.seen != span.start:
+            period["seen"] = span.seen
+        changed = span.changed
+        if before and standing and span.seen and not changed:
+            changed = change_between(standing, before, span, end)
+        if before and changed:
+            period["changed"] = row["changed"] = changed
+        if periods:
+            periods[-1]["until"] = span.start
+        periods.append(cast(Period, period | price_to_json(span.price)))
+        before = span
+    del periods[-1]["until"]
+    for repair in sorted(timeline.repairs, key=lambda one: (one["on"], one["from"] or "")):
+        begun = [one for one in periods if (one["from"] or "") < repair["until"]]
+        covering = (begun or periods[:1])[-1]
+        covering.setdefault("repairs", []).append(repair)
+        # Only a repair up to the day it was made has changed the row itself.
+        is_latest = repair["until"] == repair["on"] > row.get("changed", {}).get("on", "")
+        if is_latest and covering is periods[-1]:
+            row["changed"] = change("repair", [repair["source"]], repair["on"])
+    return periods
 
 
 def _open(timeline: Timeline, periods: list[Period]) -> None:

@@ -105,3 +105,10 @@ def test_an_undated_correction_starts_on_the_day_that_it_came():
     world.correct(entry("rates = { input = 3, output = 9 }")).read(MAR, "litellm", says("2/8"))
     assert world.periods() == [(JAN, "observed", "2/8"), (FEB, "observed", "3/9")]
     assert world.row()["changed"]["cause"] == "correction"
+
+
+def test_a_row_that_only_a_correction_gave_retires_when_that_ends():
+    world = World().read(JAN, "litellm", says("2/8"))
+    world.correct(entry("until = 2026-02-01\nrates = { input = 3, output = 9 }", "acme/own"))
+    row = world.read(MAR, "litellm", says("2/8")).row("acme/own")
+    assert (world.pair("acme/own"), row["status"], row["retired_on"]) == ("3/9", "retired", FEB)

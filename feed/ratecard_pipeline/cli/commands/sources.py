@@ -49,21 +49,14 @@ def sources(
         stored = files.load(store)
         if not check:
             read_on = {name: log.date or None for name, log in stored.logs.items()}
-            listed = [
-                {
-                    "source": name,
-                    "license": one.info.license,
-                    "checked": read_on.get(name),
-                    "url": one.info.url,
-                }
-                for name, one in chosen.items()
-            ]
-            rows = ([value or "never" for value in entry.values()] for entry in listed)
-            return (
-                print_json({"sources": listed})
-                if as_json
-                else print_table(("source", "licence", "last read", "address"), rows, ())
-            )
+            rows = [(n, s.info.license, read_on.get(n), s.info.url) for n, s in chosen.items()]
+            if as_json:
+                fields = ("source", "license", "checked", "url")
+                print_json({"sources": [dict(zip(fields, row, strict=True)) for row in rows]})
+            else:
+                cells = ([value or "never" for value in row] for row in rows)
+                print_table(("source", "licence", "last read", "address"), cells, ())
+            return
         answers = source_options.answers_of(
             chosen, captures, source_url, region, deadline, max_mb, record
         )
