@@ -125,7 +125,7 @@ def test_an_unreadable_row_costs_that_model_only(row, reason):
     read = Reading(SOURCE, page(row))
     assert list(read.models) == ["claude-opus-9"]
     problem = next(each for each in read.findings if isinstance(each, Problem))
-    assert (problem.seller, problem.name) == ("anthropic", "claude-haiku-9")
+    assert "Haiku 9" in problem.key
     assert reason in problem.reason
 
 

@@ -92,9 +92,7 @@ def test_real_rows_cut_from_their_pair_decode_but_are_not_published(
     assert (usage.long_context, usage.rate, price) == (long_context, rate, Decimal(amount))
     findings = list(SOURCE.parse(capture))
     assert model not in by_name(findings)
-    assert [f.name for f in findings if isinstance(f, Problem) and f.key.endswith(usagetype)] == [
-        model
-    ]
+    assert sum(isinstance(f, Problem) and f.key.endswith(usagetype) for f in findings) == 1
 
 
 @pytest.mark.parametrize("path", [OLD, JUNE, TRIMMED, SERVICE, NOVEMBER])
@@ -192,7 +190,7 @@ def test_outside_the_us_the_unmarked_rate_is_the_region_s():
 def test_a_lone_input_row_is_whole_only_with_the_output_of_another_offer():
     lone = product("Claude3Haiku-input-tokens", "0.00025", model="Claude 3 Haiku")
     [problem] = read([lone])
-    assert problem[1:] == ("half a pair: no output meter beside it", "bedrock", "claude-3-haiku")
+    assert problem.reason == "half a pair: no output meter beside it"
     output = marketplace("OutputTokenCount", "1.25", "Claude 3 Haiku")
     documents = {
         "AmazonBedrock.json": aws_offer([lone]),

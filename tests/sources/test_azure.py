@@ -8,6 +8,7 @@ from ratecard.model.observation import AsOf, Dated, Observation, Problem, Skippe
 from ratecard.model.price import BASE, When
 from ratecard_sources.azure import SOURCE
 from ratecard_sources.common.source import Capture
+from support.claims import World
 from support.clouds import azure_item as item
 from support.clouds import azure_page, by_name, capture_at, rows_in, usd
 
@@ -167,9 +168,14 @@ def test_an_odd_meter_is_reported_and_costs_nothing_else(odd, reason):
 @pytest.mark.parametrize("spoiled", [PAIR[:1], [*PAIR, item("GPT 5.4 Inpt Glbl", 3)]])
 def test_a_region_never_stands_in_for_an_unreadable_global_price(spoiled):
     findings = read([*spoiled, item("5.4 inp Dz", 2.75), item("5.4 opt Dz", 16.5)])
-    assert {(type(found), found.seller, found.name) for found in findings} == {
-        (Problem, "azure", "gpt-5.4")
-    }
+    assert {type(found) for found in findings} == {Problem}
+
+
+@pytest.mark.parametrize("spoiled", [PAIR[:1], [*PAIR, item("GPT 5.4 Inpt Glbl", 3)]])
+def test_a_model_with_an_unreadable_meter_keeps_its_last_good_price(spoiled):
+    world = World().read("2026-08-11", "azure", *read(PAIR))
+    row = world.read("2026-08-12", "azure", *read(spoiled)).row("azure/gpt-5.4")
+    assert (row["status"], row["rates"]) == ("held", {"input": "2.5", "output": "15"})
 
 
 def test_what_is_out_of_scope_is_skipped():

@@ -12,6 +12,7 @@ SourceKind = Literal["aggregator", "catalog", "page", "correction"]
 Basis = Literal["effective", "published", "observed", "entry"]
 # Only `chat` must have an output rate. `other` is any other model that bills input alone.
 ModelKind = Literal["chat", "embedding", "rerank", "image", "audio", "other"]
+JOINED = " + "  # between the meters in the key of a cloud's price
 
 
 @dataclass(frozen=True)
@@ -86,12 +87,10 @@ class Skipped(NamedTuple):
 
 
 class Problem(NamedTuple):
-    """A source row that could not be read. With seller and name, its last good price stands."""
+    """A source row that could not be read. The last good price with this key stands."""
 
     key: str
     reason: str
-    seller: str = ""
-    name: str = ""
 
 
 class Remark(NamedTuple):

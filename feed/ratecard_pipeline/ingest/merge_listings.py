@@ -81,7 +81,7 @@ def _unambiguous(listings: list[_Listing], problems: list[Problem]) -> list[_Lis
         for _, found in (best, *others):
             price = short_price(found.price)
             reason = f"ambiguous: {price}, and another price under the same name"
-            problems.append(Problem(found.key, reason, found.seller, found.name))
+            problems.append(Problem(found.key, reason))
     return sorted(kept, key=lambda one: (one.preference, one.observation.key))
 
 

@@ -2,19 +2,11 @@
 
 from msgspec.structs import replace
 
-from ratecard.model.observation import SourceInfo
+from ratecard.model.observation import JOINED, SourceInfo
 from ratecard.model.row import Day, Hold
 from ratecard_pipeline.compare import after, slots
 from ratecard_pipeline.facts.statements import restate
-from ratecard_pipeline.log import (
-    UNIT,
-    Claim,
-    Decision,
-    Fault,
-    Reading,
-    Statement,
-    decoded,
-)
+from ratecard_pipeline.log import UNIT, Claim, Decision, Fault, Reading, Statement, decoded
 from ratecard_pipeline.thresholds import CURRENT_DAYS, WEEK
 
 Claims = dict[str, Claim | None]
@@ -134,7 +126,8 @@ class SourceState:
         return day < after(since, WEEK)
 
     def fault_of(self, claim: Claim) -> Fault | None:
-        return self._faults.get(claim.keys[0])
+        keys = (claim.keys[0], *claim.keys[0].split(JOINED))
+        return next(filter(None, map(self._faults.get, keys)), None)
 
     def accept_as_free(self, decision: Decision) -> None:
         del self.faulty[decision.id]

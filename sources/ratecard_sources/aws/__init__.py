@@ -99,7 +99,7 @@ def _findings(model: str, meters: Sequence[Meter]) -> Iterator[Finding]:
     kept = [meter for meter in meters if meter not in refused]
     kind = unit_kind({BASE: {m.rate: m.amount for m in kept}}) or kind_by_name(model)
     meter_set = MeterSet(kept, kind)
-    yield from meter_set.problems(SELLER, model)
+    yield from meter_set.problems()
     if meter_set.used:
         observation = meter_set.observation(SELLER, model, "published")
         observation.region = "global" if BASE in observation.price else ""

@@ -18,7 +18,7 @@ def findings(model: str, listings: Sequence[Meter], today: Day) -> Iterator[Find
     kind = UNIT_KINDS.get(listings[0].rate) or kind_of(model)
     names = WORDS.tables["deployments"].get(model, [model])
     present = _meters_on(today, listings, kind)
-    yield from present.problems(SELLER, names[0])
+    yield from present.problems()
     unreported = Counter(listings)
     unreported -= Counter(meter for meter, _ in present.refused)
     if present.used:

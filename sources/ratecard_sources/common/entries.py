@@ -5,10 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from ratecard.model.observation import SourceError
+from ratecard.model.observation import JOINED, SourceError
 from ratecard_sources.common.source import Capture, Entry, Source
-
-JOINED = " + "  # between the meters in the key of a cloud's price
 
 _CHILDREN = msgspec.json.Decoder(
     dict[str, msgspec.Raw] | list[msgspec.Raw] | str | float | bool | None

@@ -13,6 +13,7 @@ from pydantic import AwareDatetime, ValidateAs, ValidationError
 
 from ratecard.model.compare import PAIR
 from ratecard.model.observation import (
+    JOINED,
     AsOf,
     Basis,
     Finding,
@@ -24,7 +25,6 @@ from ratecard.model.observation import (
 from ratecard.model.price import BASE, Price, When
 from ratecard.model.rates import UNIT_RATES
 from ratecard.model.row import Day
-from ratecard_sources.common.entries import JOINED
 from ratecard_sources.common.json_rows import describe
 from ratecard_sources.common.tables import tables_beside
 
@@ -138,11 +138,8 @@ class MeterSet:
         key, as_of = JOINED.join(m.key for m in pair), AsOf(max(m.day for m in pair), basis)
         return Observation(seller, name, key, self.price, self.kind, as_of, rows=len(self.used))
 
-    def problems(self, seller: str, name: str) -> list[Problem]:
-        """Report what was left out, naming a model that lost its price so that its last stands."""
-        lost = not self.used and any(_is_standard(meter.when) for meter, _ in self.refused)
-        owner = (seller, name) if lost else ("", "")
-        return [Problem(meter.key, reason, *owner) for meter, reason in self.refused]
+    def problems(self) -> list[Problem]:
+        return [Problem(meter.key, reason) for meter, reason in self.refused]
 
 
 def long_context_threshold(model: str) -> int:

@@ -68,7 +68,7 @@ class Listing(NamedTuple):
         try:
             return list(reader(self, *more))
         except ValueError as error:
-            return [Problem(self.key, f"malformed: {describe(error)}", self.seller, self.model)]
+            return [Problem(self.key, f"malformed: {describe(error)}")]
 
     def observation(self, price: Price, kind: ModelKind) -> Observation:
         free = self.model.lower().endswith((":free", "-free"))

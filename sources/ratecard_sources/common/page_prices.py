@@ -61,7 +61,7 @@ class PagePrices:
         self._row = ""
         self.written: dict[str, dict[tuple[str, str], None]] = defaultdict(dict)  # row and place
         self.others: list[Finding] = []
-        self._unread: list[Problem] = []
+        self._unread: list[tuple[str, Problem]] = []  # each with its model
         self._asides: list[Skipped | Remark] = []
 
     def add(
@@ -99,7 +99,7 @@ class PagePrices:
         try:
             yield
         except ValueError as error:
-            self._unread.append(Problem(_short(key), _short(str(error)), self._seller, name))
+            self._unread.append((name, Problem(_short(key), _short(str(error)))))
 
     def findings(self, day: Day) -> list[Finding]:
         found: list[Finding] = []
@@ -109,9 +109,9 @@ class PagePrices:
                 found += self._model(name, keys, day)
         kinds = {each.name: each.kind for each in found if isinstance(each, Observation)}
         if "chat" not in kinds.values():
-            causes = [f" ({each.key}: {each.reason})" for each in self._unread[:1]]
+            causes = [f" ({each.key}: {each.reason})" for _, each in self._unread[:1]]
             raise SourceError(f"no readable text-model prices on the page{''.join(causes)}")
-        found += (Remark(p.key, p.reason) if p.name in kinds else p for p in self._unread)
+        found += (Remark(*one) if name in kinds else one for name, one in self._unread)
         return [*found, *dict.fromkeys(self._asides), *self.others]
 
     def _model(self, name: str, keys: list[str], day: Day) -> list[Finding]:
