@@ -3,7 +3,6 @@
 import gzip
 import zlib
 from collections.abc import Iterator
-from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
@@ -39,13 +38,9 @@ class Found(NamedTuple):
 def find_capture(name: str, wanted: list[KeptCapture], where: str | None) -> Found:
     """Give the first of the wanted captures that is there. `where` is a folder or an address."""
     hashes, altered = {one["sha256"]: one["day"] for one in reversed(wanted)}, ""
-    is_folder = where and not is_url(where)
+    folder = Path(where) if where and not is_url(where) else None
     try:
-        found = (
-            _on_disk(name, wanted, Path(where))
-            if where and is_folder
-            else _online(name, wanted, where)
-        )
+        found = _on_disk(name, wanted, folder) if folder else _online(name, wanted, where)
         for capture, place in found:
             if day := hashes.get(digest := capture_hash(capture)):
                 return Found(Capture(day, capture.documents), place)
@@ -101,13 +96,11 @@ def _documents(url: str) -> dict[str, bytes]:
 def claim_in(source: Source, capture: Capture, key: str) -> Claim:
     """Parse a capture as a build does, and give what it says of one row."""
     try:
-        claims = Parsed(source.info, partial(source.parse, capture), capture.day).content.claims
+        claims = Parsed(source, capture).content.claims
     except SourceError as error:
         raise NoEvidence(f"the capture cannot be parsed: {error}") from error
     for own, claim in sorted(claims.items(), key=lambda item: (item[0] != key, item[0])):
-        if claim and (
-            own == key or any(alias_key(own, claim.seller, a) == key for a in claim.aliases)
-        ):
+        if claim and key in (own, *(alias_key(own, claim.seller, a) for a in claim.aliases)):
             return claim
     raise NoEvidence(f"the capture of {source.info.name} of {capture.day} does not list this row")
 

@@ -34,13 +34,9 @@ def checks(store: Store, answers: Mapping[str, Answer]) -> Iterator[Check]:
         parsed, hold = report.parsed[name], sources[name].hold
         claims = {key: claim for key, claim in parsed.content.claims.items() if claim}
         tokens = [key for key in claims if not key.startswith(UNIT)]
-        joined = [
-            agree(
-                headline(rows[key].price), decoded(claims[key].price), same_for(sources[name].info)
-            )
-            for key in tokens
-            if key in rows and rows[key].price
-        ]
+        ours = {key: headline(rows[key].price) for key in tokens if key in rows and rows[key].price}
+        same = same_for(sources[name].info)
+        joined = [agree(price, decoded(claims[key].price), same) for key, price in ours.items()]
         reasons = (parsed.reported | parsed.remarks).items()
         yield Check(
             name,

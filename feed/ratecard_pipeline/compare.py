@@ -32,10 +32,8 @@ def headline(price: Price) -> Price:
     """Give the rates that are decided as one: input and output, or a unit's standard rates."""
     base = price.get(BASE, {})
     if "input" in base:
-        paid = base["input"]
-        return {
-            BASE: {"input": paid, "output": base["output"]} if "output" in base else {"input": paid}
-        }
+        pair = {"input": base["input"]}
+        return {BASE: pair | {"output": base["output"]} if "output" in base else pair}
     return {w: rates for w, rates in price.items() if rates and not (w.tier or w.region)}
 
 

@@ -18,15 +18,12 @@ Answer = Literal["accept", "reject"]
 def matching(outcome: Outcome, globs: list[str], *, everything: bool) -> list[Asked]:
     """An id finds its question even if the row is not watched. A glob finds the open ones."""
     globs = [glob.lower() for glob in globs]
-    return [
-        one
-        for one in outcome.asked
-        if one.question["id"] in globs
-        or (
-            (one.is_open or everything)
-            and any(fnmatchcase(one.question["id"], glob) for glob in globs or ["*"])
-        )
-    ]
+
+    def fits(id_: str, is_open: bool) -> bool:
+        is_among = any(fnmatchcase(id_, glob) for glob in globs or ["*"])
+        return id_ in globs or (is_among and (is_open or everything))
+
+    return [one for one in outcome.asked if fits(one.question["id"], one.is_open)]
 
 
 def decide(
@@ -78,20 +75,14 @@ def take(
     outcome: Outcome, globs: list[str], source: str, reason: str
 ) -> list[tuple[Decision, str]]:
     """Accept the price that one source gives for each of these rows."""
-    made = []
-    for glob in globs:
-        keys = [
-            key for key in outcome.replay.rows if fnmatchcase(key.removeprefix(UNIT), glob.lower())
-        ]
-        rows = (outcome.replay.rows[key] for key in keys)
+    made, standings = [], outcome.replay.rows
+    for glob in map(str.lower, globs):
+        rows = (row for key, row in standings.items() if fnmatchcase(key.removeprefix(UNIT), glob))
         own = ((row, o.said) for row in rows for o in row.offers() if o.source.name == source)
-        if not (
-            taken := [(row.key, said) for row, said in own if differing(said.price, row.price)]
-        ):
+        taken = {row.key: said for row, said in own if differing(said.price, row.price)}
+        if not taken:
             raise BuildError(f"{source} gives no other price for {glob}; see `ratecard explain`")
-        for key, said in taken:
-            decision = Decision(
-                today(), key, "accept", outcome.date, reason, source, said.claim.price
-            )
-            made.append((decision, f"{short_price(said.price)} from {source} is published"))
+        for key, said in taken.items():
+            one = Decision(today(), key, "accept", outcome.date, reason, source, said.claim.price)
+            made.append((one, f"{short_price(said.price)} from {source} is published"))
     return made

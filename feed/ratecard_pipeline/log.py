@@ -87,6 +87,11 @@ class Content:
     def tables(self) -> tuple[dict[str, Any], ...]:
         return self.claims, self.facts, self.faults
 
+    def fill(self, other: "Content") -> None:
+        """Take the other's entries where this has none."""
+        for ours, theirs in zip(self.tables(), other.tables(), strict=True):
+            ours |= theirs | ours
+
 
 @dataclass(slots=True)
 class Reading:
@@ -130,9 +135,7 @@ class SourceLog:
             reading.changes = _difference(before, content)
             # The next reading said what the log had there, and must go on saying it.
             if later := next((r for r in self.readings[place:] if not r.failure), None):
-                undoing = _difference(content, before).tables()
-                for table, undone in zip(later.changes.tables(), undoing, strict=True):
-                    table |= undone | table
+                later.changes.fill(_difference(content, before))
         last = self.readings[place - 1] if place else Reading("")
         if (last.day, last.sha256, last.failure) == (reading.day, reading.sha256, reading.failure):
             if not any(reading.changes.tables()):
@@ -147,10 +150,7 @@ class SourceLog:
         self.readings = [reading for reading in self.readings if reading.day != day]
         if later := next((r for r in self.readings if r.day > day and not r.failure), None):
             for reading in reversed(gone):
-                for table, old in zip(
-                    later.changes.tables(), reading.changes.tables(), strict=True
-                ):
-                    table |= old | table
+                later.changes.fill(reading.changes)
         return next((reading for reading in reversed(gone) if not reading.failure), None)
 
     def content(self, readings: int | None = None) -> Content:

@@ -4,7 +4,6 @@ import gc
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -84,7 +83,7 @@ def take(store: Store, source: Source, answer: Answer, report: Report) -> Readin
         if isinstance(answer, Failure):
             raise answer.error
         reading.failure = "unreadable"
-        report.parsed[name] = Parsed(source.info, partial(source.parse, answer), answer.day)
+        report.parsed[name] = Parsed(source, answer)
         reading, content = Reading(answer.day, capture_hash(answer)), report.parsed[name].content
         report.errors.pop(name, None)
     except SourceError as error:
@@ -189,9 +188,8 @@ def build(
 
 def leave_out(store: Store, name: str) -> None:
     log = store.logs.setdefault(name, SourceLog())
-    log.add(
-        Reading(log.readings[-1].day if log.readings else store.date or today(), failure=LEFT_OUT)
-    )
+    day = log.readings[-1].day if log.readings else store.date or today()
+    log.add(Reading(day, failure=LEFT_OUT))
     store.documents[name] = b""
 
 

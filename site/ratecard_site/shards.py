@@ -9,9 +9,8 @@ from pydantic_core import to_json
 
 from ratecard.drift.rate_changes import rate_changes, repriced
 from ratecard.feedfile.feed import Feed
-from ratecard.model.holds import open_dissent
 from ratecard.model.price import Json, when_from_json
-from ratecard.model.row import Period, Priced, Row
+from ratecard.model.row import Period, Priced, Row, open_dissent
 from ratecard.wording.changes import change_text, repair_cause
 from ratecard_site.offers import Offer
 

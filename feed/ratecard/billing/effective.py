@@ -11,7 +11,7 @@ from ratecard.billing.options import narrowed
 from ratecard.billing.past import announced, in_force
 from ratecard.billing.quote import Provenance, Quote
 from ratecard.billing.rules import Rules, rule_sets
-from ratecard.errors import UnknownRate, UnknownTier
+from ratecard.errors import UnknownRate
 from ratecard.feedfile.feed import Feed
 from ratecard.model.price import Price, Rates, price_from_json, price_to_json
 from ratecard.model.row import Day, Row
@@ -64,7 +64,7 @@ class EffectivePrice:
                 offer = Offer(
                     _NOBODY, self.row, price, tier or "standard", region, self.rules, (), ()
                 )
-            except (UnknownRate, UnknownTier):
+            except UnknownRate:
                 continue
             if all(note.code != "region_unpriced" for note in offer.usual.notes):
                 for above, up_to, windows, quote in offer.every_quote():

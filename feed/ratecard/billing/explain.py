@@ -148,8 +148,8 @@ class Explanation:
 
     def _provenance_lines(self, *, full: bool) -> Lines:
         row = self.row
-        if self.rule:
-            yield "rule", words.rule_text(self.rule)
+        if rule := self.rule:
+            yield "rule", f"{rule}: {words.RULES[rule]}" if rule in words.RULES else rule
         yield "as of", words.as_of_text(row)
         if changed := row.get("changed"):
             starts = (p["from"] for p in reversed(self.periods) if p.get("changed") == changed)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ratecard.model.note import Note
-from ratecard.model.row import Header, Row
+from ratecard.model.row import Header, Row, open_dissent
 
 
 def row_remarks(
@@ -21,8 +21,6 @@ def _of_present_price(row: Row) -> Iterator[tuple[str, str]]:
     if hold := row.get("held"):
         yield "held", f"is held since {hold['since']}: {hold['reason']}. The old price stands"
     if row["status"] == "disputed":
-        from ratecard.model.holds import open_dissent
-
         others = [entry["source"] for entry in open_dissent(row)]
         yield "disputed", f"is disputed by {', '.join(others) or 'another source'}"
     if row["status"] == "retired":

@@ -15,12 +15,12 @@ from ratecard.feedfile.feed import COMPANIONS
 from ratecard.model.price import Json
 from ratecard.model.row import Day, Row
 
-_SOURCE: dict[str, Json] = json.loads(Path(__file__).with_name("rule_sets.json").read_bytes())
-_DEFAULT = [name for name, one in _SOURCE.items() if one["models"] == ".*" and "sellers" not in one]
-_PATTERNS = {name: re.compile(_SOURCE[name]["models"]) for name in _SOURCE if name not in _DEFAULT}
+WRITTEN: dict[str, Json] = json.loads(Path(__file__).with_name("rule_sets.json").read_bytes())
+_DEFAULT = [name for name, one in WRITTEN.items() if one["models"] == ".*" and "sellers" not in one]
+_PATTERNS = {name: re.compile(WRITTEN[name]["models"]) for name in WRITTEN if name not in _DEFAULT}
 _SETS: Json = {
     name: {key: one[key] for key in ("rules", "cache") if key in one}
-    for name, one in _SOURCE.items()
+    for name, one in WRITTEN.items()
 }
 # These list every meter that is billed, so a threshold that they omit does not exist.
 _FULL_CATALOGS = ("aws", "azure")
@@ -61,16 +61,12 @@ def _threshold(row: Row) -> int:
     return min(filter(None, sizes), default=0)
 
 
-def rule_patterns() -> Mapping[str, Json]:
-    return _SOURCE
-
-
 def bundled_sets(seller: str, model: str) -> dict[str, RuleSet]:
     return {name: _SETS[name] for name in (*_names(seller, model), *_DEFAULT)}
 
 
 def _names(seller: str, model: str) -> list[str]:
-    return [name for name in _for_model(model) if seller in _SOURCE[name].get("sellers", (seller,))]
+    return [name for name in _for_model(model) if seller in WRITTEN[name].get("sellers", (seller,))]
 
 
 @lru_cache(maxsize=1 << 15)

@@ -100,9 +100,7 @@ class Audit:
     ) -> tuple[Finding, Timeline]:
         uses, terms = group.uses, cache_terms(self._table, group.uses[0].quote)
         tokens = sum(group.splits.values(), Counter[str]())
-        lifetime = max(
-            terms.lifetimes, key=lambda one: tokens[one.write_rate] * (not one.is_stored)
-        )
+        lifetime = max(terms.lifetimes, key=lambda t: tokens[t.write_rate] * (not t.is_stored))
         hits = sum(use.is_hit for use in uses)
         read, written = sum(use.read for use in uses), sum(use.written for use in uses)
         # An automatic cache reports no writes, but each miss is one.

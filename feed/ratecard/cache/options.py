@@ -41,9 +41,8 @@ class Plan:
 
     def has_margin(self, option: Option) -> bool:
         """A cache that costs nothing extra cannot lose, so it needs no margin."""
-        return not option.break_even or option.reads >= EXACT.multiply(
-            self.min_reads, option.writes
-        )
+        needed = EXACT.multiply(self.min_reads, option.writes)
+        return not option.break_even or option.reads >= needed
 
     def best(self, *, batch: bool = False) -> Option | None:
         """Give the cheapest option that has the safety margin; of equals, the simplest."""

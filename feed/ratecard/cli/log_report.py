@@ -16,6 +16,7 @@ from ratecard.logs.report import Report
 from ratecard.logs.totals import Totals
 from ratecard.model.money import plain
 from ratecard.text import inert, printable
+from ratecard.wording.prices import counted
 
 _COUNTS = ("calls", "input", "of it cached", "cache writes", "output")
 _AMOUNTS = {
@@ -50,9 +51,7 @@ def print_report(report: Report) -> None:
     shown = {name: title for name, title in _AMOUNTS.items() if getattr(overall, name) is not None}
     if "list_total" in shown:
         shown["total"] = "net USD"
-    usd = amount_format(
-        getattr(totals, name) for totals in report.groups.values() for name in shown
-    )
+    usd = amount_format(getattr(one, name) for one in report.groups.values() for name in shown)
 
     def cells(totals: Totals) -> list[str]:
         counts = (value for value in vars(totals).values() if type(value) is int)
@@ -96,16 +95,11 @@ def _summary(report: Report) -> Iterator[str]:
         yield f"Incomplete calls: {count:,}. Their known part, {known}, counts only with --estimate"
     if report.billed is not None and report.difference is not None:
         yield f"Billed ${plain(report.billed)}, {_more(report.difference)} the computed {total}"
-    formats = Counter(report.formats.values())
-    yield "Read " + ", ".join(
-        f"{count:,} file{'s' * (count > 1)} as {name}" for name, count in formats.items()
-    )
+    formats = Counter(report.formats.values()).items()
+    yield "Read " + ", ".join(f"{counted(count, 'file')} as {name}" for name, count in formats)
     yield f"Priced with the feed of {report.feed_date}, snapshot {report.snapshot}"
-    if skipped := [
-        f"{report.skipped[reason]:,} {text}"
-        for reason, text in _SKIPPED.items()
-        if report.skipped[reason]
-    ]:
+    counts = report.skipped
+    if skipped := [f"{counts[why]:,} {text}" for why, text in _SKIPPED.items() if counts[why]]:
         yield f"Lines with nothing to bill: {', '.join(skipped)}"
 
 

@@ -1,13 +1,14 @@
 """What in a feed is unsettled: its questions, holds, disputes and ailing sources."""
 
 from collections.abc import Iterable, Iterator
-from datetime import date
 
 from ratecard.drift.records import AilingSource, Asked, HeldRow
 from ratecard.feedfile.feed import Feed
 from ratecard.model.price import Json, price_from_json, price_to_json
-from ratecard.model.row import Day, Dissent, Header, Hold, OpenQuestion, Row
-from ratecard.wording.prices import brief_price, whole_price
+from ratecard.model.row import Header, Hold, OpenQuestion, open_dissent
+from ratecard.model.times import days_between
+from ratecard.wording.evidence import dissent_text
+from ratecard.wording.prices import whole_price
 
 # A day or two of outage is common, and passes unaided.
 OUTAGE_DAYS = 3
@@ -36,41 +37,29 @@ def holds(old: Feed, new: Feed, names: Iterable[str]) -> Iterator[HeldRow]:
                 "id": name,
                 "new": not before or before.get("proposed") != hold.get("proposed"),
                 "published": name in new.rows,
-                "acceptable": "proposed" in hold or "proposal" in hold,
+                "acceptable": "proposed" in hold,
                 **hold,
             }
 
 
 def new_disputes(old: Feed, new: Feed, names: Iterable[str]) -> Iterator[Json]:
     for name in names:
-        row, known = new.rows.get(name), _against(old.rows.get(name))
-        if row and any(entry not in known for entry in _against(row)):
-            dissent = [{**one, "says": _claim(one)} for one in _against(row)]
+        was, row = old.rows.get(name), new.rows.get(name)
+        known = open_dissent(was) if was and was["status"] == "disputed" else []
+        if row and row["status"] == "disputed" and any(d not in known for d in open_dissent(row)):
+            dissent = [{**one, "says": dissent_text(one)} for one in open_dissent(row)]
             price = price_to_json(price_from_json(row))
             yield {"id": name, "source": row["source"], **price, "dissent": dissent}
-
-
-def _against(row: Row | None) -> list[Dissent]:
-    entries = row.get("dissent", ()) if row and row["status"] == "disputed" else ()
-    return [entry for entry in entries if "outdated" not in entry and "settled" not in entry]
-
-
-def _claim(dissent: Dissent) -> str:
-    return brief_price(dissent) if "input" in dissent.get("rates", ()) else whole_price(dissent)
 
 
 def ailing_sources(old: Header, new: Header) -> Iterator[AilingSource]:
     failed_before = {name for name, one in old["sources"].items() if one.get("status") == "failed"}
     for name, source in sorted(new["sources"].items()):
         checked = source.get("checked")
-        days = days_since(checked, new["date"]) if checked else None
+        days = days_between(checked, new["date"]) if checked else None
         found: AilingSource = {"name": name, "state": "stale", "checked": checked, "days": days}
         if source.get("status") == "failed":
             error = source.get("error", "")
             yield {**found, "state": "failed", "error": error, "new": name not in failed_before}
         elif days is not None and days >= OUTAGE_DAYS:
             yield found
-
-
-def days_since(start: Day, day: Day) -> int:
-    return (date.fromisoformat(day) - date.fromisoformat(start)).days

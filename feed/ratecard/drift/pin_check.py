@@ -11,7 +11,7 @@ from ratecard.drift.shutdowns import SOON_DAYS, new_shutdowns, shutdowns_in
 from ratecard.errors import FeedError
 from ratecard.feedfile.feed import Feed
 from ratecard.model.price import Json, price_from_json
-from ratecard.model.row import Day
+from ratecard.model.row import Day, Row, Scheduled
 from ratecard.model.times import days_after
 from ratecard.text import printable
 from ratecard.wording.facts import ending_text
@@ -72,7 +72,11 @@ def check_pin(pin: Feed, feed: Feed, today: Day, shutdown_within: int | None) ->
     dates = (one for one in shutdowns_in(dated, names) if one["id"] in in_use)
     ending = [one for one in dates if one["shutdown_on"] <= horizon]
     limit = "" if shutdown_within is None else days_after(today, shutdown_within)
-    other = [day for day, *_ in _announced(pin) ^ _announced(feed)]
+    ours, theirs = (
+        {(due["from"], name, str(price_from_json(due))) for name, _, due in _due(one)}
+        for one in (pin, feed)
+    )
+    other = [day for day, *_ in ours ^ theirs]
     return PinCheck(
         pin.header["date"],
         feed.header["date"],
@@ -84,23 +88,14 @@ def check_pin(pin: Feed, feed: Feed, today: Day, shutdown_within: int | None) ->
         other_announcements=other,
         today=today,
         ending=ending,
-        announced=[
-            {**about(name, row), **announcement(row, due)}
-            for table in (feed, feed.units)
-            for name, row in table.rows.items()
-            for due in row.get("scheduled", ())
-        ],
+        announced=[{**about(id_, row), **announcement(row, due)} for id_, row, due in _due(feed)],
         too_soon=[one["id"] for one in ending if one["shutdown_on"] <= limit],
     )
 
 
-def _announced(feed: Feed) -> set[tuple[Day, str, str]]:
-    return {
-        (due["from"], name, str(price_from_json(due)))
-        for table in (feed, feed.units)
-        for name, row in table.rows.items()
-        for due in row.get("scheduled", ())
-    }
+def _due(feed: Feed) -> list[tuple[str, Row, Scheduled]]:
+    rows = (*feed.rows.items(), *feed.unit_rows.items())
+    return [(name, row, due) for name, row in rows for due in row.get("scheduled", ())]
 
 
 def _moved(pin: Feed, feed: Feed, names: list[str]) -> TableDrift:

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
-from datetime import date
 from typing import Any
 
 from ratecard.errors import FeedError
 from ratecard.model.price import Json
+from ratecard.model.times import checked_day
 
 SCHEMA = "ratecard/1"
 FLAT_SCHEMA = "ratecard-flat/1"
@@ -50,7 +50,7 @@ def check_companion(key: str, document: Json, origin: str) -> set[str]:
     if key == "facts":
         _check_each(models, _check_facts, origin)
     elif key == "billing_rules":
-        _check_each({"the header": document}, lambda rules: _check_day(rules["date"]), origin)
+        _check_each({"the header": document}, lambda rules: checked_day(rules["date"]), origin)
         _check_each(document.get("sets"), _check_rule_set, origin)
         _check_each(models, lambda names: [document["sets"][name] for name in names], origin)
         _check_each({"default": document}, lambda d: [d["sets"][n] for n in d["default"]], origin)
@@ -95,7 +95,7 @@ def _check_each(entries: Any, check: Callable[[Any], object], origin: str) -> No
 
 
 def _check_header(document: Json) -> None:
-    _check_day(document["date"])
+    checked_day(document["date"])
     if (document["currency"], document["unit"]) != ("USD", "per million tokens"):
         raise ValueError("its rates are not in USD per million tokens")
     if not (isinstance(document["models"], dict) and (document["models"] or "pin" in document)):
@@ -108,7 +108,7 @@ def _check_unit_header(document: Json) -> None:
     if document.get("currency", "USD") != "USD":
         raise ValueError("its rates are not in USD")
     if "date" in document:
-        _check_day(document["date"])
+        checked_day(document["date"])
     _check_sources_and_holds(document.get("sources", {}), document.get("withheld", {}))
 
 
@@ -143,7 +143,7 @@ def _check_periods(periods: list[Json], units: bool) -> None:
 def _check_facts(facts: Json) -> None:
     _check_texts(*facts.get("sources", {}).values())
     for name in facts.keys() & {"released_on", "shutdown_on"}:
-        _check_day(facts[name])
+        checked_day(facts[name])
 
 
 def _check_rule_set(rule_set: Json) -> None:
@@ -152,7 +152,7 @@ def _check_rule_set(rule_set: Json) -> None:
         if rule["kind"] in ("tier", "region", "cache", "fee", "minimum", "storage"):
             _check_rates({rule["subject"]: rule["value"]})
         for name in rule.keys() & {"from", "until"}:
-            _check_day(rule[name])
+            checked_day(rule[name])
 
 
 def _check_price(holder: Json, units: bool) -> None:
@@ -194,11 +194,6 @@ def _check_rates(rates: Json) -> None:
     for name, amount in rates.items():
         if not (isinstance(amount, str) and _AMOUNT.fullmatch(amount)):
             raise ValueError(f"the {name} rate {amount!r:.40} is not a decimal string of 0 or more")
-
-
-def _check_day(day: str) -> None:
-    if date.fromisoformat(day).isoformat() != day:
-        raise ValueError(f"{day!r} is not written YYYY-MM-DD")
 
 
 def _check_texts(*values: Any) -> None:

@@ -122,9 +122,5 @@ class Feed:
         """Give this feed with the older one's history, unit prices and facts where it has none."""
         missing = (key for key in COMPANIONS if key != "billing_rules" and not self.companion(key))
         kept = {key: older.companion(key) for key in missing}
-        return Feed(
-            self.header,
-            self.rows,
-            lambda key: kept.get(key) or self.companion(key),
-            self.unreadable,
-        )
+        read = self.companion
+        return Feed(self.header, self.rows, lambda key: kept.get(key) or read(key), self.unreadable)

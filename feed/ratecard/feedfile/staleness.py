@@ -2,17 +2,17 @@
 
 import sys
 import warnings
-from datetime import UTC, date, datetime
 
 from ratecard.errors import StalePriceTableWarning
 from ratecard.model.row import Day
+from ratecard.model.times import days_between, today
 
 STALE_AFTER_DAYS = 45
 _warned = False
 
 
 def age_in_days(day: Day) -> int:
-    return (datetime.now(UTC).date() - date.fromisoformat(day)).days
+    return days_between(day, today())
 
 
 def is_stale(day: Day) -> bool:

@@ -61,9 +61,8 @@ def saved_by_caching(split: Split, rated: Rated) -> Decimal:
     uncached: Split = {}
     for name, count in split.items():
         if not name.startswith("cache_storage"):
-            name = (
-                "input" if name.startswith("cache_write") else name.replace("cache_read", "input")
-            )
+            is_write = name.startswith("cache_write")
+            name = "input" if is_write else name.replace("cache_read", "input")
             uncached[name] = uncached.get(name, 0) + count
     return saved(rated, uncached, rated.total(split))
 

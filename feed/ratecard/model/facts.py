@@ -6,8 +6,6 @@ from typing import Any, NamedTuple, TypedDict
 
 from ratecard.model.row import Day
 
-FACTS_SCHEMA = "ratecard-facts/1"
-
 
 class StatedFacts(TypedDict, total=False):
     """A source leaves out what it does not know."""
@@ -32,19 +30,6 @@ class FactRow(StatedFacts, total=False):
     shutdown_was: Day  # the date before it, if it moved
     source: str  # of each fact that `sources` does not name
     sources: dict[str, str]  # always names a shutdown_on, successor or routed_to
-
-
-class FactSource(TypedDict):
-    url: str
-    license: str
-    checked: Day
-
-
-class FactsDocument(TypedDict):
-    schema: str
-    date: Day
-    sources: dict[str, FactSource]
-    models: dict[str, FactRow]
 
 
 class Facts(NamedTuple):

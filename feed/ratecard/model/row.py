@@ -163,6 +163,10 @@ class Row(Priced, total=False):
     keys: dict[str, str]
 
 
+def open_dissent(row: Row) -> list[Dissent]:
+    return [one for one in row.get("dissent", ()) if one.keys().isdisjoint(("outdated", "settled"))]
+
+
 class SourceEntry(TypedDict):
     kind: str
     url: str
@@ -180,16 +184,13 @@ class SourceEntry(TypedDict):
     rows: NotRequired[int]
 
 
-class _Dated(TypedDict):
-    schema: str
-    date: Day
-    currency: str
-    unit: str
-
-
-class Header(_Dated, total=False):
+class Header(TypedDict, total=False):
     """A feed's top-level fields, without its rows."""
 
+    schema: Required[str]
+    date: Required[Day]
+    currency: Required[str]
+    unit: Required[str]
     url: str
     snapshot: str
     rows: int
@@ -202,7 +203,3 @@ class Header(_Dated, total=False):
 
 class FeedDocument(Header):
     models: dict[str, Row]
-
-
-class HistoryDocument(_Dated):
-    models: dict[str, list[Period]]

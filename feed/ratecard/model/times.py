@@ -19,6 +19,16 @@ def days_after(day: Day, days: int) -> Day:
     return date.fromordinal(date.fromisoformat(day).toordinal() + days).isoformat()
 
 
+def days_between(start: Day, end: Day) -> int:
+    return (date.fromisoformat(end) - date.fromisoformat(start)).days
+
+
+def checked_day(text: str) -> Day:
+    if date.fromisoformat(text).isoformat() != text:
+        raise ValueError(f"{text!r} is not written YYYY-MM-DD")
+    return text
+
+
 def read_moment(at: Moment) -> tuple[Day, datetime | None]:
     """Give the UTC day and, where `at` has one, the UTC time. A time with no zone is UTC."""
     try:

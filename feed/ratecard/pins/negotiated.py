@@ -26,15 +26,10 @@ def read_discounts(path: Path, table: PriceTable) -> Sequence[Json]:
 def negotiated(table: PriceTable, ids: Collection[str], entries: Sequence[Json]) -> Feed:
     """Give the table's feed with the rows of `ids`, or else all, at their net prices."""
     discounts, feed = Discounts(list(entries), table), table.feed
-    (rows, history), (unit_rows, unit_history) = (
-        _net_table(table, part, ids, discounts) for part in (feed, feed.units)
-    )
-    tables = {"history": history, "unit_prices": unit_rows, "unit_history": unit_history}
-    return Feed(
-        feed.header,
-        rows,
-        lambda key: {"models": tables[key]} if key in tables else feed.companion(key),
-    )
+    rows, history = _net_table(table, feed, ids, discounts)
+    unit_rows, unit_history = _net_table(table, feed.units, ids, discounts)
+    own = {"history": history, "unit_prices": unit_rows, "unit_history": unit_history}
+    return Feed(feed.header, rows, lambda k: {"models": own[k]} if k in own else feed.companion(k))
 
 
 def _net_table(

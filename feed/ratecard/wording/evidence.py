@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from ratecard.model.holds import open_dissent
-from ratecard.model.row import Day, Dissent, Header, Row
+from ratecard.model.row import Day, Dissent, Header, Row, open_dissent
 from ratecard.wording.prices import brief_price, listed, whole_price
 
 _UNKNOWN = "unknown to this release"
@@ -78,10 +77,6 @@ def status_sentence(row: Row, header: Header) -> str:
 
 def dissent_text(dissent: Dissent) -> str:
     return brief_price(dissent) if "input" in dissent.get("rates", ()) else whole_price(dissent)
-
-
-def rule_text(rule: str) -> str:
-    return f"{rule}: {RULES[rule]}" if rule in RULES else rule
 
 
 def as_of_text(row: Row) -> str:

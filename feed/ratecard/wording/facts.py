@@ -1,10 +1,10 @@
 """A model's facts as text."""
 
 from collections.abc import Iterator, Mapping
-from datetime import date
 
 from ratecard.model.facts import FactRow
 from ratecard.model.row import Day
+from ratecard.model.times import days_between
 from ratecard.wording.prices import counted
 
 _LABELS = {
@@ -41,8 +41,7 @@ def _value_text(value: object) -> str:
 
 def ending_text(shutdown_on: Day, today: Day) -> str:
     """Write `shuts down on 2026-02-19, in 12 days`, or that it has."""
-    left = (date.fromisoformat(shutdown_on) - date.fromisoformat(today)).days
-    if left > 0:
+    if (left := days_between(today, shutdown_on)) > 0:
         return f"shuts down on {shutdown_on}, in {counted(left, 'day')}"
     return f"was shut down on {shutdown_on}"
 

@@ -58,7 +58,7 @@ def print_next_steps(store: Path, folder: Path) -> None:
     prices = folder / "prices.json"
     steps = [
         f"export RATECARD_FEED={shlex.quote(str(prices.absolute()))}",
-        "ratecard explain gpt-4o",
+        "ratecard explain claude-sonnet-5",
         f"ratecard serve {shlex.quote(str(folder))}",
     ]
     print_section(f"Wrote {prices}, the site beside it, and the store {store}. Try:", steps)
@@ -67,11 +67,10 @@ def print_next_steps(store: Path, folder: Path) -> None:
 def _freshness(sources: dict[str, Day], *, verbose: bool) -> Iterator[str]:
     checked = {name: day for name, day in sources.items() if day}
     stale = [name for name, day in checked.items() if is_stale(day)]
+    recent = [name for name, day in checked.items() if age_in_days(day) and name not in stale]
     groups = {
         "read today": [name for name, day in checked.items() if age_in_days(day) == 0],
-        f"read in the last {STALE_AFTER_DAYS} days": [
-            name for name, day in checked.items() if age_in_days(day) and name not in stale
-        ],
+        f"read in the last {STALE_AFTER_DAYS} days": recent,
         "stale": sorted(stale, key=checked.__getitem__),
         "never read": [name for name in sources if name not in checked],
     }

@@ -50,13 +50,9 @@ def print_evidence(
             document = whole.captures() if whole else _published_captures(table, feed or "")
             return list(document["sources"].get(source, ()))
 
-        found = _checked(
-            table.explain(model, seller=seller), at and read_moment(at)[0], captures, listed
-        )
-    if as_json:
-        print_json(found)
-    else:
-        _print(found, at)
+        day = at and read_moment(at)[0]
+        found = _checked(table.explain(model, seller=seller), day, captures, listed)
+    return print_json(found) if as_json else _print(found, at)
 
 
 def _print(found: Json, at: str | None) -> None:
@@ -72,11 +68,8 @@ def _print(found: Json, at: str | None) -> None:
         lines += [f"  others   from other captures: {found['others']}"] * bool(found["others"])
         for entry in found["entries"]:
             line = f", line {entry['line']}" if entry["line"] else ""
-            lines += [
-                "",
-                f"{entry['place'] or entry['key']} ({entry['document']}{line})",
-                *entry["text"].splitlines(),
-            ]
+            title = f"{entry['place'] or entry['key']} ({entry['document']}{line})"
+            lines += ["", title, *entry["text"].splitlines()]
     out.print("\n".join(printable(line.expandtabs(2)) for line in lines))
 
 
@@ -97,9 +90,8 @@ def _checked(
     found: Json = {"id": id_, "price": short_price(price), "source": name}
     if name == "corrections":
         note = row.get("correction")
-        return found | {
-            "correction": f"{note['reason']} ({note['evidence']})" if note else "see `history`"
-        }
+        why = f"{note['reason']} ({note['evidence']})" if note else "see `history`"
+        return found | {"correction": why}
     entry, source = explained.header["sources"].get(name), all_sources().get(name)
     wanted = [entry["capture"]] if entry and "capture" in entry else []
     if seen := period.get("seen", period["from"]) if period else row.get("seen"):

@@ -33,11 +33,8 @@ def print_questions(questions: list[OpenQuestion], store: Path) -> None:
 
 
 def _lines(question: OpenQuestion) -> Iterator[str]:
-    published, proposed = question.get("published"), question.get("proposed")
-    for label, own, other in (
-        ("published", published, proposed),
-        ("proposed", proposed, published),
-    ):
+    was, new = question.get("published"), question.get("proposed")
+    for label, own, other in (("published", was, new), ("proposed", new, was)):
         if own:
             who = f"{listed(own['sources'])}, since {own['since']}"
             yield f"{label:<11}{_contested(own, other)} ({who})"

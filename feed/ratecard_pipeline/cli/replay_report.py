@@ -40,22 +40,15 @@ def _events(row: Standing) -> Iterator[tuple[Day, int, str]]:
         until = f"a repeat from {hold['releases']}" if "releases" in hold else "a person"
         yield day, 2, f"-> held for {until}: {hold['reason']}"
     for one in row.decisions:
-        why = f": {one.reason}" if one.reason else ""
-        yield (
-            one.read_on,
-            3,
-            f"a person {one.answer}s {short_price(decoded(one.price))} on {one.day}{why}",
-        )
+        what, why = short_price(decoded(one.price)), f": {one.reason}" if one.reason else ""
+        yield one.read_on, 3, f"a person {one.answer}s {what} on {one.day}{why}"
     before = {}
     for day, price, _, moves in row.published:
         if moved := _moved(before, price):
-            names = (
-                listed(sorted({o.source.name for m in moves for o in m.offers}))
-                or "an earlier store"
-            )
+            names = listed(sorted({o.source.name for m in moves for o in m.offers}))
             rule = f" (rule: {moves[0].rule})" if moves else ""
-            is_decided = any(one.read_on == day for one in row.decisions)
-            yield day, 1 + 3 * is_decided, f"-> published {moved}, from {names}{rule}"
+            order = 4 if any(one.read_on == day for one in row.decisions) else 1
+            yield day, order, f"-> published {moved}, from {names or 'an earlier store'}{rule}"
         before = price
     if row.retired_on:
         yield row.retired_on, 4, "-> retired"

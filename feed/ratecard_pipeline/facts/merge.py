@@ -2,15 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from datetime import date
 from functools import cache
-from typing import Protocol, cast
+from typing import Protocol
 
+from ratecard.feedfile.feed import COMPANIONS
 from ratecard.identity import lab_of
 from ratecard.identity.fact_ids import alias_ids
-from ratecard.model.facts import FACTS_SCHEMA, FactRow, FactsDocument
 from ratecard.model.observation import SourceInfo
+from ratecard.model.price import Json
 from ratecard.model.row import Day, Row
+from ratecard.model.times import days_between
 from ratecard_pipeline.facts.fields import LIFECYCLE, POINTERS
 from ratecard_pipeline.facts.lifecycle import endings
 from ratecard_pipeline.facts.statements import Sourced
@@ -28,20 +29,17 @@ class StoredSource(Protocol):
     def checked(self) -> Day: ...
 
 
-def merged_facts(
-    sources: Mapping[str, StoredSource], rows: Mapping[str, Row], day: Day
-) -> FactsDocument:
+def merged_facts(sources: Mapping[str, StoredSource], rows: Mapping[str, Row], day: Day) -> Json:
     """`rows` are the token and unit rows of `day`."""
-    lines = dict(_Merger(sources, rows, day).lines())
     return {
-        "schema": FACTS_SCHEMA,
+        "schema": COMPANIONS["facts"].schema,
         "date": day,
         "sources": {
             name: {"url": source.info.url, "license": source.info.license, "checked": checked}
             for name, source in sorted(sources.items())
             if source.facts and (checked := source.checked)
         },
-        "models": {id_: cast(FactRow, lines[id_]) for id_ in sorted(lines)},
+        "models": dict(_Merger(sources, rows, day).lines()),
     }
 
 
@@ -71,10 +69,8 @@ class _Merger:
             ends = endings(row, stated, aliases)
             if line := self._line(row, stated, ends[row]):
                 yield row, line
-            for id_ in aliases:
-                if id_ not in self._rows and _day_of(ends.get(id_, ends[row])) != _day_of(
-                    ends[row]
-                ):
+            for id_ in (aliases & ends.keys()) - self._rows.keys():
+                if _day_of(ends[id_]) != _day_of(ends[row]):
                     # Even an empty line says something: that the row's end is not this name's.
                     own_first = sorted(stated, key=lambda one: one.id != id_)
                     yield id_, self._line(id_, own_first, ends[id_])
@@ -109,7 +105,7 @@ def _sourced(source: StoredSource) -> Iterator[Sourced]:
         seller, slash, _ = id_.partition("/")
         first_hand = info.kind != "aggregator" and is_own(seller if slash else lab_of(id_) or "")
         dropped = statement.get("dropped")
-        age = (date.max - date.fromisoformat(dropped)).days if dropped else 0
+        age = days_between(dropped, "9999-12-31") if dropped else 0
         goes_on = first_hand and not dropped and "shutdown_on" not in statement
         yield Sourced(
             (not first_hand, age, info.precedence, info.name),

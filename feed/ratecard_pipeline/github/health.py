@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ratecard.drift.escaping import quoted
-from ratecard.drift.needs_review import OUTAGE_DAYS, days_since
+from ratecard.drift.needs_review import OUTAGE_DAYS
 from ratecard.model import times
 from ratecard.model.row import Day
+from ratecard.model.times import days_between
 from ratecard_pipeline.github import tools
 from ratecard_pipeline.github.rolling import RollingPull
 from ratecard_pipeline.github.tools import WorkflowError, gh_json, git
@@ -31,11 +32,11 @@ def _faults(store: Path, today: Day) -> Iterator[str]:
     pull = RollingPull(BRANCH)
     if tools.merges_by_itself() or not pull.number:
         yield from _live_faults(today, pull)
-    elif days_since(pull.opened, today) >= _REVIEW_DAYS:
+    elif days_between(pull.opened, today) >= _REVIEW_DAYS:
         yield f"Pull request {pull.number} has waited since {pull.opened}, and so has the feed"
     # Count from the first failure, since a new fork's last good readings may be months old.
     for name, source in json.loads((store / "prices.json").read_bytes())["sources"].items():
-        if (since := source.get("failing_since")) and days_since(since, today) >= OUTAGE_DAYS:
+        if (since := source.get("failing_since")) and days_between(since, today) >= OUTAGE_DAYS:
             why = quoted(source.get("error") or source.get("unread"))
             yield f"The source {name} has failed since {since}: {why}"
 
@@ -60,6 +61,6 @@ def _live_faults(today: Day, pull: RollingPull) -> Iterator[str]:
     except (WorkflowError, ValueError):
         yield f"The live feed cannot be read at {url}"
         return
-    if days_since(day, today) > OUTAGE_DAYS:
+    if days_between(day, today) > OUTAGE_DAYS:
         why = f", and pull request {pull.number} could not be merged" if pull.number else ""
         yield f"The live feed is from {day}{why}"

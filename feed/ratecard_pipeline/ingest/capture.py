@@ -1,7 +1,7 @@
 """Sort one capture's findings into claims, facts and faults."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ratecard.model.observation import (
@@ -12,16 +12,15 @@ from ratecard.model.observation import (
     Problem,
     Skipped,
     SourceError,
-    SourceInfo,
 )
 from ratecard.model.price import BASE, Price
 from ratecard.model.rates import UNIT_RATES
-from ratecard.model.row import Day
 from ratecard.text import printable, without_secrets
 from ratecard_pipeline.facts.statements import statements_in
 from ratecard_pipeline.ingest.faults import fault_of, without_placeholders
 from ratecard_pipeline.ingest.merge_listings import merge_listings
 from ratecard_pipeline.log import TURNED_FREE, UNIT, Content, Fault
+from ratecard_sources.common.source import Capture, Source
 
 _UNIT_RATES = frozenset(UNIT_RATES)
 
@@ -29,7 +28,8 @@ _UNIT_RATES = frozenset(UNIT_RATES)
 class Parsed:
     """What a capture says, and what was left unread. Raises SourceError if it is unusable."""
 
-    def __init__(self, info: SourceInfo, parse: Callable[[], Iterable[Finding]], day: Day) -> None:
+    def __init__(self, source: Source, capture: Capture) -> None:
+        info, day = source.info, capture.day
         self.content = Content()
         self.mapped = 0
         self.skipped: Counter[str] = Counter()
@@ -38,7 +38,7 @@ class Parsed:
         self._info = info
         self._observations: dict[str, list[Observation]] = {"": [], UNIT: []}
         try:
-            facts = self._sort(parse())
+            facts = self._sort(source.parse(capture))
         except SourceError:
             raise
         except Exception as error:  # a shape that one adapter did not foresee must not stop others

@@ -3,7 +3,7 @@
 import json
 from importlib.resources import files
 
-from ratecard.billing.settle import rule_patterns
+from ratecard.billing import settle
 from ratecard.billing.tiers import SPELLINGS
 from ratecard.identity.tables import TABLES
 from ratecard.model.note import INCOMPLETE
@@ -22,7 +22,7 @@ def client_tables() -> bytes:
         "tiers": SPELLINGS,
         "usage": {**shapes.tables(), "seller_marks": SELLER_MARKS, "time_keys": TIME_KEYS},
         "incomplete": INCOMPLETE,
-        "rule_sets": rule_patterns(),
+        "rule_sets": settle.WRITTEN,
     }
     return json.dumps(document, separators=(",", ":")).encode() + b"\n"
 

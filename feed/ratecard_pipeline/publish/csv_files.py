@@ -10,10 +10,11 @@ from typing import cast
 from ratecard.billing.effective import EffectivePrice, EffectivePrices
 from ratecard.billing.past import in_force, provenance_of
 from ratecard.billing.pricer import Match, Pricer
+from ratecard.feedfile.feed import History, Rows
 from ratecard.model.money import plain
 from ratecard.model.price import base_and_variants
 from ratecard.model.rates import FEES, TOKEN_RATES
-from ratecard.model.row import FeedDocument, HistoryDocument, Period, Row, Variant
+from ratecard.model.row import Period, Row, Variant
 from ratecard.text import inert
 
 Cells = tuple[object, ...]
@@ -35,10 +36,9 @@ _BILLED_COLUMNS = (
 )
 
 
-def prices_csv(feed: FeedDocument, history: HistoryDocument) -> bytes:
+def prices_csv(rows: Rows, history: History) -> bytes:
     """prices.csv: one line per row, period and variant."""
-    periods, rows = history.get("models", {}), sorted(feed["models"].items())
-    lines = (line for name, row in rows for line in _stated_lines(name, row, periods.get(name)))
+    lines = (line for n in sorted(rows) for line in _stated_lines(n, rows[n], history.get(n)))
     return _csv(_STATED_COLUMNS, lines)
 
 
@@ -60,11 +60,9 @@ def _stated_lines(row_id: str, row: Row, periods: list[Period] | None) -> Iterat
     for number, period in enumerate(periods, 1):
         until = period.get("until")
         status = "past" if until else row["status"]
-        # The row has the evidence for its present price, and a period for an earlier one.
-        source = inert(period.get("source", "") if until else row["source"])
-        as_of = (
-            (period["from"], period["basis"]) if until else (row["as_of"], row.get("as_of_basis"))
-        )
+        source, as_of = inert(row["source"]), (row["as_of"], row.get("as_of_basis"))
+        if until:  # The row has the evidence for its present price only.
+            source, as_of = inert(period.get("source", "")), (period["from"], period["basis"])
         cause = period["changed"]["cause"] if "changed" in period else None
         head = (*names, period["from"], until, period["basis"], number, source, status)
         variants = period.get("variants")

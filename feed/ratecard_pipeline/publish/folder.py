@@ -31,7 +31,7 @@ def published_files(
     url: str | None,
 ) -> Files:
     """Give the changes that make `folder` publish the feed, whose own files are `files`."""
-    feed, history, files = documents["prices"], documents["history"], dict(files)
+    feed, files = documents["prices"], dict(files)
     snapshot = snapshots.id_in(folder, feed["date"], files)
     if url:
         feed = {"schema": feed["schema"], "url": url, "snapshot": snapshot, **feed}
@@ -40,7 +40,7 @@ def published_files(
     prices = EffectivePrices(whole)
     files |= {
         **{path: dumped(part) for path, part in smaller_feeds(feed).items()},
-        "prices.csv": prices_csv(feed, history),
+        "prices.csv": prices_csv(whole.rows, whole.history),
         "effective-rates.csv": effective_csv(prices),
         "captures.json": dumped(outcome.captures()),
         **change_files(whole),

@@ -36,15 +36,11 @@ def change_between(row: Standing, before: Span, span: Span, end: Day) -> Change 
             is_move = is_same_entry and left.claim.base_region == said.claim.base_region
             if said is showing.get(track) and is_move and differing(new, left.price, track.same):
                 moves[track] = left, said
-    dating = (
-        [said for said in row.tracks[span.source].said if said.claim.effective] if is_dated else []
-    )
+    dating = [s for s in row.tracks[span.source].said if s.claim.effective] if is_dated else []
     seen = [track for track in showing if track.source.first_hand]
     old = differing(before.price, span.price)
     vouched = [track for track in row.tracks.values() if track.showing(old)]
-    first_listed = min(
-        (said.day for t, said in showing.items() if t not in moves), default=FOR_EVER
-    )
+    first_listed = min((showing[t].day for t in showing.keys() - moves.keys()), default=FOR_EVER)
 
     # A catalog also dates a meter that is merely new, so it must know an earlier price.
     if any(said.claim.past for said in dating) or (dating and moves):

@@ -48,9 +48,8 @@ def lay_correction(timeline: Timeline, correction: Correction, came: Day, day: D
     if not timeline.spans or (start < timeline.spans[0].start and correction.is_whole):
         first = Span(start, _corrected({}, correction), INFO.name, "", came, basis)
         timeline.spans.insert(0, first)
-    timeline.rewrite(
-        start, end, corrected, Cause("correction", INFO.name, came, correction.evidence)
-    )
+    cause = Cause("correction", INFO.name, came, correction.evidence)
+    timeline.rewrite(start, end, corrected, cause)
     for span in timeline.spans:
         if span.start == end and not span.changed:
             span.changed = change("correction", [INFO.name], max(came, end))

@@ -120,7 +120,7 @@ class Outcome:
         if open_questions := [one.question for one in self.asked if one.is_open]:
             found["prices"]["questions"] = open_questions
         rows = found["unit_prices"]["models"] | found["prices"]["models"]
-        return found | {"facts": dict(self.facts), "billing_rules": rules_document(rows, self.date)}
+        return found | {"facts": self.facts, "billing_rules": rules_document(rows, self.date)}
 
     def captures(self) -> Json:
         """Give captures.json: each source's captures that changed a claim, oldest first."""

@@ -1,13 +1,13 @@
 """Rule 5: history is what was charged, as far as we know today."""
 
 from dataclasses import replace
-from datetime import date
 from itertools import pairwise
 from typing import cast
 
 from ratecard.model.price import BASE, Json, Price, price_from_json, price_to_json
 from ratecard.model.row import Day, Period, Row
-from ratecard_pipeline.compare import agree, differing, overlaid, same_headline, states_all
+from ratecard.model.times import days_between
+from ratecard_pipeline.compare import after, agree, differing, overlaid, same_headline, states_all
 from ratecard_pipeline.reconcile.causes import change, change_between
 from ratecard_pipeline.reconcile.dated import lay_dated_periods, seller_last_gave_another
 from ratecard_pipeline.reconcile.other_rates import fitting
@@ -68,10 +68,8 @@ def _open(timeline: Timeline, periods: list[Period]) -> None:
     for period in periods:
         start, changed = period["from"] or "", period.get("changed")
         on = changed["on"] if changed else start
-        price = price_from_json(period)
-        timeline.spans.append(
-            Span(start, price, period["source"], "", on, period["basis"], changed)
-        )
+        price, source = price_from_json(period), period["source"]
+        timeline.spans.append(Span(start, price, source, "", on, period["basis"], changed))
         timeline.repairs += [repair.copy() for repair in period.get("repairs", ())]
 
 
@@ -138,7 +136,7 @@ def _start(timeline: Timeline, row: Standing, move: Move, day: Day) -> tuple[Day
         return began, cause
     # Hosts reprice within weeks, but a lab keeps its launch price for longer.
     mended = [o.since for o in offers if o.track is gave[0] and o.source.first_read < began]
-    if mended and "/" not in row.key and _days(began, mended[0]) <= TAKEN_BACK_DAYS:
+    if mended and began and "/" not in row.key and after(began, TAKEN_BACK_DAYS) >= mended[0]:
         return began, Cause("taken-back", gave[0].source.name, day)
     return start, cause
 
@@ -153,7 +151,7 @@ def _take_back(timeline: Timeline, row: Standing) -> bool:
         later = next((s for s in spans[place + 1 :] if not agree(moved, s.price)), None)
         if not later or not agree(differing(before.price, span.price), later.price):
             continue
-        days = _days(span.start, later.start)
+        days = days_between(span.start, later.start)
         if days <= TAKEN_BACK_DAYS and not _is_vouched(row, moved, span.start, later.start):
             found.append((days, place, later))
     if not found:
@@ -163,10 +161,8 @@ def _take_back(timeline: Timeline, row: Standing) -> bool:
     back = differing(before.price, span.price)
 
     def restored(old: Span) -> Span:
-        price = (
-            overlaid(old.price, back) if same_headline(before.price, old.price) else before.price
-        )
-        return replace(before, price=price)
+        is_alike = same_headline(before.price, old.price)
+        return replace(before, price=overlaid(old.price, back) if is_alike else before.price)
 
     timeline.rewrite(span.start, later.start, restored, Cause("taken-back", span.source, later.on))
     return True
@@ -198,7 +194,3 @@ def _join(timeline: Timeline) -> None:
             joined.pop()
         joined.append(span)
     timeline.spans = joined[::-1]
-
-
-def _days(start: Day, end: Day) -> int:
-    return (date.fromisoformat(end) - date.fromisoformat(start)).days if start else 10**6

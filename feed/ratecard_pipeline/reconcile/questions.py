@@ -6,10 +6,8 @@ from itertools import takewhile
 from typing import NamedTuple, cast
 
 from ratecard.identity.sellers import is_established
-from ratecard.model.facts import FactsDocument
-from ratecard.model.holds import open_dissent
-from ratecard.model.price import Price, price_from_json, price_to_json
-from ratecard.model.row import Day, Hold, OpenQuestion, Row, Stated
+from ratecard.model.price import Json, Price, price_from_json, price_to_json
+from ratecard.model.row import Day, Hold, OpenQuestion, Row, Stated, open_dissent
 from ratecard.text import without_secrets
 from ratecard.wording.prices import brief_price
 from ratecard_pipeline.compare import agree, differing, headline
@@ -25,9 +23,7 @@ class Asked(NamedTuple):
     is_open: bool  # it is on the watch list, and will not settle itself
 
 
-def asked(
-    replay: Replay, rows: Mapping[str, Row], facts: FactsDocument, watch: Watch
-) -> list[Asked]:
+def asked(replay: Replay, rows: Mapping[str, Row], facts: Json, watch: Watch) -> list[Asked]:
     found = [
         Asked(name, _question(name, "source", source.hold, source.info.url), True)
         for name, source in replay.sources.items()
@@ -49,10 +45,8 @@ def asked(
         question = _question(id_, "dispute" if hold["gate"] == "dispute" else "hold", hold, page)
         _add_prices(question, standing, row, hold)
         is_live = facts["models"].get(id_, {}).get("shutdown_on", "9999") > facts["date"]
-        needs_a_person = "proposed" in hold and "releases" not in hold
-        found.append(
-            Asked(key, question, is_live and needs_a_person and _is_watched(standing, watch))
-        )
+        needs_a_person = is_live and "proposed" in hold and "releases" not in hold
+        found.append(Asked(key, question, needs_a_person and _is_watched(standing, watch)))
     return found
 
 
@@ -99,7 +93,6 @@ def _is_watched(standing: Standing, watch: Watch) -> bool:
     def is_among(globs: tuple[str, ...]) -> bool:
         return any(fnmatchcase(standing.key.removeprefix(UNIT), glob.lower()) for glob in globs)
 
-    by_default = watch.established and is_established(
-        cast(Row, named(standing.key, standing.seller))
-    )
+    names = cast(Row, named(standing.key, standing.seller))
+    by_default = watch.established and is_established(names)
     return (by_default or is_among(watch.rows)) and not is_among(watch.ignore)

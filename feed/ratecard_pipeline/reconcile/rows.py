@@ -108,9 +108,7 @@ def _decided(
     won = next(one for one in candidates if any(offer in backers for offer in one.offers))
     lead = next(offer for offer in won.offers if offer in backers)
     agreeing = [offer for offer in backers if not _differs(offer, row.price)] or backers
-    if own := [
-        offer for offer in agreeing if offer.source.first_hand and offer.source.is_current(day)
-    ]:
+    if own := [o for o in agreeing if o.source.first_hand and o.source.is_current(day)]:
         lead = own[0]
     elif lead not in agreeing or won is candidates[-1] or not lead.source.first_hand:
         # Of those that moved to it or else of all, the source with the best date says the most.
@@ -184,16 +182,13 @@ def _dissent(row: Standing, listing: list[Offer], rivals: list[Offer]) -> list[D
         ours = listing
         if offer not in rivals:  # It differs on other rates, and the first stands for them all.
             when = min(theirs)
-            slot = when, min(theirs[when])
-            stating = [
-                o.track.offer(slot) for o in listing if slot[1] in o.said.price.get(when, ())
-            ]
+            slot = when, (name := min(theirs[when]))
+            stating = [o.track.offer(slot) for o in listing if name in o.said.price.get(when, ())]
             ours, offer = [o for o in stating if o.gives(row.price)], offer.track.offer(slot)
+        is_accepted = any(vote.answered(one, row.decisions, "accept") for one in ours)
         if offer in excused:
             entry["settled"], entry["note"] = True, excused[offer]
-        elif vote.answered(offer, row.decisions, "reject") or any(
-            vote.answered(o, row.decisions, "accept") for o in ours
-        ):
+        elif is_accepted or vote.answered(offer, row.decisions, "reject"):
             entry["settled"] = True
         elif not ours or changed_on(offer) < max(changed_on(o) for o in ours):
             entry["outdated"] = True
@@ -212,9 +207,5 @@ def _scheduled(listing: list[Offer], price: Price) -> list[Json]:
             is_slip = largest_move(price, due) >= SLIP or out_of_bounds(due, offer.said.claim.kind)
             # The seller's own reading since that day shows that the change did not come.
             if start and start > read and not is_slip and start not in announced:
-                announced[start] = {
-                    "from": start,
-                    "source": offer.source.name,
-                    **price_to_json(due),
-                }
-    return [announced[start] for start in sorted(announced)]
+                announced[start] = {"source": offer.source.name, **price_to_json(due)}
+    return [{"from": start, **announced[start]} for start in sorted(announced)]

@@ -34,9 +34,7 @@ class Standing:
     market: Market
     gateway: SourceState | None  # the seller's catalog of all that it sells
     tracks: dict[str, Track] = field(default_factory=dict)
-    snapshots: list["Standing"] = field(
-        default_factory=list
-    )  # such as `-001`, with rows of their own
+    snapshots: list["Standing"] = field(default_factory=list)  # its dated rows
     aliases: set[str] = field(default_factory=set)
     decisions: list[Decision] = field(default_factory=list)
     opening: Opening | None = None

@@ -1,13 +1,14 @@
 """The log as text: one JSON object a line, sorted by day, each reading before what it changed."""
 
 from collections.abc import Callable, Iterable, Iterator
-from datetime import date
 from pathlib import Path
 from typing import Any, TypeVar
 
 from msgspec import json
 
+from ratecard.model.price import Json
 from ratecard.model.row import Day
+from ratecard.model.times import checked_day
 from ratecard_pipeline.errors import BuildError
 from ratecard_pipeline.log import (
     FAILURES,
@@ -73,7 +74,7 @@ def read_log(path: Path) -> SourceLog:
     def take(text: bytes) -> None:
         line, last = _decode(text), readings[-1]
         if type(line) is _Reading:
-            if _day(line.day) < last.day:
+            if checked_day(line.day) < last.day:
                 raise ValueError(f"it stands after a reading of {last.day}")
             if line.failure not in ("", LEFT_OUT, *FAILURES):
                 raise ValueError(f"unknown failure {line.failure!r}")
@@ -87,9 +88,8 @@ def read_log(path: Path) -> SourceLog:
                     raise ValueError("a claim names no entry of its source")
             last.changes.claims[line.id] = claim
         else:
-            (last.changes.facts if type(line) is _Facts else last.changes.faults)[line.id] = (
-                line.says
-            )
+            table: Json = last.changes.facts if type(line) is _Facts else last.changes.faults
+            table[line.id] = line.says
 
     _each_line(path, take)
     return SourceLog(readings[1:])
@@ -100,7 +100,7 @@ def read_records(path: Path, kind: type[_Record]) -> list[_Record]:
 
     def take(text: bytes) -> None:
         record = json.decode(text, type=kind)
-        _day(record.day)
+        checked_day(record.day)
         if isinstance(record, Decision) and record.price:
             _check_prices(record.price, ())
         records.append(record)
@@ -123,10 +123,4 @@ def _check_prices(price: Any, periods: Iterable[tuple[Day | None, Any]]) -> None
     for start, other in periods:
         decoded(other)
         if start:
-            _day(start)
-
-
-def _day(text: str) -> Day:
-    if date.fromisoformat(text).isoformat() != text:
-        raise ValueError(f"{text!r} is no day")
-    return text
+            checked_day(start)

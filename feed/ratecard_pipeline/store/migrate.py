@@ -84,9 +84,7 @@ def _log(document: Json, published_facts: Mapping[str, Json]) -> SourceLog:
         last = days[document["checked"]]
         for id_, stated in document.get("facts", {}).items():
             line = published_facts.get(id_) or published_facts.get(stated.get("of", ""), {})
-            news: Json = {
-                key: line[key] for key in ("shutdown_seen", "shutdown_was") if key in line
-            }
+            news: Json = {k: line[k] for k in ("shutdown_seen", "shutdown_was") if k in line}
             is_news = {"shutdown_is_news": bool(news), **news} if "shutdown_on" in stated else {}
             last.facts[id_] = stated | is_news
     log = SourceLog([Reading(day, changes=days[day]) for day in sorted(days)])

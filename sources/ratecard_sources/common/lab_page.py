@@ -99,9 +99,7 @@ def token_rates(
     cells: Mapping[str, str], blank: Container[str], when: When = BASE
 ) -> list[Statement]:
     """Read the columns of `RATES`. A cell that is in `blank` states no price."""
-    priced = {
-        rate: cells[column] for column, rate in RATES.items() if cells.get(column, "") not in blank
-    }
+    priced = {RATES[name]: cells[name] for name in RATES if cells.get(name, "") not in blank}
     if not priced:
         raise ValueError("no lasting price per million tokens")
     return [Statement(when, rate, bare_amount(text)) for rate, text in priced.items()]

@@ -18,7 +18,7 @@ from ratecard_sources.common.json_rows import AMOUNTS, checked
 from ratecard_sources.common.tables import tables_beside
 from ratecard_sources.common.units import put, threshold
 
-_NAMES = tables_beside(__file__, "litellm_fields.toml")
+NAMES = tables_beside(__file__, "litellm_fields.toml")
 _FIELD = re.compile(
     r"(?P<stem>.+?)(?:_above_(?P<thousands>\d+)k_tokens)?"
     r"(?:_(?P<tier>batches|batch_requests|flex|priority|ultrafast|balanced|decisions))?"
@@ -56,14 +56,14 @@ def base_rates(holder: BaseModel) -> Rates:
 @lru_cache(maxsize=4096)
 def _meaning(field: str) -> tuple[When, str, Decimal] | None:
     """Give the condition, the rate and the unit's factor that a field's name holds."""
-    if field in _NAMES["per_call"]:
-        return BASE, _NAMES["per_call"][field], ONE
+    if field in NAMES["per_call"]:
+        return BASE, NAMES["per_call"][field], ONE
     parts = _FIELD.fullmatch(field)
-    if not parts or parts["stem"] not in _NAMES["per_token"]:
+    if not parts or parts["stem"] not in NAMES["per_token"]:
         return None
     tier = "batch" if (parts["tier"] or "").startswith("batch") else parts["tier"] or ""
     when = When(tier=tier, above_tokens=int(parts["thousands"] or 0) * 1000)
-    return when, _NAMES["per_token"][parts["stem"]], MILLION
+    return when, NAMES["per_token"][parts["stem"]], MILLION
 
 
 @lru_cache(maxsize=4096)

@@ -39,9 +39,7 @@ def threshold(tokens: int) -> int:
 
 def options(**chosen: object) -> When:
     """Give the condition for these options, in lower case, without the empty ones."""
-    named = (
-        (name, str(value).lower()) for name, value in chosen.items() if value not in (None, "")
-    )
+    named = ((name, str(v).lower()) for name, v in chosen.items() if v not in (None, ""))
     return When(options=tuple(sorted(named)))
 
 

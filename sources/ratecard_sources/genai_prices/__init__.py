@@ -153,9 +153,7 @@ def _read(row: Listing, provider: _Provider, day: Day) -> Iterator[Finding]:
         found.aliases = tuple(one for one in _exact_ids(raw) if identify(seller, one).model == own)
         found.rank = int(seller == "openrouter" and "/" not in name)  # an older label, not its id
         pages = filter(None, map(cited_page, provider.pricing_urls or ()))
-        found.cites = next(
-            (url for url in pages if seller != "vertex" or "cloud.google" in url), ""
-        )
+        found.cites = next((u for u in pages if seller != "vertex" or "cloud.google" in u), "")
         yield found
         routed = _id_of(comments.routed_to(comment, name, day), provider)
         yield from row.facts("genai-prices", routed_to=routed)

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from ratecard import IncompleteCost, PriceTable, Usage
-from ratecard.billing.settle import rule_patterns, rules_document
+from ratecard.billing.settle import WRITTEN, rules_document
 from support.node import run_node
 from support.small_feeds import TODAY, document, row, table_of, variant, write
 
@@ -56,7 +56,7 @@ LISTED = [
 ]
 KINDS = {
     f"{name} {rule['subject']}": rule["kind"]
-    for name, one in rule_patterns().items()
+    for name, one in WRITTEN.items()
     for rule in one["rules"]
     if "value" in rule
 }

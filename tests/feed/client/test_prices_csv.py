@@ -6,7 +6,7 @@ from support.small_feeds import HISTORY, ROWS, document, row
 
 
 def lines_of(row_id, *columns, rows=ROWS):
-    text = prices_csv(document(*rows), {"models": HISTORY}).decode()
+    text = prices_csv(document(*rows)["models"], HISTORY).decode()
     lines = [line for line in csv.DictReader(io.StringIO(text)) if line["id"] == row_id]
     return [tuple(line[column] for column in columns) for line in lines]
 

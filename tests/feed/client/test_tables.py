@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import threading
-from datetime import timedelta
 from decimal import Decimal
 
 import pytest
@@ -14,6 +13,7 @@ from ratecard.feedfile import staleness
 from ratecard.feedfile.bundled import Lines
 from ratecard.feedfile.checksum import with_checksum
 from ratecard.feedfile.layout import dump_lines
+from ratecard.model.times import days_after, today
 from support.server import Reply
 from support.small_feeds import HISTORY, ROWS, document, rates, row, table_of, variant, write
 
@@ -157,6 +157,5 @@ def test_a_stale_table_warns_once_at_the_callers_line(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("age", "stale"), [(45, False), (46, True)])
 def test_a_table_is_stale_past_45_days(tmp_path, age, stale):
-    now = staleness.datetime.now(staleness.UTC)
-    day = (now.date() - timedelta(age)).isoformat()
+    day = days_after(today(), -age)
     assert table_of(tmp_path, *ROWS, date=day).is_stale is stale

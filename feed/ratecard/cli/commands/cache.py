@@ -5,19 +5,9 @@ from typing import Annotated
 
 import typer
 
+from ratecard.cli import log_input
 from ratecard.cli.console import err, print_json
 from ratecard.cli.feed_option import AliasOption, FeedOption, JsonOption, SellerOption, open_table
-from ratecard.cli.log_input import (
-    LogFormatOption,
-    LogsArgument,
-    ModelOption,
-    RegionOption,
-    TierOption,
-    finish,
-    named,
-    reading_logs,
-    with_progress,
-)
 
 app = typer.Typer()
 cache = typer.Typer(help="Work out whether prompt caching and batch pay.", no_args_is_help=True)
@@ -76,17 +66,17 @@ def plan(
 
 @cache.command()
 def audit(
-    logs: LogsArgument = None,
+    logs: log_input.LogsArgument = None,
     by: Annotated[
         list[str] | None,
         typer.Option(metavar="FIELD", help="What names a prefix, if not prefix_version."),
     ] = None,
     min_reads: MinReads = "0",
-    log_format: LogFormatOption = None,
-    model: ModelOption = None,
+    log_format: log_input.LogFormatOption = None,
+    model: log_input.ModelOption = None,
     seller: SellerOption = None,
-    tier: TierOption = None,
-    region: RegionOption = None,
+    tier: log_input.TierOption = None,
+    region: log_input.RegionOption = None,
     alias: AliasOption = None,
     feed: FeedOption = None,
     as_json: JsonOption = False,
@@ -100,10 +90,11 @@ def audit(
     from ratecard.logs.logs import read_logs
 
     names = field_names(by) or ["prefix_version"]
-    with open_table(feed, alias) as table, reading_logs():
+    with open_table(feed, alias) as table, log_input.reading_logs():
         margin = amount(min_reads, "--min-reads") or Decimal(0)
         result = Audit(table, names, Defaults(model, seller, tier, region), margin)
-        for log, entries in read_logs(named(logs), log_format, names, with_progress):
+        paths = log_input.named(logs)
+        for log, entries in read_logs(paths, log_format, names, log_input.with_progress):
             result.add(log, entries)
     findings = result.findings()
     if as_json:
@@ -113,4 +104,4 @@ def audit(
     for place, name in enumerate(result.by):
         if findings and all(found.version[place] is None for found in findings):
             err.print(f"warning: no record has a {name}; --by names the field", style="yellow")
-    finish(result.unpriced)
+    log_input.finish(result.unpriced)

@@ -80,10 +80,8 @@ def _print_checks(checks: "list[Check]", most: int | None) -> None:
     )
     print_table(headings, rows, range(1, 7))
     for one in checks:
-        lines = (
-            [one.error] if one.error else [f"needs a decision: {text}" for text in one.decisions]
-        )
-        lines += one.reasons[:most]
+        asked = (f"needs a decision: {text}" for text in one.decisions)
+        lines = [one.error] if one.error else [*asked, *one.reasons[:most]]
         if hidden := len(one.reasons) - len(one.reasons[:most]):
             lines.append(f"and {hidden:,} more kinds; --verbose lists them")
         for line in lines:

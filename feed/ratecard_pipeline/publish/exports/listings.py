@@ -80,9 +80,7 @@ def _places(
 
 def _steps(price: EffectivePrice, region: str, more: tuple[str, ...]) -> list[Step]:
     """Carry the stated rates, and a vendor's rules where other clients would bill input."""
-    ruled = (
-        name for name in CACHE_RATES if (rule := price.rules.value("cache", name)) and rule[0] != 1
-    )
+    ruled = (n for n in CACHE_RATES if (rule := price.rules.value("cache", n)) and rule[0] != 1)
     fees = (name for kind, name in price.rules.in_force if kind == "fee")
     names = (*price.price[BASE], *ruled, *fees, *more)
     steps = []

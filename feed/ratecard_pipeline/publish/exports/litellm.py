@@ -23,19 +23,13 @@ from ratecard_pipeline.publish.exports.litellm_fields import (
 from ratecard_pipeline.publish.exports.spelling import credit, in_lines
 
 # Sellers that LiteLLM lists under bare keys or several prefixes. Its own keys name the others.
-_PROVIDERS = {
-    "ai21": ("ai21",),
+_SAME_NAME = ("ai21", "anthropic", "bedrock", "inception", "mistral", "openai", "openrouter")
+_PROVIDERS = {seller: (seller,) for seller in _SAME_NAME} | {
     "amazon-nova": ("amazon_nova",),
-    "anthropic": ("anthropic",),
     "azure": ("azure", "azure_ai"),
-    "bedrock": ("bedrock",),
     "cohere": ("cohere", "cohere_chat"),
     "google": ("gemini",),
-    "inception": ("inception",),
     "jina": ("jina_ai",),
-    "mistral": ("mistral",),
-    "openai": ("openai",),
-    "openrouter": ("openrouter",),
     "vercel": ("vercel_ai_gateway",),
     "vertex": ("vertex_ai",),
 }
@@ -73,9 +67,7 @@ def export(feed: Feed, listings: Sequence[Listing], own_map: bytes) -> bytes:
                     models[name] = {**kept, **unstated, **prices}
     # LiteLLM would bill a key without a price at $0, and raises for one that it lacks.
     gone = {key for key in held if models[key] is theirs[key]}
-    gone |= {
-        key for keys in spelled.values() for key in keys if theirs[key].get("alias_of") in gone
-    }
+    gone |= {k for keys in spelled.values() for k in keys if theirs[k].get("alias_of") in gone}
     return in_lines({key: entry for key, entry in models.items() if key not in gone})
 
 

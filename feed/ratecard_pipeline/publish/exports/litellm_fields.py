@@ -7,33 +7,10 @@ from ratecard.model.money import scaled
 from ratecard.model.price import Json, Rates
 from ratecard_pipeline.publish.exports.listings import Listing
 from ratecard_pipeline.publish.exports.spelling import per_token, ratio
+from ratecard_sources.common.litellm_fields import NAMES
 
-_FIELDS = {
-    "input": "input_cost_per_token",
-    "output": "output_cost_per_token",
-    "cache_read": "cache_read_input_token_cost",
-    "cache_write": "cache_creation_input_token_cost",
-    "cache_write_1h": "cache_creation_input_token_cost_above_1hr",
-    "cache_write_12h": "cache_creation_input_token_cost_above_12hr",
-    "reasoning": "output_cost_per_reasoning_token",
-    "citation": "citation_cost_per_token",
-    "input_audio": "input_cost_per_audio_token",
-    "output_audio": "output_cost_per_audio_token",
-    "cache_read_audio": "cache_read_input_audio_token_cost",
-    "cache_write_audio": "cache_creation_input_audio_token_cost",
-    "input_image": "input_cost_per_image_token",
-    "output_image": "output_cost_per_image_token",
-    "cache_read_image": "cache_read_input_image_token_cost",
-    "input_video": "input_cost_per_video_token",
-    "output_video": "output_cost_per_video_token",
-}
-_TIERS = {
-    "": "",
-    "batch": "_batches",
-    "flex": "_flex",
-    "priority": "_priority",
-    "ultrafast": "_ultrafast",
-}
+_FIELDS = {rate: field for field, rate in reversed(NAMES["per_token"].items())}
+_TIERS = {"": "", "batch": "_batches"} | {t: f"_{t}" for t in ("flex", "priority", "ultrafast")}
 _PERPLEXITY = ("perplexity", "perplexity-agent")
 # The fields that hold a region's price as a multiple, by seller and region.
 _UPLIFTS = {
@@ -92,9 +69,8 @@ def unstated_fields(listing: Listing) -> Json:
     fields = _token_fields({"output": Decimal(0), **_cached_as_input(listing.rates)})
     for step in listing.variants:
         if step.above and not step.tier and not step.windows:
-            missing = {
-                n: r for n, r in _cached_as_input(step.rates).items() if n not in listing.rates
-            }
+            cached = _cached_as_input(step.rates)
+            missing = {name: cached[name] for name in cached if name not in listing.rates}
             fields |= _token_fields(missing, f"_above_{step.above // 1000}k_tokens")
     return fields
 
@@ -104,9 +80,7 @@ def _cached_as_input(rates: Rates) -> Rates:
 
 
 def _token_fields(rates: Rates, suffix: str = "") -> Json:
-    return {
-        _FIELDS[name] + suffix: per_token(rate) for name, rate in rates.items() if name in _FIELDS
-    }
+    return {_FIELDS[name] + suffix: per_token(rates[name]) for name in rates if name in _FIELDS}
 
 
 def _multiples(listing: Listing, region: str, tier: str) -> Iterator[tuple[str, Decimal]]:
