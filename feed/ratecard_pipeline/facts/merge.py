@@ -69,8 +69,8 @@ class _Merger:
             ends = endings(row, stated, aliases)
             if line := self._line(row, stated, ends[row]):
                 yield row, line
-            for id_ in (aliases & ends.keys()) - self._rows.keys():
-                if _day_of(ends[id_]) != _day_of(ends[row]):
+            for id_ in aliases & ends.keys():
+                if id_ not in self._rows and _day_of(ends[id_]) != _day_of(ends[row]):
                     # Even an empty line says something: that the row's end is not this name's.
                     own_first = sorted(stated, key=lambda one: one.id != id_)
                     yield id_, self._line(id_, own_first, ends[id_])
