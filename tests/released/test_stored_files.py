@@ -66,6 +66,7 @@ def test_the_same_feeds_give_the_same_moves(cli, release, later):
     new = json.loads(result.stdout)
     assert moves(new) == moves(old)
     assert [hold["id"] for hold in new["held"]] == [hold["id"] for hold in old["held"]]
+    assert [h["acceptable"] for h in new["held"]] == [h["acceptable"] for h in old["held"]]
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def holds(old: Feed, new: Feed, names: Iterable[str]) -> Iterator[HeldRow]:
                 "id": name,
                 "new": not before or before.get("proposed") != hold.get("proposed"),
                 "published": name in new.rows,
-                "acceptable": "proposed" in hold,
+                "acceptable": "proposed" in hold or "proposal" in hold,  # as ca61c18 wrote it
                 **hold,
             }
 
