@@ -33,7 +33,9 @@ def headline(price: Price) -> Price:
     base = price.get(BASE, {})
     if "input" in base:
         pair = {"input": base["input"]}
-        return {BASE: pair | {"output": base["output"]} if "output" in base else pair}
+        if "output" in base:
+            pair["output"] = base["output"]
+        return {BASE: pair}
     return {w: rates for w, rates in price.items() if rates and not (w.tier or w.region)}
 
 

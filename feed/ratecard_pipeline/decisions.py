@@ -75,9 +75,9 @@ def take(
     outcome: Outcome, globs: list[str], source: str, reason: str
 ) -> list[tuple[Decision, str]]:
     """Accept the price that one source gives for each of these rows."""
-    made, standings = [], outcome.replay.rows
-    for glob in map(str.lower, globs):
-        rows = (row for key, row in standings.items() if fnmatchcase(key.removeprefix(UNIT), glob))
+    made, standings = [], outcome.replay.rows.values()
+    for glob in globs:
+        rows = (row for row in standings if fnmatchcase(row.key.removeprefix(UNIT), glob.lower()))
         own = ((row, o.said) for row in rows for o in row.offers() if o.source.name == source)
         taken = {row.key: said for row, said in own if differing(said.price, row.price)}
         if not taken:

@@ -125,7 +125,7 @@ def test_an_unreadable_row_costs_that_model_only(row, reason):
     read = Reading(SOURCE, page(row))
     assert list(read.models) == ["claude-opus-9"]
     problem = next(each for each in read.findings if isinstance(each, Problem))
-    assert "Haiku 9" in problem.key
+    assert problem.key == "Model pricing: Claude Haiku 9"
     assert reason in problem.reason
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from ratecard.drift.records import AilingSource, Asked, HeldRow
 from ratecard.feedfile.feed import Feed
 from ratecard.model.price import Json, price_from_json, price_to_json
-from ratecard.model.row import Header, Hold, OpenQuestion, open_dissent
+from ratecard.model.row import Dissent, Header, Hold, OpenQuestion, Row, open_dissent
 from ratecard.model.times import days_between
 from ratecard.wording.evidence import dissent_text
 from ratecard.wording.prices import whole_price
@@ -44,12 +44,16 @@ def holds(old: Feed, new: Feed, names: Iterable[str]) -> Iterator[HeldRow]:
 
 def new_disputes(old: Feed, new: Feed, names: Iterable[str]) -> Iterator[Json]:
     for name in names:
-        was, row = old.rows.get(name), new.rows.get(name)
-        known = open_dissent(was) if was and was["status"] == "disputed" else []
-        if row and row["status"] == "disputed" and any(d not in known for d in open_dissent(row)):
-            dissent = [{**one, "says": dissent_text(one)} for one in open_dissent(row)]
+        row = new.rows.get(name)
+        known, against = _against(old.rows.get(name)), _against(row)
+        if row and any(one not in known for one in against):
+            dissent = [{**one, "says": dissent_text(one)} for one in against]
             price = price_to_json(price_from_json(row))
             yield {"id": name, "source": row["source"], **price, "dissent": dissent}
+
+
+def _against(row: Row | None) -> list[Dissent]:
+    return open_dissent(row) if row and row["status"] == "disputed" else []
 
 
 def ailing_sources(old: Header, new: Header) -> Iterator[AilingSource]:

@@ -163,8 +163,12 @@ class Row(Priced, total=False):
     keys: dict[str, str]
 
 
+def is_open(dissent: Dissent) -> bool:
+    return "outdated" not in dissent and "settled" not in dissent
+
+
 def open_dissent(row: Row) -> list[Dissent]:
-    return [one for one in row.get("dissent", ()) if one.keys().isdisjoint(("outdated", "settled"))]
+    return [one for one in row.get("dissent", ()) if is_open(one)]
 
 
 class SourceEntry(TypedDict):

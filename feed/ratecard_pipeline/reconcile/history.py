@@ -7,7 +7,7 @@ from typing import cast
 from ratecard.model.price import BASE, Json, Price, price_from_json, price_to_json
 from ratecard.model.row import Day, Period, Row
 from ratecard.model.times import days_between
-from ratecard_pipeline.compare import after, agree, differing, overlaid, same_headline, states_all
+from ratecard_pipeline.compare import agree, differing, overlaid, same_headline, states_all
 from ratecard_pipeline.reconcile.causes import change, change_between
 from ratecard_pipeline.reconcile.dated import lay_dated_periods, seller_last_gave_another
 from ratecard_pipeline.reconcile.other_rates import fitting
@@ -136,7 +136,7 @@ def _start(timeline: Timeline, row: Standing, move: Move, day: Day) -> tuple[Day
         return began, cause
     # Hosts reprice within weeks, but a lab keeps its launch price for longer.
     mended = [o.since for o in offers if o.track is gave[0] and o.source.first_read < began]
-    if mended and began and "/" not in row.key and after(began, TAKEN_BACK_DAYS) >= mended[0]:
+    if mended and "/" not in row.key and days_between(began, mended[0]) <= TAKEN_BACK_DAYS:
         return began, Cause("taken-back", gave[0].source.name, day)
     return start, cause
 

@@ -6,7 +6,7 @@ from typing import Any, cast
 from ratecard.identity import is_resale, maker_of
 from ratecard.model.observation import AsOf
 from ratecard.model.price import Json, Price, price_to_json, when_from_json
-from ratecard.model.row import Day, Dissent, Row
+from ratecard.model.row import Day, Dissent, Row, is_open
 from ratecard_pipeline.compare import agree, differing, headline, largest_move, without
 from ratecard_pipeline.log import UNIT, UNSCOPED, decoded
 from ratecard_pipeline.plausible import out_of_bounds, stray_rates
@@ -57,11 +57,8 @@ def row_of(row: Standing, day: Day) -> Row:
     is_confirmed = lead in own and lead in listing and lead.source.is_current(day)
     # Aggregators copy a gateway's catalog, so they do not confirm it.
     agreeing = [] if row.gateway else [o.source.name for o in listing if o is not lead]
-    is_disputed = any(
-        "input" in entry.get("rates", ()) or row.key.startswith(UNIT)
-        for entry in dissent
-        if not entry.keys() & {"outdated", "settled"}
-    )
+    against = filter(is_open, dissent)
+    is_disputed = any("input" in d.get("rates", ()) or row.key.startswith(UNIT) for d in against)
     others = "disputed" if is_disputed else "corroborated" if agreeing else "single"
     status = status or ("confirmed" if is_confirmed else others)
     is_shown = lead in listing and not _differs(lead, price) and lead.source.shows(row.key)

@@ -34,7 +34,7 @@ class Standing:
     market: Market
     gateway: SourceState | None  # the seller's catalog of all that it sells
     tracks: dict[str, Track] = field(default_factory=dict)
-    snapshots: list["Standing"] = field(default_factory=list)  # its dated rows
+    snapshots: list["Standing"] = field(default_factory=list)  # rows such as `-001`
     aliases: set[str] = field(default_factory=set)
     decisions: list[Decision] = field(default_factory=list)
     opening: Opening | None = None

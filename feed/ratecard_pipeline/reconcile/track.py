@@ -93,7 +93,8 @@ class Track:
         last = said[-1] if said else None
         if last and last.price is price and _scope(last.claim) == _scope(claim):
             # A file or an entry that is issued anew does not make its prices newer.
-            last.claim = replace(claim, as_of=last.claim.as_of)
+            as_of = last.claim.as_of
+            last.claim = claim if claim.as_of == as_of else replace(claim, as_of=as_of)
             last.last = ""
             return is_return or not was_listed
         if last:

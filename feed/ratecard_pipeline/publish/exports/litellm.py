@@ -22,8 +22,8 @@ from ratecard_pipeline.publish.exports.litellm_fields import (
 )
 from ratecard_pipeline.publish.exports.spelling import credit, in_lines
 
-# Sellers that LiteLLM lists under bare keys or several prefixes. Its own keys name the others.
 _SAME_NAME = ("ai21", "anthropic", "bedrock", "inception", "mistral", "openai", "openrouter")
+# Sellers that LiteLLM lists under bare keys or several prefixes. Its own keys name the others.
 _PROVIDERS = {seller: (seller,) for seller in _SAME_NAME} | {
     "amazon-nova": ("amazon_nova",),
     "azure": ("azure", "azure_ai"),
