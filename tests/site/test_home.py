@@ -198,7 +198,8 @@ def test_a_file_that_fails_to_load_is_reported(visit, expect, faults):
     page.get_by_role("searchbox").fill("opus")
     expect(page.locator("#failure")).to_contain_text("site-data/index.json (HTTP 503)")
     expect(ids(page)).to_have_count(0)
-    page.unroute("**/index.json")
+    # `unroute` would end all interception, and strand the modules that are still loading.
+    page.route("**/index.json", lambda route: route.continue_())
     page.get_by_role("searchbox").fill("opus 4")
     assert_rows(page, OPUS)
     expect(page.locator("#failure")).to_be_hidden()
